@@ -1,0 +1,1 @@
+"""What a campaign plays by: its ruleset, its settings and its catalogue of skills."""

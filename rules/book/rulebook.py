@@ -1,0 +1,69 @@
+"""The rules in force at one moment of a campaign, with the characters worked out under them."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from rules.book.catalogue import Catalogue, Skill
+from rules.book.ruleset import ruleset
+from rules.book.settings import Setup
+from rules.book.traits import KnownTraits
+from rules.character.build import Build
+from rules.character.profile import Profile
+from rules.character.sheet import Sheet
+from rules.names import key
+from rules.systems import system_named
+
+T = TypeVar("T")
+
+
+class Recent(Generic[T]):
+    """Remembers results by the identity of frozen arguments, which hold tables and cannot hash."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._kept: dict[Hashable, tuple[object, T]] = {}
+
+    def get(self, arguments: tuple[object, ...], make: Callable[[], T]) -> T:
+        identity = tuple(map(id, arguments))
+        if identity not in self._kept:
+            if len(self._kept) >= self._most:
+                del self._kept[next(iter(self._kept))]
+            # Holding the arguments keeps their ids from being reused.
+            self._kept[identity] = arguments, make()
+        return self._kept[identity][1]
+
+
+class Rulebook:
+    def __init__(self, setup: Setup, pinned: dict[str, Skill] | None = None) -> None:
+        self.setup = setup
+        self.settings = setup.settings
+        self.ruleset = ruleset(setup.ruleset)
+        self.roles = self.ruleset.roles
+        self.system = system_named(self.ruleset.system)(setup.settings)
+        self.catalogue = Catalogue(setup, pinned)
+        self._profiles = Recent[Profile](256)
+
+    @cached_property
+    def traits(self) -> KnownTraits:
+        return KnownTraits(self.setup.ruleset, self.setup.talents, lambda: self.groups)
+
+    @cached_property
+    def groups(self) -> Counter[str]:
+        """How many skills each group holds, not counting specialties."""
+        families = (name for name in self.catalogue.names.values() if "(" not in name)
+        skills = filter(None, map(self.catalogue.find, families))
+        return Counter(key(group) for skill in skills for group in skill.groups)
+
+    def profile(self, build: Build | Sheet) -> Profile:
+        return self._profiles.get(
+            (build,), lambda: Profile(self, build if isinstance(build, Build) else Build(build))
+        )
+
+
+_BOOKS = Recent[Rulebook](16)
+
+
+def rulebook(setup: Setup, pinned: dict[str, Skill] | None = None) -> Rulebook:
+    return _BOOKS.get((setup, pinned), lambda: Rulebook(setup, pinned))

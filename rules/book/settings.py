@@ -1,0 +1,63 @@
+"""The rulings that a GM can change in campaign.toml, and the setup that the log records."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rules.character.sheet import Record, SkillFacts
+from rules.limits import Count, Number, Positive
+from rules.strength import StrengthTable
+
+
+class Threshold(Record, frozen=True):
+    """What being held does once total control reaches `at` times the victim's maximum."""
+
+    name: str
+    at: Decimal
+    dx: Number
+    parry: Number
+    dodge: Number
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every value is written to the log, so a later release's defaults cannot alter the past."""
+
+    budget: Decimal
+    # The budget of each path; with none, there are no paths.
+    paths: dict[str, Decimal]
+    costs: dict[str, Decimal]
+    disadvantages_refund: bool
+    low_attributes_refund: bool
+    human_st_limit: Count
+    unusual_background: dict[str, Decimal]
+    strength: StrengthTable
+    session_award: Decimal
+    disad_limit: Count
+    disad_required: bool
+    hashes: bool
+    hashes_per_point: Annotated[int, Meta(ge=1, le=100)]
+    check_hashes: bool
+    untrained_penalty: Count
+    dice_adds: Literal["always", "unarmoured", "never"]
+    magery_discount: Count
+    cast_on_credit: bool
+    grapple_power: bool
+    power_step: Positive
+    hold_cap: bool
+    held_may_retreat: bool
+    lock_control: Positive
+    takedown_penalty: Count
+    thresholds: tuple[Threshold, ...]
+    # The skill system's own settings, written beside the others.
+    options: dict[str, bool | Number]
+
+
+class Setup(Record, frozen=True):
+    """All of campaign.toml that bears on play."""
+
+    name: str
+    ruleset: str
+    settings: Settings
+    skills: dict[str, SkillFacts] = {}
+    talents: dict[str, tuple[str, ...]] = {}

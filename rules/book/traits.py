@@ -1,0 +1,86 @@
+"""Traits known by name, so that a sheet need only name them to get their effects."""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.book.ruleset import ruleset
+from rules.character.sheet import Trait
+from rules.names import family_of, key, words_of
+from rules.points import ZERO
+from rules.schema import packaged, read
+
+# What a talent costs a level, for a group of up to so many skills.
+_BREADTH = ((6, 5), (12, 10))
+_WIDEST = 15
+
+
+@cache
+def _packaged(ruleset_name: str) -> dict[str, tuple[str, dict[str, Any]]]:
+    rows = packaged("traits") | ruleset(ruleset_name).traits
+    return {key(name): (name, row) for name, row in rows.items()}
+
+
+class KnownTraits:
+    """`talents` are the campaign's own, and `groups` counts the skills in each group."""
+
+    def __init__(
+        self,
+        ruleset_name: str,
+        talents: Mapping[str, tuple[str, ...]],
+        groups: Callable[[], Mapping[str, int]],
+    ) -> None:
+        own = {key(name): (name, {"talent": list(skills)}) for name, skills in talents.items()}
+        self._rows = _packaged(ruleset_name) | own
+        self._groups = groups
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self._rows.values()]
+
+    def complete(self, name: str, trait: Trait) -> tuple[str, Trait]:
+        """The trait's usual spelling, and its known effects under what the sheet says."""
+        words = words_of(name)
+        # `Magery 2` and `Weapon Master (Rapier)` are still those traits.
+        numbered = len(words) > 1 and words[-1].isdigit() and "-".join(words[:-1]) in self._rows
+        found = self._rows.get(key(name))
+        spelled = found[0] if found else name
+        found = found or self._rows.get("-".join(words[:-1]) if numbered else "")
+        found = found or self._rows.get(key(family_of(name)[0]))
+        row = dict(found[1]) if found else {}
+        price = Decimal(str(row.pop("points_per_level", 0)))
+        known = read(Trait, row)
+        talent = trait.talent or known.talent
+        if talent and not price and known.points is None:
+            breadth = sum(self._groups().get(key(skill), 1) for skill in talent)
+            price = Decimal(next((cost for most, cost in _BREADTH if breadth <= most), _WIDEST))
+        level = trait.level
+        if level is None and numbered and len(words[-1]) < 4:
+            level = int(words[-1])
+        elif level is None and price and trait.points:
+            level = max(0, int((trait.points - (known.points or ZERO)) / price))
+        points = trait.points
+        if points is None:
+            points = (known.points or ZERO) + price * (1 if level is None else level)
+        self_control = trait.self_control or known.self_control
+        harmful = points < 0 or (known.points or ZERO) < 0 or self_control is not None
+        return spelled, replace(
+            trait,
+            points=points,
+            level=level,
+            self_control=self_control,
+            bonuses=_merged(known.bonuses, trait.bonuses),
+            per_level=_merged(known.per_level, trait.per_level),
+            talent=talent,
+            shock=known.shock if trait.shock is None else trait.shock,
+            supernatural=trait.supernatural or known.supernatural,
+            disadvantage=(harmful or None) if trait.disadvantage is None else trait.disadvantage,
+        )
+
+
+def _merged(known: dict[str, Decimal], own: dict[str, Decimal]) -> dict[str, Decimal]:
+    replaced = set(map(key, own))
+    return {name: bonus for name, bonus in known.items() if key(name) not in replaced} | own

@@ -1,0 +1,1 @@
+"""A character: the sheet as written, and every number worked out from it."""

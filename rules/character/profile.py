@@ -1,0 +1,249 @@
+"""A character's standing numbers, worked out from their build: attributes, skills and bonuses."""
+
+from collections import defaultdict
+from decimal import Decimal
+from functools import cached_property
+from math import floor
+from typing import TYPE_CHECKING, Any
+
+from rules.book.catalogue import Skill
+from rules.book.ruleset import Attribute
+from rules.character.build import Build, id_of
+from rules.character.sheet import Armour, SkillLine
+from rules.dice import Dice
+from rules.names import key
+from rules.points import ZERO
+from rules.strength import basic_lift, thrust_and_swing
+from rules.systems.system import Level
+from rules.tables import location_of
+
+if TYPE_CHECKING:
+    from rules.book.rulebook import Rulebook
+
+_UNTRAINED = SkillLine()
+_TEN = Decimal(10)
+
+
+class Profile:
+    """Nothing here depends on wounds, holds or the scene; `play.standing` adds those."""
+
+    def __init__(self, book: "Rulebook", build: Build) -> None:
+        self.book, self.build = book, build
+        self.sheet = build.sheet()
+        self.name = self.sheet.name
+        self.pc = self.sheet.kind == "pc"
+        # For whatever is worked out once per build, under a key of the caller's own.
+        self.memo: dict[str, Any] = {}
+        self._exact: dict[tuple[str, bool], Decimal] = {}
+        self._bare: dict[str, Level | None] = {}
+
+    # Attributes
+
+    @cached_property
+    def attributes(self) -> dict[str, Attribute]:
+        """The ruleset's attributes and then the sheet's own."""
+        own = {
+            name: Attribute(
+                of=(custom.base,) if custom.base else (),
+                step=Decimal(1) if custom.value == int(custom.value) else Decimal("0.01"),
+                pool=custom.pool,
+            )
+            for name, custom in self.sheet.custom.items()
+        }
+        return self.book.ruleset.attributes | own
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        rows = self.attributes.items()
+        return {key(alias): name for name, row in rows for alias in (name, *row.aliases)}
+
+    def attribute(self, name: str) -> str | None:
+        """The attribute that a name means, if it means one."""
+        return self._spellings.get(key(name))
+
+    def _start(self, name: str, scores: dict[str, Decimal]) -> Decimal:
+        attribute = self.attributes[name]
+        if not attribute.of:
+            return _TEN
+        mean = sum((scores[part] for part in attribute.of), ZERO) / attribute.divide
+        return floor(mean / attribute.step) * attribute.step
+
+    @cached_property
+    def levels(self) -> dict[str, Decimal]:
+        """How far above its start each attribute has been bought."""
+        build, scores, levels = self.build, dict[str, Decimal](), {}
+        stated = build.joined.attributes | {n: c.value for n, c in self.sheet.custom.items()}
+        for name in self.attributes:
+            start = self._start(name, scores)
+            scores[name] = stated.get(name, start)
+            gain = build.gains.get(id_of("attribute", name))
+            levels[name] = build.patch.levels.get(name, scores[name] - start)
+            levels[name] += gain.levels if gain else ZERO
+        return levels
+
+    def exact(self, name: str, bonuses: bool = True) -> Decimal:
+        """An attribute with its fractions; without `bonuses`, as it was bought."""
+        if (name, bonuses) not in self._exact:
+            parts = {part: self.exact(part, bonuses) for part in self.attributes[name].of}
+            value = self._start(name, parts) + self.levels[name]
+            if bonuses:
+                labels = {key(alias) for alias in (name, *self.attributes[name].aliases)}
+                value += sum(amount for label in labels for amount, _ in self._bonuses[label])
+            self._exact[name, bonuses] = value
+        return self._exact[name, bonuses]
+
+    def score(self, name: str) -> int:
+        """A skill may also rest on a plain number, or on an attribute that has since gone."""
+        if name in self.attributes:
+            return floor(self.exact(name))
+        return int(name) if name.isascii() and name.isdigit() else 10
+
+    @cached_property
+    def pools(self) -> dict[str, int]:
+        return {name: self.score(name) for name, row in self.attributes.items() if row.pool}
+
+    # Bonuses from traits
+
+    @cached_property
+    def _bonuses(self) -> defaultdict[str, list[tuple[Decimal, str]]]:
+        found = defaultdict(list)
+        for name, trait in self.sheet.traits.items():
+            for target, amount in trait.bonuses.items():
+                found[key(target)].append((amount, name))
+            for target, amount in trait.per_level.items():
+                found[key(target)].append((amount * trait.levels, name))
+        return found
+
+    def bonuses(self, *targets: str) -> list[tuple[int, str]]:
+        """Each bonus to any of the targets, with the trait that gives it."""
+        found = (row for target in targets for row in self._bonuses.get(key(target), ()))
+        return [(int(amount), trait) for amount, trait in found if int(amount)]
+
+    def bonus(self, *targets: str) -> int:
+        return sum(amount for amount, _ in self.bonuses(*targets))
+
+    def trait_level(self, name: str) -> int:
+        rows = self.sheet.traits.items()
+        return sum(t.levels for n, t in rows if f"{key(n)}-".startswith(f"{key(name)}-"))
+
+    # Skills
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        """The skills and spells on the sheet, by id."""
+        found = [
+            (self.book.catalogue.find(name) or Skill(name)).amended(line)
+            for name, line in self.sheet.skills.items()
+        ]
+        found += [
+            Skill(name, self.book.roles.spells, "hard", spell=True).amended(line)
+            for name, line in self.sheet.spells.items()
+        ]
+        return {skill.id: skill for skill in found}
+
+    @cached_property
+    def _lines(self) -> dict[str, SkillLine]:
+        lines = {id_of("skill", name): line for name, line in self.sheet.skills.items()}
+        return lines | {id_of("spell", name): line for name, line in self.sheet.spells.items()}
+
+    def skill(self, name: str) -> Skill | None:
+        """By name or id: the character's own, or else the catalogue's."""
+        own = self.skills.get(name) or self.skills.get(key(name))
+        return own or self.book.catalogue.find(name)
+
+    def line(self, skill: Skill) -> SkillLine:
+        return self._lines.get(skill.id, _UNTRAINED)
+
+    def trained(self, skill: Skill) -> bool:
+        line = self.line(skill)
+        return bool(line.points or line.credit or line.level is not None)
+
+    def bare_level(self, skill: Skill) -> Level | None:
+        """The level before bonuses, which is what other skills default from."""
+        if skill.id not in self._bare:
+            self._bare[skill.id] = None  # a technique that rests on itself has no level
+            fixed = self.book.system.fixed_level(self.line(skill))
+            self._bare[skill.id] = (
+                self.book.system.level(self, skill)
+                if fixed is None
+                else Level(fixed, (f"{fixed} as written",))
+            )
+        return self._bare[skill.id]
+
+    def level(self, skill: Skill) -> Level | None:
+        """The level that the sheet prints; None if the skill cannot be rolled."""
+        if (level := self.bare_level(skill)) is None:
+            return None
+        line, labels = self.line(skill), skill.labels
+        level = level.plus(line.bonus, "bonus")
+        if self.book.system.fixed_level(line) is not None:
+            return level
+        bonuses = self.bonuses(*sorted(labels - {skill.id} if skill.spell else labels))
+        bonuses += [
+            (trait.levels, name)
+            for name, trait in self.sheet.traits.items()
+            if labels.intersection(map(key, trait.talent))
+        ]
+        for amount, why in bonuses + self.book.system.skill_bonuses(self, skill):
+            level = level.plus(amount, why)
+        if skill.technique_of and skill.limit is not None:
+            most = (self.rests_on(skill.technique_of) or 0) + skill.limit
+            level = level.plus(min(0, most - level.value), "at its limit")
+        return level.plus(-self.sheet.encumbrance * skill.encumbrance, "encumbrance")
+
+    def rests_on(self, name: str) -> int | None:
+        """The score behind a technique: a skill, an attribute, Dodge, or `Judo Parry`."""
+        if attribute := self.attribute(name):
+            return self.score(attribute)
+        if key(name) == "dodge":
+            return self.dodge
+        skill_name, _, defence = name.rpartition(" ")
+        if not self.skill(name) and key(defence) in ("parry", "block"):
+            behind = self.rests_on(skill_name)
+            return None if behind is None else behind // 2 + 3 + self.bonus(defence)
+        skill = self.skill(name)
+        level = self.level(skill) if skill else None
+        return level.value if level else None
+
+    def training(self, name: str) -> int | None:
+        skill = self.skill(name)
+        return self.book.system.training(self, skill) if skill else None
+
+    # Derived values
+
+    @property
+    def dodge(self) -> int:
+        """Unhurt and standing."""
+        return max(1, self.score("SPEED") + 3 + self.bonus("dodge") - self.sheet.encumbrance)
+
+    def muscle(self, strength: int | None = None) -> tuple[Dice, Dice]:
+        """Thrust and swing, at Striking ST unless another strength is given."""
+        table = self.sheet.strength or self.book.settings.strength
+        return thrust_and_swing(table, self.score("SST") if strength is None else strength)
+
+    def lift(self, strength: int) -> Decimal:
+        return basic_lift(self.sheet.strength or self.book.settings.strength, strength)
+
+    def armour(self, part: str) -> Armour:
+        """What is worn at a location, not counting the skull's own DR."""
+        dr = self.sheet.dr
+        places = (part, part.rpartition(" ")[2], location_of(part).armour, "all")
+        return next((dr[place] for place in places if place in dr), Armour())
+
+    def dr(self, part: str, damage_type: str) -> int:
+        return self.armour(part).against(damage_type) + location_of(part).dr + self.bonus("dr")
+
+    @cached_property
+    def powers(self) -> list[str]:
+        """Whatever a mundane character may not have."""
+        traits = [name for name, trait in self.sheet.traits.items() if trait.supernatural]
+        return [*traits, *self.sheet.spells]
+
+    @property
+    def path(self) -> str | None:
+        """With none written, it follows from the sheet that the character joined with."""
+        if not self.book.settings.paths or not self.pc:
+            return None
+        if self.sheet.path:
+            return self.sheet.path
+        return "supernatural" if self.book.profile(self.build.joined).powers else "mundane"

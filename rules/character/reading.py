@@ -1,0 +1,246 @@
+"""Turn a parsed sheet or campaign.toml into checked data, in the catalogue's spelling."""
+
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.book.rulebook import Rulebook, rulebook
+from rules.book.ruleset import read_settings, ruleset, ruleset_name
+from rules.book.settings import Setup
+from rules.character.profile import Profile
+from rules.character.sheet import Carried, Custom, Sheet, SkillFacts, SkillLine, Trait
+from rules.dice import read_damage
+from rules.errors import BadValue, Refusal
+from rules.names import family_of, key, suggestion
+from rules.schema import Where, read, written
+from rules.systems import system_named
+from rules.tables import PARTS
+
+F = TypeVar("F", bound=SkillFacts)
+V = TypeVar("V")
+
+# What a trait's bonus may name, besides an attribute, a skill or a group of skills.
+BONUS_TARGETS = (
+    "dodge", "parry", "block", "dr", "fright", "knockdown", "consciousness", "death", "stun",
+    "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
+)  # fmt: skip
+
+
+def read_setup(
+    name: str,
+    rules: str,
+    settings: object = None,
+    skills: object = None,
+    talents: object = None,
+) -> Setup:
+    """The last three are campaign.toml's tables of those names, as parsed."""
+    rules = ruleset_name(rules)
+    terms = {SkillFacts: system_named(ruleset(rules).system).SkillTerms}
+    facts = read(dict[str, SkillFacts], skills or {}, ("skills",), terms)
+    groups = read(dict[str, tuple[str, ...]], talents or {}, ("talents",))
+    setup = Setup(name, rules, read_settings(ruleset(rules), settings or {}), facts, groups)
+    anyone = rulebook(setup).profile(Sheet(name))
+    facts = {n: _checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
+    setup = replace(setup, skills=facts) if facts else setup
+    book = rulebook(setup)
+    anyone = book.profile(Sheet(name))
+    for skill_name, row in facts.items():
+        _check_skill(anyone, ("skills", skill_name), skill_name, row)
+    for talent, members in groups.items():
+        _check_targets(anyone, ("talents", talent), members)
+    book.system.check_catalogue(book)
+    return setup
+
+
+def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
+    """Raises a BadValue that names the key."""
+    data = {
+        name: {"all": value} if key(name) == "dr" and not isinstance(value, dict) else value
+        for name, value in data.items()
+    }
+    terms = {Sheet: book.system.SheetTerms, SkillLine: book.system.SkillTerms}
+    sheet = read(Sheet, data, (), terms)
+    if not key(sheet.name) or len(sheet.name) > limits.NAME_LENGTH:
+        raise BadValue(("name",), f"needs from 1 to {limits.NAME_LENGTH} letters or digits")
+    sheet = replace(
+        sheet,
+        attributes=_respelled(("attributes",), sheet.attributes, _attribute_names(book)),
+        custom=_custom(book, sheet.custom),
+        dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *PARTS)}),
+        traits=dict(complete_trait(book, *row) for row in sheet.traits.items()),
+    )
+    who = book.profile(sheet)
+    for name, score in sheet.attributes.items():
+        step = book.ruleset.attributes[name].step
+        if score < 0 or score % step:
+            wanted = "a whole number" if step == 1 else f"in steps of {step}"
+            raise BadValue(("attributes", name), f"must be {wanted}, and 0 or more, not {score}")
+    sheet = replace(
+        sheet,
+        skills={
+            _spelling(book, name): _checked_facts(who, ("skills", name), line)
+            for name, line in sheet.skills.items()
+        },
+        spells={n: _checked_facts(who, ("spells", n), line) for n, line in sheet.spells.items()},
+    )
+    who = book.profile(sheet)
+    _check_references(who, data)
+    if faults := book.system.faults(who):
+        raise BadValue(("skills",), faults[0])
+    return replace(sheet, carried=_carried(who)) if sheet.carried != Carried() else sheet
+
+
+def sheet_tables(sheet: Sheet) -> dict[str, Any]:
+    """The sheet as its file would hold it, in the shortest form that reads back the same."""
+
+    def flat(row: dict[str, Any], short: str = "") -> Any:
+        row |= row.pop("terms", {})
+        return row.get(short, 0) if set(row) <= {short} else row
+
+    tables: dict[str, Any] = flat(written(sheet))
+    shorts = {"skills": "points", "spells": "points", "traits": "points"}
+    for section, short in (shorts | {"dr": "all", "custom": "value"}).items():
+        if section in tables:
+            tables[section] = {name: flat(row, short) for name, row in tables[section].items()}
+    if list(tables.get("dr", {})) == ["all"] and isinstance(tables["dr"]["all"], int):
+        tables["dr"] = tables["dr"]["all"]
+    return {name: value for name, value in tables.items() if value not in ({}, [])}
+
+
+def complete_trait(book: Rulebook, name: str, trait: Trait) -> tuple[str, Trait]:
+    spelled, whole = book.traits.complete(name, trait)
+    price = book.system.trait_points(spelled, whole.levels)
+    return spelled, whole if price is None else replace(whole, points=price)
+
+
+def _attribute_names(book: Rulebook) -> dict[str, str]:
+    rows = book.ruleset.attributes.items()
+    return {
+        key(alias): name
+        for name, row in rows
+        if name in book.settings.costs
+        for alias in (name, *row.aliases)
+    }
+
+
+def _respelled(path: Where, rows: dict[str, V], known: dict[str, str]) -> dict[str, V]:
+    found = {}
+    for name, value in rows.items():
+        if key(name) not in known:
+            choices = dict.fromkeys(known.values())
+            raise BadValue(path, f'unknown key "{name}".{suggestion(name, choices)}')
+        if known[key(name)] in found:
+            raise BadValue(path, f"{known[key(name)]} is given twice; keep one")
+        found[known[key(name)]] = value
+    return found
+
+
+def _custom(book: Rulebook, rows: dict[str, Custom]) -> dict[str, Custom]:
+    found: dict[str, Custom] = {}
+    for name, custom in rows.items():
+        if book.ruleset.attribute(name):
+            raise BadValue(("custom", name), "is one of the ruleset's own; put it in [attributes]")
+        base = book.ruleset.attribute(custom.base) or custom.base.upper()
+        if base and base not in (*book.ruleset.attributes, *found):
+            raise BadValue(("custom", name, "base"), f'no attribute above is called "{base}"')
+        found[name.upper()] = replace(custom, base=base)
+    return found
+
+
+def _spelling(book: Rulebook, name: str) -> str:
+    skill = book.catalogue.find(name)
+    return skill.name if skill else name
+
+
+def _checked_facts(who: Profile, path: Where, facts: F) -> F:
+    if facts.default is True or ((facts.default or 0) > 0 and not facts.technique_of):
+        raise BadValue((*path, "default"), "must be a penalty such as -5, or false for none")
+    if isinstance(facts, SkillLine) and min(facts.points, facts.points + facts.credit) < 0:
+        raise BadValue(path, "points cannot be negative")
+    if not facts.base or (facts.base.isascii() and facts.base.isdigit() and len(facts.base) < 4):
+        return facts
+    if (base := who.attribute(facts.base)) is None:
+        hint = suggestion(facts.base, who.attributes)
+        raise BadValue((*path, "base"), f'there is no attribute "{facts.base}".{hint}')
+    return replace(facts, base=base)
+
+
+def _check_skill(who: Profile, path: Where, name: str, facts: SkillFacts) -> None:
+    skill, system = who.skill(name), who.book.system
+    fixed = isinstance(facts, SkillLine) and system.fixed_level(facts) is not None
+    if skill and not (skill.base or skill.technique_of or fixed) and system.needs_base(who, skill):
+        hint = suggestion(name, who.book.catalogue.names.values())
+        raise BadValue(
+            path, f'this skill is not in the catalogue.{hint} A new one needs a "base" attribute.'
+        )
+    parent = facts.technique_of or ""
+    for other in filter(None, (*(facts.defaults or {}), parent)):
+        plain = other.replace("(*)", "").removesuffix(" Parry").removesuffix(" Block")
+        if not _is_known(who, plain) and key(other) != "dodge":
+            raise _unknown(who, (*path, "technique_of" if other == parent else "defaults"), other)
+
+
+def _is_known(who: Profile, name: str) -> bool:
+    families = (key(family_of(own)[0]) for own in (*who.sheet.skills, *who.sheet.spells))
+    spell = f"spell:{key(name)}" in who.skills
+    return bool(who.attribute(name) or who.skill(name) or spell or key(name) in families)
+
+
+def _unknown(who: Profile, path: Where, name: str, *more: str) -> BadValue:
+    known = [*more, *who.attributes, *who.sheet.skills, *who.book.catalogue.names.values()]
+    return BadValue(path, f'"{name}" is not a known skill or attribute.{suggestion(name, known)}')
+
+
+def _check_targets(who: Profile, path: Where, targets: tuple[str, ...]) -> None:
+    own = {key(group) for skill in who.skills.values() for group in skill.groups}
+    for name in targets:
+        known = key(name) in (*map(key, BONUS_TARGETS), *own) or _is_known(who, name)
+        if not known and key(name) not in who.book.groups:
+            raise _unknown(who, path, name, *BONUS_TARGETS)
+
+
+def _check_references(who: Profile, data: dict[str, Any]) -> None:
+    for name, line in who.sheet.skills.items():
+        _check_skill(who, ("skills", name), name, line)
+    # Only what the sheet itself wrote: a known trait may name skills that these rules lack.
+    typed = next((table for name, table in data.items() if key(name) == "traits"), {})
+    for name, trait in read(dict[str, Trait], typed).items():
+        targets = (*trait.bonuses, *trait.per_level, *trait.talent, *trait.covers)
+        _check_targets(who, ("traits", name), targets)
+    for weapon in who.sheet.weapons:
+        path = ("weapons", weapon.name)
+        if not key(weapon.name):
+            raise BadValue(("weapons",), "a weapon's name needs a letter or a digit")
+        for name in filter(None, (weapon.skill, *weapon.defaults)):
+            if not _is_known(who, name):
+                raise _unknown(who, (*path, "skill"), name)
+        try:
+            _ = weapon.damage and read_damage(weapon.damage)
+        except Refusal as refusal:
+            raise BadValue((*path, "damage"), str(refusal)) from None
+
+
+def _carried(who: Profile) -> Carried:
+    """Its names are respelled, so that the fold needs no catalogue."""
+    carried = who.sheet.carried
+
+    def respelled(section: str, rows: dict[str, V]) -> dict[str, V]:
+        found = {}
+        for name, amount in rows.items():
+            skill = who.skills.get(key(name)) or who.skills.get(f"spell:{key(name)}")
+            skill = skill or who.skill(name)
+            if not (spelled := who.attribute(name) or (skill.name if skill else None)):
+                raise _unknown(who, ("carried", section), name)
+            found[spelled] = amount
+        return found
+
+    if min(carried.earned, carried.free, *carried.tied.values(), Decimal(0)) < 0:
+        raise BadValue(("carried",), "points cannot be negative")
+    if any(count >= who.book.settings.hashes_per_point for count in carried.hashes.values()):
+        most = who.book.settings.hashes_per_point - 1
+        raise BadValue(("carried", "hashes"), f"at most {most} each; more would be a tied point")
+    return replace(
+        carried, tied=respelled("tied", carried.tied), hashes=respelled("hashes", carried.hashes)
+    )

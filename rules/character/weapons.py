@@ -1,0 +1,186 @@
+"""A character's attacks: each weapon, punch and kick with its level, damage and defences."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.book.catalogue import Skill
+from rules.character.profile import Profile
+from rules.character.sheet import Weapon
+from rules.dice import Damage, read_damage
+from rules.names import family_of, key
+from rules.success import Die, chance
+from rules.tables import REWARDS, UNARMED
+
+GRAPPLING = ("Wrestling", "Judo", "Sumo Wrestling")
+
+
+class Knack(Struct, frozen=True):
+    """Something to roll against, and where a failure's hash goes."""
+
+    name: str
+    level: int
+    die: Die = "3d"
+    base: str = ""
+    hash: str = ""
+    by_default: bool = False
+    skill: Skill | None = None
+    hash_name: str = ""
+
+    @property
+    def odds(self) -> tuple[object, int]:
+        """For choosing the best of several, whatever their dice."""
+        return chance(self.level, self.die), self.level
+
+
+class Arm(Struct, frozen=True):
+    """A weapon in this character's hands. Without a `knack` they cannot use it."""
+
+    name: str
+    weapon: Weapon
+    knack: Knack | None
+    to_hit: tuple[tuple[int, str], ...]
+    damage: Damage | None
+    ranged: bool
+    fencing: bool = False
+    parry: int | None = None
+    block: int | None = None
+
+    @property
+    def level(self) -> int | None:
+        return self.knack.level + sum(add for add, _ in self.to_hit) if self.knack else None
+
+
+def skill_knack(who: Profile, skill: Skill, base: str | None = None) -> Knack | None:
+    """On another base, the distance from the default is kept."""
+    if (level := who.level(skill)) is None:
+        return None
+    system, value = who.book.system, level.value
+    parent = who.skill(skill.technique_of) if skill.technique_of else None
+    own = skill.base or (parent.base if parent else who.attribute(skill.technique_of) or "")
+    if base and base != own:
+        value += system.footing(who, skill, base, level.by_default)
+        value -= system.footing(who, skill, own, level.by_default)
+    target, die = system.roll(skill, value)
+    return Knack(skill.name, target, die, base or own, skill.id, level.by_default, skill)
+
+
+def attribute_knack(who: Profile, name: str) -> Knack:
+    earns = not who.attributes[name].derived and not who.attributes[name].pool
+    return Knack(name, who.score(name), base=name, hash=key(name).upper() if earns else "")
+
+
+def unarmed_knack(who: Profile, skills: tuple[str, ...], fallback: str) -> Knack:
+    """The best trained skill, or the untrained level, whose failures go to `fallback`."""
+    base = who.book.roles.unarmed
+    level = who.book.system.unskilled(who, base)
+    known = fallback if who.skill(fallback) else ""
+    earns = key(fallback) if known else base
+    untrained = Knack(known or base, level, "3d", base, earns, by_default=True)
+    found = (skill for name in skills if (skill := who.skill(name)) and who.trained(skill))
+    trained = filter(None, (skill_knack(who, skill) for skill in found))
+    return max([*trained, untrained], key=lambda knack: knack.odds)
+
+
+def reward(training: int | None, steps: tuple[int, ...]) -> int:
+    """The bonus for reaching each of the training levels in `steps`."""
+    return 0 if training is None else sum(training >= step for step in steps)
+
+
+def arms(who: Profile) -> list[Arm]:
+    """The sheet's weapons in order, then a punch and a kick unless the sheet has its own."""
+    if "arms" not in who.memo:
+        found = [_arm(who, weapon, _wielded(who, weapon)) for weapon in who.sheet.weapons]
+        for name, blow in UNARMED.items():
+            if all(key(arm.name) != key(name) for arm in found):
+                parry = None if name == "Punch" else False
+                weapon = Weapon(name, blow.damage, bonus=blow.to_hit, parry=parry)
+                found.append(_arm(who, weapon, unarmed_knack(who, blow.skills, "Brawling")))
+        who.memo["arms"] = found
+    known: list[Arm] = who.memo["arms"]
+    return known
+
+
+def _wielded(who: Profile, weapon: Weapon) -> Knack | None:
+    if not weapon.skill and not weapon.defaults and weapon.level is None:
+        return unarmed_knack(who, UNARMED["Punch"].skills, "Brawling")
+    found = []
+    for name, modifier in (({weapon.skill: 0} if weapon.skill else {}) | weapon.defaults).items():
+        if attribute := who.attribute(name):
+            level = who.book.system.unskilled(who, attribute)
+            knacks: list[Knack | None] = [replace(attribute_knack(who, attribute), level=level)]
+        else:
+            # `Guns` on a weapon means whichever specialty the character has.
+            own = [s for s in who.skills.values() if key(family_of(s.name)[0]) == key(name)]
+            skills = [skill for skill in (who.skill(name), *own) if skill and not skill.spell]
+            skills += filter(None, [who.skills.get(f"spell:{key(name)}")] if not skills else [])
+            knacks = [skill_knack(who, skill) for skill in skills]
+        found += [replace(knack, level=knack.level + modifier) for knack in knacks if knack]
+    best = max(found, key=lambda knack: knack.odds, default=None)
+    if weapon.level is None:
+        return best
+    usual = best or Knack(weapon.skill or weapon.name, 0, base=who.book.roles.unarmed)
+    return replace(usual, level=weapon.level, by_default=False)
+
+
+def _arm(who: Profile, weapon: Weapon, knack: Knack | None) -> Arm:
+    skill = who.skill(weapon.skill) if weapon.skill else knack.skill if knack else None
+    labels = skill.labels if skill else set()
+    ranged = weapon.ranged
+    if ranged is None:
+        ranged = "ranged-combat" in labels or bool(weapon.max_range or weapon.rate_of_fire)
+    fencing = "fencing" in labels if weapon.fencing is None else weapon.fencing
+    burden = who.sheet.encumbrance if fencing else 0
+    weak = min(0, who.score("LST" if ranged else "SST") - weapon.min_st)
+    to_hit = [(weapon.bonus, weapon.name.lower()), (weak, "too weak"), (-burden, "encumbrance")]
+    arm = Arm(
+        weapon.name,
+        weapon,
+        knack,
+        tuple(row for row in to_hit if row[0]),
+        _damage(who, weapon, knack),
+        ranged,
+        fencing,
+    )
+    if knack is None or knack.die != "3d" or ranged:
+        return arm
+    half = (knack.level + weapon.bonus + weak) // 2 + 3
+    shield = "shields" in labels
+    parry = _defence(weapon.parry, usual=not shield)
+    block = _defence(weapon.block, usual=shield)
+    return replace(
+        arm,
+        parry=None if parry is None else half + parry + who.bonus("parry") - burden,
+        block=None if block is None else half + block + who.bonus("block"),
+    )
+
+
+def _defence(written: int | bool | None, usual: bool) -> int | None:
+    if written is None or isinstance(written, bool):
+        return 0 if (usual if written is None else written) else None
+    return written
+
+
+def _damage(who: Profile, weapon: Weapon, knack: Knack | None) -> Damage | None:
+    if not weapon.damage:
+        return None
+    written = read_damage(weapon.damage)
+    strength = weapon.rated_st or who.score("SST")
+    if weapon.min_st:
+        strength = min(strength, 3 * weapon.min_st)
+    damage = written.swung(*who.muscle(strength))
+    per_die = weapon.per_die
+    if written.muscle and knack and knack.skill:
+        per_die += _training_reward(who, knack.skill)
+    return replace(damage, dice=damage.dice.plus(per_die=per_die))
+
+
+def _training_reward(who: Profile, skill: Skill) -> int:
+    training = who.book.system.training(who, skill)
+    if skill.id in REWARDS:
+        return reward(training, REWARDS[skill.id])
+    for _, name in who.bonuses("weapon master"):
+        named = family_of(name)[1]
+        covers = who.sheet.traits[name].covers or ((named,) if named and who.skill(named) else ())
+        if not covers or skill.labels.intersection(map(key, covers)):
+            return reward(training, REWARDS["weapon-master"])
+    return 0

@@ -1,0 +1,21 @@
+"""The stated limits, each far above real use. The manual lists them."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+LINE_LENGTH = 2_000
+NAME_LENGTH = 200
+DICE = 1_000
+SIDES = 1_000
+NUMBER = 100_000
+SPAWN = 50
+SHOTS = 1_000
+CONTEST_ROUNDS = 100
+TABLE_ROWS = 1_000
+
+Number = Annotated[int, Meta(ge=-NUMBER, le=NUMBER)]
+Count = Annotated[int, Meta(ge=0, le=NUMBER)]
+Positive = Annotated[int, Meta(ge=1, le=NUMBER)]
+# What dice and multipliers can make of numbers within the limits.
+Total = Annotated[int, Meta(ge=-(10**15), le=10**15)]

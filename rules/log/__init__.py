@@ -1,0 +1,1 @@
+"""The log: events, the entries that group them, and the fold from entries to state."""

@@ -1,0 +1,1 @@
+"""What happens at the table. Each procedure turns a state and dice into events."""

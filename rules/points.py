@@ -1,0 +1,36 @@
+"""Character points. Eighths and ESCARGO's tenths are all exact as decimals."""
+
+import re
+from decimal import Decimal
+
+from rules import limits
+
+ZERO = Decimal(0)
+ONE = Decimal(1)
+_FINEST = Decimal("0.0001")
+_WRITTEN = re.compile(r"([+-]?\d{1,9}(?:\.\d{1,9})?|[+-]?\.\d{1,9})(?:/([1-9]\d{0,3}))?", re.ASCII)
+
+
+def in_range(points: Decimal) -> bool:
+    return points.is_finite() and abs(points) <= limits.NUMBER and points % _FINEST == 0
+
+
+def read_points(text: str) -> Decimal | None:
+    """Read `2`, `0.5` or `1/8`. None for anything else, thirds included."""
+    if not (match := _WRITTEN.fullmatch(text.strip())):
+        return None
+    points = Decimal(match[1]) / int(match[2] or 1)
+    return points if in_range(points) else None
+
+
+def plain(points: Decimal | int) -> int | float:
+    """The same number as JSON and TOML write it."""
+    return int(points) if points == int(points) else float(points)
+
+
+def signed(points: Decimal | int) -> str:
+    return f"{plain(points):+}"
+
+
+def counted(number: Decimal | int, noun: str, plural: str = "") -> str:
+    return f"{plain(number)} {noun if number == 1 else plural or noun + 's'}"

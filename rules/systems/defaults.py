@@ -1,0 +1,83 @@
+"""Defaults from attributes and from other skills, with no skill ever feeding itself."""
+
+from typing import TYPE_CHECKING
+
+from rules.book.catalogue import Skill
+from rules.character.profile import Profile
+from rules.names import family_of, key
+from rules.systems.system import Level
+
+if TYPE_CHECKING:
+    from rules.systems.basic import System
+
+Sources = list[tuple[Skill, int]]
+
+
+def best_default(system: "System", who: Profile, skill: Skill) -> Level | None:
+    if skill.spell or skill.difficulty == "wildcard":
+        return None
+    kept = key(who.line(skill).default_from or "")
+    bases = {skill.base: skill.default} if skill.default is not None else {}
+    bases |= {base: add for name, add in skill.defaults.items() if (base := who.attribute(name))}
+    found = [system.attribute_default(who, skill, base, add) for base, add in bases.items()]
+    if kept == "none":
+        return None if who.trained(skill) else max(found, key=_value, default=None)
+    sources = _agreed(system, who).get(skill.id)
+    for source, modifier in _sources(system, who, skill) if sources is None else sources:
+        if level := who.bare_level(source):
+            start = Level(level.value, (f"{source.name} {level.value}",), True, source.name)
+            found.append(start.plus(modifier, "default"))
+    return max(found, key=_value, default=None)
+
+
+def _value(level: Level) -> int:
+    return level.value
+
+
+def _sources(system: "System", who: Profile, skill: Skill) -> Sources:
+    """The character's skills that this one could default from."""
+    specialty = family_of(skill.name)[1]
+    sources = []
+    for name, modifier in skill.defaults.items():
+        wanted = key(name.replace("(*)", f"({specialty})"))
+        sources += [
+            (other, modifier)
+            for other in who.skills.values()
+            if wanted in (other.id, key(family_of(other.name)[0]))
+            and other.id != skill.id
+            and not other.spell
+            and not other.technique_of
+            and system.lends(who, other)
+        ]
+    kept = key(who.line(skill).default_from or "")
+    if kept == "none" or who.attribute(kept):
+        return []
+    return [source for source in sources if source[0].id == kept] or sources
+
+
+def _agreed(system: "System", who: Profile) -> dict[str, Sources]:
+    """The sources of each trained skill, less any that would close a loop.
+
+    A skill that was bought up from a default chooses first, and then the weakest does.
+    """
+    if "defaults" not in who.memo:
+        wanting = {s.id: _sources(system, who, s) for s in who.skills.values() if who.trained(s)}
+        agreed: dict[str, Sources] = {skill: [] for skill in wanting}
+        queue = [who.skills[skill] for skill, sources in wanting.items() if sources]
+        queue.sort(key=lambda s: (not who.line(s).default_from, system.unaided(who, s), s.id))
+        for skill in queue:
+            agreed[skill.id] = [
+                source for source in wanting[skill.id] if not _leads(agreed, source[0].id, skill.id)
+            ]
+        who.memo["defaults"] = agreed
+    found: dict[str, Sources] = who.memo["defaults"]
+    return found
+
+
+def _leads(agreed: dict[str, Sources], start: str, goal: str) -> bool:
+    seen, waiting = set[str](), [start]
+    while waiting:
+        if (skill := waiting.pop()) not in seen:
+            seen.add(skill)
+            waiting += [source.id for source, _ in agreed.get(skill, [])]
+    return goal in seen

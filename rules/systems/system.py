@@ -1,0 +1,145 @@
+"""The seam between the shared rules and a skill system: all that one may answer or add."""
+
+from abc import ABC, abstractmethod
+from decimal import Decimal
+from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
+
+from rules.book.catalogue import Skill
+from rules.book.settings import Settings
+from rules.character.build import Gain
+from rules.character.sheet import SkillLine, Trait
+from rules.errors import Refusal
+from rules.points import ZERO
+from rules.success import Die
+
+if TYPE_CHECKING:
+    from rules.book.rulebook import Rulebook
+    from rules.character.profile import Profile
+    from rules.log.state import Character
+    from rules.play.table import Play
+
+
+class NoTerms(Struct, frozen=True):
+    pass
+
+
+class Level(Struct, frozen=True):
+    """A level, and the steps that lead to it."""
+
+    value: int
+    working: tuple[str, ...]
+    by_default: bool = False
+    # The skill it defaults from, or was bought up from.
+    source: str = ""
+
+    def plus(self, amount: int, why: str) -> "Level":
+        if not amount:
+            return self
+        working = (*self.working, f"{amount:+} {why}")
+        return Level(self.value + amount, working, self.by_default, self.source)
+
+
+class Offer(Struct, frozen=True):
+    """A purchase that could be made: the CP it takes, and what it adds."""
+
+    cost: Decimal
+    gain: Gain
+
+
+class SkillSystem(ABC):
+    # Extra keys that a skill, and a sheet, may hold. They arrive in `terms`.
+    SkillTerms: ClassVar[type[Struct]] = NoTerms
+    SheetTerms: ClassVar[type[Struct]] = NoTerms
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def level(self, who: "Profile", skill: Skill) -> Level | None:
+        """The level before bonuses and encumbrance; None if it cannot be rolled."""
+
+    @abstractmethod
+    def offer(self, who: "Profile", skill: Skill, points: Decimal | None) -> Offer:
+        """The next level, or what `points` would add. Raises a Refusal if it cannot be bought."""
+
+    def needs_base(self, who: "Profile", skill: Skill) -> bool:
+        """Whether the skill is unusable without an attribute to rest on."""
+        return True
+
+    def fixed_level(self, line: SkillLine) -> int | None:
+        """A level written on the sheet in place of points."""
+        return line.level
+
+    def footing(self, who: "Profile", skill: Skill, base: str, untrained: bool) -> int:
+        """What a base gives to a level. Rolling on another base trades one for the other."""
+        return min(who.score(base), 20) if untrained else who.score(base)
+
+    def roll(self, skill: Skill, level: int) -> tuple[int, Die]:
+        """The number to roll against at this level, and on which dice."""
+        return level, "3d"
+
+    def unskilled(self, who: "Profile", base: str) -> int:
+        """The level of a punch or a grab with no skill behind it."""
+        return who.score(base) - self.settings.untrained_penalty
+
+    def training(self, who: "Profile", skill: Skill) -> int | None:
+        """What stands for `DX+n` wherever a rule rewards training."""
+        level = who.bare_level(skill)
+        if level is None or not who.trained(skill) or not skill.base:
+            return None
+        return level.value - who.score(skill.base)
+
+    def skill_bonuses(self, who: "Profile", skill: Skill) -> list[tuple[int, str]]:
+        """Bonuses of the system's own, each with its reason."""
+        return []
+
+    def skill_points(self, who: "Profile", skill: Skill) -> Decimal:
+        """The CP that have been paid for a skill on the sheet."""
+        return who.line(skill).points
+
+    def attribute_points(self, name: str, start: Decimal, levels: Decimal) -> Decimal:
+        """The cost of an attribute bought `levels` above where it starts."""
+        return levels * self.settings.costs.get(name, ZERO)
+
+    def trait_points(self, name: str, level: int) -> Decimal | None:
+        """What a trait costs in all at this level, where the system sets the price."""
+        return None
+
+    def check_trait(self, who: "Profile", name: str, trait: Trait) -> str | None:
+        """The rule that having this trait breaks, if any."""
+        return None
+
+    def check_catalogue(self, book: "Rulebook") -> None:  # noqa: B027
+        """Raise a BadValue if the campaign's own skills cannot stand."""
+
+    def faults(self, who: "Profile") -> list[str]:
+        """What makes a sheet impossible, as opposed to merely over budget."""
+        return []
+
+    def relatives(self, who: "Profile", skill: Skill) -> list[Skill]:
+        """Other skills that its level rests on, which the log must keep with it."""
+        return []
+
+    def outline(self, who: "Profile") -> list[tuple[int, Skill]]:
+        """The skills in the order a sheet shows them, each with its depth."""
+        return [(0, skill) for skill in sorted(who.skills.values(), key=lambda s: s.id)]
+
+    def remark(self, who: "Profile", skill: Skill) -> str:
+        """A few words for the skill's line in the ledger."""
+        return ""
+
+    def barred(self, character: "Character", skill: Skill) -> str | None:
+        """Why the skill cannot be bought just now, if that is so."""
+        return None
+
+    def allows_purchase(self, play: "Play", who: str, skill: Skill, offer: Offer) -> bool:
+        """Make any rolls that a purchase needs. False leaves the points unspent."""
+        return True
+
+    def after_success(self, play: "Play", who: str, skill: Skill) -> None:  # noqa: B027
+        """Called once a command is done, for each skill that a PC used with success."""
+
+    def study(self, play: "Play", who: str, skill: Skill, hours: Decimal, way: str) -> None:
+        raise Refusal("These rules have no study. Use `award WHO N to SKILL` for time spent.")
