@@ -10,13 +10,13 @@ from rules.points import ZERO, plain
 _STRENGTHS = ("ST", "SST", "LST")
 
 
-def attribute_points(who: Profile, name: str) -> Decimal:
+def attribute_points(who: Profile, name: str, refund: bool = False) -> Decimal:
     levels = who.levels[name]
     if custom := who.sheet.custom.get(name):
         return custom.points + (who.exact(name, bonuses=False) - custom.value) * custom.cost
     start = who.exact(name, bonuses=False) - levels
     points = who.book.system.attribute_points(name, start, levels)
-    return points if who.book.settings.low_attributes_refund else max(ZERO, points)
+    return points if refund or who.book.settings.low_attributes_refund else max(ZERO, points)
 
 
 def trait_points(who: Profile, trait: Trait) -> Decimal:
@@ -31,14 +31,19 @@ def _strength(who: Profile) -> int:
     return max(int(who.exact(name, bonuses=False)) for name in _STRENGTHS)
 
 
+def unusual_background(who: Profile) -> Decimal:
+    fees = who.book.settings.unusual_background.items()
+    owed = (fee for strength, fee in fees if who.sheet.human and _strength(who) >= int(strength))
+    return max(owed, default=ZERO)
+
+
 def breakdown(who: Profile) -> dict[str, Decimal]:
     """The cost of each part of the sheet as it stands."""
-    system, settings = who.book.system, who.book.settings
-    fees = [fee for st, fee in settings.unusual_background.items() if _strength(who) >= int(st)]
+    system = who.book.system
     skills = [(skill.spell, system.skill_points(who, skill)) for skill in who.skills.values()]
     return {
         "attributes": sum((attribute_points(who, name) for name in who.attributes), ZERO),
-        "Unusual Background": max(fees, default=ZERO) if who.sheet.human else ZERO,
+        "Unusual Background": unusual_background(who),
         "traits": sum((trait_points(who, trait) for trait in who.sheet.traits.values()), ZERO),
         "skills": sum((points for spell, points in skills if not spell), ZERO),
         "spells": sum((points for spell, points in skills if spell), ZERO),

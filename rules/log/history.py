@@ -1,0 +1,146 @@
+"""The whole log folded, now or as the table saw it, using whatever snapshots still hold."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Protocol
+
+import msgspec
+
+from rules.errors import Refusal
+from rules.log.digest import Snapshot, Summary, summary
+from rules.log.entries import Entry
+from rules.log.events import Ref
+from rules.log.night import Fault, Night, Verdicts, weigh
+from rules.log.state import State
+
+# Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
+FOLD_VERSION = b"1"
+
+
+class Archive(Protocol):
+    """The session files, and a place for snapshots that may forget anything at any time."""
+
+    def sessions(self) -> Sequence[int]: ...
+    def entries(self, session: int) -> Sequence[Entry]: ...
+    def fingerprint(self, session: int) -> bytes: ...
+    def reaching_back(self, session: int) -> Sequence[Entry]:
+        """The session's corrections if any of them aims at an earlier session; else none."""
+
+    def snapshot(self, session: int, key: bytes) -> Snapshot | None: ...
+    def summary(self, session: int, key: bytes) -> Summary | None: ...
+    def keep(self, session: int, key: bytes, snapshot: Snapshot, summary: Summary) -> None: ...
+
+
+class History:
+    """One view of the log.
+
+    With `upto`, it holds only the entries and corrections made by then. With `extra`, it is the
+    log as it would be after those entries. A snapshot's key chains the files so far with the
+    later corrections that touch them, so every view shares the snapshots that it can.
+    """
+
+    def __init__(
+        self, archive: Archive, upto: Ref | None = None, extra: Sequence[Entry] = ()
+    ) -> None:
+        self.archive = archive
+        self._upto, self._extra = upto, extra
+        known = {*archive.sessions(), *(entry.session for entry in extra)}
+        self.sessions = sorted(n for n in known if upto is None or n <= upto.session)
+        verdicts: Verdicts = {}
+        self._later: dict[int, Verdicts] = {}
+        for session in reversed(self.sessions):
+            self._later[session] = {ref: v for ref, v in verdicts.items() if ref.session == session}
+            last = session == self.sessions[-1]
+            entries = self._entries(session) if last else archive.reaching_back(session)
+            weigh((entry for entry in reversed(entries) if entry.corrects), verdicts)
+            verdicts = {ref: v for ref, v in verdicts.items() if ref.session < session}
+        self._keys, link = dict[int, bytes](), FOLD_VERSION
+        for session in self.sessions[:-1]:
+            later = msgspec.msgpack.encode(sorted(self._later[session].items()))
+            link = blake2b(link + archive.fingerprint(session) + later, digest_size=16).digest()
+            self._keys[session] = link
+        self._recent: tuple[Night, list[Fault]] | None = None
+        self._last: tuple[Night, list[Fault]] | None = None
+
+    def _entries(self, session: int) -> Sequence[Entry]:
+        entries = self.archive.entries(session) if session in self.archive.sessions() else ()
+        if self._upto and session == self._upto.session:
+            seen = [n for n, entry in enumerate(entries) if 0 < entry.number <= self._upto.entry]
+            entries = entries[: seen[-1] + 1] if seen else entries[:0]
+        return [*entries, *(entry for entry in self._extra if entry.session == session)]
+
+    def _folded(self, session: int) -> tuple[Night, list[Fault]]:
+        """A session, and the faults of those before it."""
+        for held in (self._last, self._recent):
+            if held and held[0].session == session:
+                return held
+        place = self.sessions.index(session)
+        first, start = 0, Snapshot(State(), [])
+        for earlier in reversed(range(place)):
+            number = self.sessions[earlier]
+            if self._recent and self._recent[0].session == number:
+                found: Snapshot | None = _snapshot(*self._recent)
+            else:
+                found = self.archive.snapshot(number, self._keys[number])
+            if found:
+                first, start = earlier + 1, found
+                break
+        for number in self.sessions[first : place + 1]:
+            held = Night(number, start.state, self._entries(number), self._later[number]), start.faults
+            start = _snapshot(*held)
+            if number in self._keys and not self._upto and not self._extra:
+                self.archive.keep(number, self._keys[number], start, summary(held[0]))
+        assert held is not None
+        if session == self.sessions[-1]:
+            self._last = held
+        else:
+            self._recent = held
+        return held
+
+    def night(self, session: int) -> Night:
+        require_session(self.sessions, session)
+        return self._folded(session)[0]
+
+    @property
+    def tonight(self) -> Night | None:
+        """The latest session."""
+        return self.night(self.sessions[-1]) if self.sessions else None
+
+    @property
+    def state(self) -> State:
+        return self.tonight.state if self.tonight else State()
+
+    @property
+    def faults(self) -> list[Fault]:
+        return _snapshot(*self._folded(self.sessions[-1])).faults if self.sessions else []
+
+    def find(self, ref: Ref) -> tuple[Night, int]:
+        """An entry's session and its index there."""
+        night = self.night(ref.session)
+        if (place := night.place(ref.entry)) is None:
+            raise Refusal(f"There is no entry {ref}. That session has {night.last_number}.")
+        return night, place
+
+    def summary(self, session: int) -> Summary:
+        key = self._keys.get(session)
+        return (key and self.archive.summary(session, key)) or summary(self.night(session))
+
+
+def _snapshot(night: Night, earlier: list[Fault]) -> Snapshot:
+    return Snapshot(night.state, [*earlier, *night.faults])
+
+
+def require_session(sessions: Sequence[int], session: int) -> None:
+    if session not in sessions:
+        span = f"They run from {sessions[0]} to {sessions[-1]}." if sessions else ""
+        raise Refusal(f"There is no session {session}. {span or 'None has been played.'}")
+
+
+def seen_at(archive: Archive, session: int, entry: int | None = None) -> History:
+    """The log as the table saw it at an entry, or at the last entry of a session."""
+    require_session(archive.sessions(), session)
+    numbers = [found.number for found in archive.entries(session)]
+    if entry is not None and (not entry or entry not in numbers):
+        last = max(numbers, default=0)
+        raise Refusal(f"There is no entry {session}.{entry}. That session has {last}.")
+    return History(archive, Ref(session, max(numbers, default=0) if entry is None else entry))

@@ -1,0 +1,81 @@
+"""The steps of a command that need dice or a choice, and what has been given for each."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice import Dice, Roller
+from rules.errors import Refusal
+from rules.log.events import Modifier
+
+Ruling = Literal["skip", "pass", "fail", "value"]
+
+
+class Given(Struct, frozen=True):
+    """Dice, or the GM's ruling in their place. With nothing in it, the app is to roll."""
+
+    total: int | None = None
+    faces: tuple[int, ...] = ()
+    typed: bool = True
+    ruling: Ruling | None = None
+
+    def __str__(self) -> str:
+        if self.ruling:
+            return f"=!{self.total}" if self.ruling == "value" else f"={self.ruling}"
+        return f"={','.join(map(str, self.faces)) or ('?' if self.total is None else self.total)}"
+
+    def misfit(self, dice: Dice) -> str | None:
+        """Why these cannot be the faces of those dice."""
+        least, most = dice.count, dice.count * dice.sides
+        if self.faces and len(self.faces) != dice.count:
+            return f"{self} gives {len(self.faces)} faces, and the roll is {dice.thrown}"
+        if any(not 1 <= face <= dice.sides for face in self.faces):
+            return f"{self} is not possible: each die shows from 1 to {dice.sides}"
+        if self.total is not None and not least <= self.total <= most:
+            return f"{self} is not possible on {dice.thrown}, whose faces sum to {least} to {most}"
+        return None
+
+    def thrown(self, dice: Dice, roller: Roller, what: str) -> "Given":
+        """These dice, checked; or the app's own if none were given."""
+        if self.total is None:
+            faces = tuple(roller(dice.sides) for _ in range(dice.count))
+            return Given(sum(faces), faces, typed=False)
+        if misfit := self.misfit(dice):
+            raise Refusal(f"{what}: {misfit}.")
+        return self
+
+
+class Answer(Struct, frozen=True):
+    """`asked` is the target or the dice that it answered, so a change can be noticed."""
+
+    given: Given | None = None
+    asked: str = ""
+    choice: str = ""
+    retreat: bool | None = None
+    modifiers: tuple[Modifier, ...] = ()
+
+
+Answers = dict[str, Answer]
+
+
+class Question(Exception):
+    """A command has stopped at a step. Deciding it again with an answer carries it on."""
+
+    def __init__(
+        self,
+        step: str,
+        prompt: str,
+        *,
+        asked: str = "",
+        kind: Literal["roll", "dice", "confirm"] = "roll",
+        choices: tuple[str, ...] = (),
+        stale: Given | None = None,
+    ) -> None:
+        super().__init__(prompt)
+        self.step, self.prompt, self.asked, self.kind = step, prompt, asked, kind
+        self.choices = choices
+        # Dice that were given before the target changed.
+        self.stale = stale
+        # Every answer so far, with the dice that the app rolled, and what they led to.
+        self.answers: Answers = {}
+        self.so_far: list[str] = []

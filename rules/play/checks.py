@@ -1,0 +1,134 @@
+"""Rolls that are called for rather than chosen. An NPC's roll themselves; a PC's wait for dice."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.character.weapons import Knack, attribute_knack, skill_knack
+from rules.dice import THREE_D
+from rules.log import events as e
+from rules.log.state import DEAD, MENTALLY_STUNNED, MORTAL, STUNNED, UNCONSCIOUS
+from rules.play import pools, rolls, standing
+from rules.play.rolls import Attempt
+from rules.play.table import Check, Play
+from rules.success import Result
+from rules.tables import reaction
+
+FRIGHT_CAP = 13
+
+
+def _ready(
+    play: Play, who: str, attribute: str, action: str, step: str, own: Sequence[tuple[int, str]]
+) -> Check:
+    profile = play.profile(who)
+    knack, rules = attribute_knack(profile, attribute), [*own, *profile.bonuses(action)]
+    check = standing.ready(play.state, who, knack, "check", play.typed(step), rules)
+    return replace(check, action=action)
+
+
+def _roll(
+    play: Play, who: str, attribute: str, action: str, step: str = "", *own: tuple[int, str]
+) -> Result | None:
+    step = step or action
+    return play.roll(step, _ready(play, who, attribute, action, step, own), asks=play[who].pc)
+
+
+def knockdown(play: Play, who: str, modifier: int = 0, step: str = "knockdown") -> None:
+    result = _roll(play, who, "HT", "knockdown", step, (modifier, "location"))
+    if result and not result.success:
+        out = result.critical or result.margin <= -5
+        pools.condition(play, who, UNCONSCIOUS if out else STUNNED)
+        pools.fall(play, who)
+
+
+def death(play: Play, who: str, step: str = "death") -> None:
+    result = _roll(play, who, "HT", "death", step)
+    if result and not result.success:
+        # A second mortal wound is the end.
+        lingers = result.margin >= -2 and MORTAL not in play[who].conditions
+        pools.condition(play, who, MORTAL if lingers else DEAD)
+        pools.fall(play, who)
+
+
+def death_checks(play: Play, who: str, hp_before: int) -> None:
+    """One roll for each multiple of HP below zero that a blow has reached."""
+    left, most = standing.pool(play.state, who, "HP")
+    for multiple in range(1, 5):
+        if left <= -multiple * most < hp_before and DEAD not in play[who].conditions:
+            death(play, who, f"death:{multiple}")
+
+
+def knockback(play: Play, who: str, yards: int) -> None:
+    profile = play.profile(who)
+    skills = filter(None, map(profile.skill, ("Acrobatics", "Judo")))
+    knacks = [attribute_knack(profile, "DX"), *(skill_knack(profile, s) for s in skills)]
+    best = max(filter(None, knacks), key=lambda knack: knack.odds)
+    own = [(1 - yards, "yards")]
+    check = standing.ready(play.state, who, best, "check", play.typed("knockback"), own)
+    result = play.roll("knockback", replace(check, action="knockback"), asks=play[who].pc)
+    if result and not result.success:
+        pools.fall(play, who)
+
+
+def consciousness(play: Play, who: str) -> None:
+    left, most = standing.pool(play.state, who, "HP")
+    below = (-(max(0, -left) // max(1, most)), "below 0 HP")
+    result = _roll(play, who, "HT", "consciousness", "", below)
+    if result and not result.success:
+        pools.condition(play, who, UNCONSCIOUS)
+
+
+def stun(play: Play, who: str) -> None:
+    """Shake off whichever kinds of stun they have."""
+    kinds = ((STUNNED, "HT", "stun"), (MENTALLY_STUNNED, play.book.roles.mind, "mental stun"))
+    for condition, attribute, action in kinds:
+        if condition in play[who].conditions:
+            result = _roll(play, who, attribute, action)
+            if result and result.success:
+                pools.condition(play, who, condition, on=False)
+
+
+def exhaustion(play: Play, who: str) -> None:
+    result = _roll(play, who, "WILL", "exhaustion")
+    if result and not result.success:
+        play.say(f"{play.name(who)} is too exhausted to act")
+
+
+def fright(play: Play, attempt: Attempt, step: str = "roll") -> None:
+    check = rolls.prepare(play, step, attempt, "check")
+    for bonus, trait in play.profile(check.who).bonuses("fright"):
+        check = check.plus(bonus, trait)
+    check = check.plus(min(0, FRIGHT_CAP - check.target), f"capped at {FRIGHT_CAP}")
+    dice = [*attempt.dice, None, None] if play.revisions is None else [None, None]
+    result = play.roll(step, replace(check, action="fright"), given=dice[0])
+    if result and not result.success:
+        table = THREE_D.plus(max(0, -result.margin))
+        label, secret = "Fright Check Table", check.secret
+        play.throw(f"table:{step}", table, label, who=check.who, given=dice[1], secret=secret)
+
+
+def self_control(play: Play, attempt: Attempt, number: int) -> None:
+    """It is neither a skill nor an attribute, so nothing but the GM modifies it, and no hash."""
+    knack, typed = Knack(attempt.trait, number), play.typed("roll", attempt.modifiers)
+    check = Check(attempt.who, knack, typed, "self-control", secret=attempt.secret, forced=True)
+    play.roll("roll", check)
+
+
+def react(play: Play, who: str, modifiers: Sequence[e.Modifier], secret: bool) -> None:
+    """How an NPC takes to someone."""
+    typed = play.typed("reaction", modifiers)
+    bonuses = play.profile(who).bonuses("reaction") if who else []
+    every = [*typed, *(e.Modifier(*bonus) for bonus in bonuses)]
+    label = " ".join(["reaction", *([f"to {play.name(who)}"] if who else []), *map(str, every)])
+    dice = THREE_D.plus(sum(modifier.value for modifier in every))
+    if (total := play.throw("reaction", dice, label, secret=secret)) is not None:
+        play.log(e.Remarked(f"Reaction: {reaction(total)}", private=secret))
+
+
+def extra_effort(play: Play, attempt: Attempt) -> None:
+    check = rolls.prepare(play, "roll", attempt)
+    rolls.require_able(play, check.who)
+    hp_before = standing.pool(play.state, check.who, "HP")[0]
+    play.roll("roll", replace(check, action="extra effort"))
+    pools.change(play, check.who, "FP", -1, "extra effort")
+    death_checks(play, check.who, hp_before)

@@ -1,0 +1,226 @@
+"""Plain rolls, party rolls and contests."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.character.weapons import Knack, attribute_knack, skill_knack
+from rules.errors import Refusal
+from rules.limits import CONTEST_ROUNDS
+from rules.log import events as e
+from rules.log.state import State
+from rules.play import defence, standing
+from rules.play.answers import Given
+from rules.play.table import Check, Play
+from rules.success import (
+    Result,
+    chance,
+    contest_chance,
+    least_attempt,
+    overcomes,
+    percent,
+    quick_contest,
+    regular_scores,
+    rule_of_16,
+)
+
+MAGIC_SENSE = "Magic Sense"
+DEFENCES = ("dodge", "parry", "block")
+
+
+class Attempt(Struct, frozen=True):
+    """One side's roll as it was typed. `trait` is a name, an id or a bare number."""
+
+    who: str
+    trait: str
+    modifiers: tuple[e.Modifier, ...] = ()
+    base: str = ""
+    secret: bool = False
+    nohash: bool = False
+    dice: tuple[Given, ...] = ()
+
+
+def knack_for(state: State, who: str, trait: str, base: str = "") -> Knack:
+    profile = state.profile(who)
+    skill = None if trait in profile.attributes else profile.skill(trait)
+    if base and not skill:
+        raise Refusal(f"Only a skill can be rolled on another attribute, and {trait} is not one.")
+    if trait.isdigit():
+        return Knack("", int(trait))
+    if trait in profile.attributes:
+        return attribute_knack(profile, trait)
+    if trait == MAGIC_SENSE:
+        score = profile.score(state.book.roles.magic_sense) + profile.bonus("magic sense")
+        return Knack(MAGIC_SENSE, score)
+    if skill is None:
+        raise Refusal(f"{profile.name} has no {trait.rpartition(':')[2]}.")
+    if (knack := skill_knack(profile, skill, base or None)) is None:
+        raise Refusal(f"{profile.name} has no points in {skill.name}, and it has no default.")
+    return knack
+
+
+def prepare(
+    play: Play, step: str, attempt: Attempt, purpose: standing.Purpose = "action"
+) -> Check:
+    """The roll, with whatever a fix changed."""
+    revision = play.revision(step)
+    who, trait = revision.who or attempt.who, revision.trait or attempt.trait
+    base = revision.base or ("" if revision.trait else attempt.base)
+    typed = play.typed(step, attempt.modifiers)
+    if trait in DEFENCES:
+        found = defence.checks(play.state, who, trait, defence.Guard(modifiers=typed))
+        if not found:
+            raise Refusal(f"{play.name(who)} has no {trait.title()}.")
+        check = found[0]
+    else:
+        knack = knack_for(play.state, who, trait, base)
+        check = standing.ready(play.state, who, knack, purpose, typed)
+    if attempt.nohash if revision.nohash is None else revision.nohash:
+        check = replace(check, knack=replace(check.knack, hash=""))
+    note = ", ".join(filter(None, (check.note, base and f"on {base}")))
+    return replace(check, secret=attempt.secret, note=note)
+
+
+def require_able(play: Play, who: str, fighting: bool = False) -> None:
+    character = play[who]
+    if character.presence == "retired":
+        play.limit(f"{character.name} has retired")
+    elif character.down:
+        play.limit(f"{character.name} is {'dead' if 'dead' in character.conditions else 'out cold'}")
+    elif fighting and character.stunned:
+        play.limit(f"{character.name} is stunned")
+
+
+def _die(play: Play, attempt: Attempt, place: int = 0) -> Given | None:
+    return attempt.dice[place] if place < len(attempt.dice) and play.revisions is None else None
+
+
+def roll(play: Play, attempt: Attempt) -> None:
+    check = prepare(play, "roll", attempt)
+    # Someone out cold still rolls HT, as to wake up.
+    if check.knack.name != "HT":
+        require_able(play, check.who)
+    play.roll("roll", check, given=_die(play, attempt))
+
+
+def party_roll(play: Play, attempts: list[Attempt]) -> None:
+    """Whoever cannot make the roll is named and passed over."""
+    checks, unable = {}, []
+    for attempt in attempts:
+        step = f"roll:{attempt.who}"
+        try:
+            check = prepare(play, step, attempt)
+            if play[check.who].down:
+                raise Refusal(f"{play.name(check.who)} is down.")
+            if check.target < least_attempt(check.knack.die) and not (check.forced or play.force):
+                raise Refusal(f"{play.name(check.who)} cannot try at {check.target}.")
+            checks[step] = check, attempt
+        except Refusal as refusal:
+            if attempt.dice:
+                raise
+            unable.append(str(refusal))
+    if not checks:
+        raise Refusal(" ".join(unable) or "There is no one in the party to roll.")
+
+    def odds(check: Check) -> str:
+        likely = percent(chance(check.target, check.knack.die))
+        return f"{play.name(check.who).split()[0]} {check.target} ({likely})"
+
+    first = next(iter(checks.values()))[0]
+    heading = " ".join(["Party", first.knack.name, *(str(m) for m in first.modifiers if m.typed)])
+    play.foretell(lambda: f"{heading}: {', '.join(odds(c) for c, _ in checks.values())}")
+    for step, (check, attempt) in checks.items():
+        play.roll(step, check, given=_die(play, attempt))
+    for why in unable:
+        play.log(e.Remarked(why.removesuffix("."), private=attempts[0].secret))
+
+
+def _same_dice(play: Play, first: Check, second: Check) -> None:
+    if first.who == second.who:
+        raise Refusal(f"{play.name(first.who)} cannot be on both sides of a contest.")
+    if first.knack.die != second.knack.die:
+        raise Refusal(
+            f"A contest compares margins on the same dice, but {first.knack.name} is rolled on "
+            f"{first.knack.die} and {second.knack.name} on {second.knack.die}."
+        )
+
+
+def versus(play: Play, first: Check, second: Check, resisted: bool = False) -> str:
+    odds = percent(contest_chance(first.target, second.target, first.knack.die, resisted))
+    sides = (f"{play.name(c.who)} {c.working(odds=False)}" for c in (first, second))
+    return f"{' vs '.join(sides)}; {play.name(first.who)} wins {odds}"
+
+
+def quick(
+    play: Play,
+    first: Check,
+    second: Check,
+    dice: tuple[Given | None, Given | None] = (None, None),
+    asks: bool = False,
+) -> Literal["won", "lost", "tied"]:
+    """A Quick Contest, from the first side's point of view."""
+    _same_dice(play, first, second)
+    play.foretell(lambda: versus(play, first, second))
+    one = play.roll("roll", first, given=dice[0], asks=asks)
+    two = play.roll("versus", replace(second, forced=True), given=dice[1], asks=asks)
+    if one is None or two is None:
+        return "tied"
+    winner, margin = quick_contest(one, two)
+    secret = any(isinstance(event, e.Rolled) and event.secret for event in play.events)
+    play.log(e.Contested(("", first.who, second.who)[winner], margin, secret))
+    return ("tied", "won", "lost")[winner]
+
+
+def contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
+    first, second = prepare(play, "roll", attempts[0]), prepare(play, "versus", attempts[1])
+    require_able(play, first.who)
+    quick(play, first, second, (_die(play, attempts[0]), _die(play, attempts[1])))
+
+
+def regular_contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
+    """Both roll until exactly one succeeds."""
+    sides = [prepare(play, step, a) for step, a in zip(("roll", "versus"), attempts, strict=True)]
+    _same_dice(play, *sides)
+    require_able(play, sides[0].who)
+    if sides[0].knack.die == "3d":
+        scores = regular_scores(sides[0].target, sides[1].target)
+        sides = [c.plus(s - c.target, "long contest") for c, s in zip(sides, scores, strict=True)]
+    one, two = (chance(check.target, check.knack.die) for check in sides)
+    if not (decided := one * (1 - two) + two * (1 - one)):
+        raise Refusal("At these scores the contest would never end.")
+    names = " vs ".join(f"{play.name(c.who)} {c.working(odds=False)}" for c in sides)
+    odds = percent(one * (1 - two) / decided)
+    play.foretell(lambda: f"{names}; {play.name(sides[0].who)} wins {odds}")
+    secret = any(check.secret for check in sides)
+    for turn in range(CONTEST_ROUNDS):
+        passed = []
+        for step, check, attempt in zip(("roll", "versus"), sides, attempts, strict=True):
+            step += f":{turn + 1}" if turn else ""
+            result = play.roll(step, replace(check, forced=True), given=_die(play, attempt, turn))
+            passed.append(bool(result and result.success))
+        if passed[0] != passed[1]:
+            play.log(e.Contested(sides[passed[1]].who, secret=secret))
+            if play.revisions is None:
+                play.places = [given for a in attempts for given in a.dice[turn + 1 :]]
+            return
+    play.log(e.Contested("", secret=secret))
+
+
+def resisted(play: Play, attack: Check, subject: Attempt, price: str = "") -> Result | None:
+    """A power against WILL, under the Rule of 16. Gives the attacker's own result."""
+    resistance = replace(prepare(play, "versus", subject, "resist"), action="resists")
+    _same_dice(play, attack, resistance)
+    attack = attack.plus(rule_of_16(attack.target, resistance.target) - attack.target, "Rule of 16")
+    play.foretell(lambda: versus(play, attack, resistance, resisted=True) + price)
+    result = play.roll("roll", attack)
+    if result is None or not result.success:
+        play.pass_over("resistance")
+        return result
+    waits = play[resistance.who].pc
+    answer = play.roll("versus", resistance, asks=waits, given=_die(play, subject))
+    worked = answer is None or overcomes(result, answer)
+    margin = quick_contest(result, answer)[1] if answer else 0
+    secret = attack.secret or resistance.secret
+    play.log(e.Contested(attack.who if worked else resistance.who, margin, secret))
+    return result

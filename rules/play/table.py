@@ -1,0 +1,262 @@
+"""One command in progress: the state as it goes, the events so far, and where dice come from."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.book.catalogue import Skill
+from rules.book.rulebook import Rulebook
+from rules.character.profile import Profile
+from rules.character.weapons import Knack
+from rules.dice import Dice, Roller
+from rules.errors import Refusal
+from rules.log import events as e
+from rules.log.events import Modifier
+from rules.log.fold import apply
+from rules.log.state import Character, State
+from rules.play.answers import Answer, Answers, Given, Question
+from rules.success import Result, chance, dice_for, judge, least_attempt, percent
+
+if TYPE_CHECKING:
+    from rules.log.history import History
+
+# `do` never asks, the app asks at the steps that wait for it, and a preview stops at any dice.
+Manner = Literal["defaults", "asking", "preview"]
+SHOCK = "shock"
+
+
+class Check(Struct, frozen=True):
+    """A success roll that is ready for its dice."""
+
+    who: str
+    knack: Knack
+    modifiers: tuple[Modifier, ...] = ()
+    action: str = ""
+    against: str = ""
+    note: str = ""
+    secret: bool = False
+    # Defences and checks are rolled however low the target is.
+    forced: bool = False
+
+    @property
+    def target(self) -> int:
+        return self.knack.level + sum(modifier.value for modifier in self.modifiers)
+
+    def plus(self, value: int, label: str) -> "Check":
+        if not value:
+            return self
+        return replace(self, modifiers=(*self.modifiers, Modifier(value, label)))
+
+    def working(self, odds: bool = True) -> str:
+        """`Wrestling 13 -4 grappled = 9 (38%)`"""
+        knack = self.knack
+        text = str(knack.level) if not knack.name else f"{knack.name} {knack.level}"
+        text += f" ({self.note})" if self.note else ""
+        if self.modifiers:
+            text += f" {' '.join(map(str, self.modifiers))} = {self.target}"
+        return f"{text} ({percent(chance(self.target, knack.die))})" if odds else text
+
+
+class Play:
+    def __init__(
+        self,
+        state: State,
+        roller: Roller,
+        manner: Manner = "defaults",
+        answers: Answers | None = None,
+        history: "History | None" = None,
+        user: str = "",
+        first_session: int = 1,
+    ) -> None:
+        self.start = self.state = state
+        self.roller, self.manner = roller, manner
+        self.answers = dict(answers or {})
+        self.history, self.user, self.first_session = history, user, first_session
+        self.events: list[e.Event] = []
+        self.force = False
+        # The dice typed on the line, in their places.
+        self.places: list[Given] = []
+        # While an old entry is judged again: what the fix changed, by step.
+        self.revisions: dict[str, e.Revision] | None = None
+        # What the preview shows, and the skills that PCs used with success.
+        self.forecast = ""
+        self.successes: list[tuple[str, Skill]] = []
+
+    @property
+    def book(self) -> Rulebook:
+        return self.state.book
+
+    def __getitem__(self, who: str) -> Character:
+        return self.state.characters[who]
+
+    def profile(self, who: str) -> Profile:
+        return self.state.profile(who)
+
+    def name(self, who: str) -> str:
+        return self.state.name(who)
+
+    def log(self, event: e.Event) -> None:
+        self.state = apply(self.state, event)
+        self.events.append(event)
+
+    def say(self, text: str, *about: str) -> None:
+        """Add a remark. One that gives numbers names whom they are `about`."""
+        self.log(e.Remarked(text, private=any(not self[who].pc for who in about)))
+
+    def limit(self, rule: str) -> None:
+        """Refuse to break a limit of the rules, unless the line ends in `force`."""
+        if not self.force:
+            raise Refusal(f"{rule}. End the line with `force` to overrule that.")
+        self.log(e.Remarked(f"Forced, though {rule}", private=True))
+
+    def foretell(self, forecast: Callable[[], str]) -> None:
+        if self.manner == "preview" and not self.forecast:
+            self.forecast = forecast()
+
+    def supply(self, dice: Iterable[Given]) -> None:
+        """The line's dice. A fix brings its own, since the old line's are in the log."""
+        if self.revisions is None:
+            self.places = list(dice)
+
+    def revision(self, step: str) -> e.Revision:
+        return (self.revisions or {}).get(step, e.Revision())
+
+    def typed(self, step: str, modifiers: Sequence[Modifier] = ()) -> tuple[Modifier, ...]:
+        """The GM's own modifiers for a step: the line's and a question's, or a fix's instead."""
+        if (revised := self.revision(step).modifiers) is not None:
+            return revised
+        return (*modifiers, *self.answers.get(step, Answer()).modifiers)
+
+    def pass_over(self, what: str, why: str = "") -> None:
+        """Give up a place that turned out not to be needed."""
+        given = self.places.pop(0) if self.places and self.revisions is None else Given()
+        unused = f" ({given} not used)" if given != Given() else ""
+        if why or unused:
+            self.say(f"No {what}{f': {why}' if why else ''}{unused}")
+
+    def finish(self) -> None:
+        if unused := [str(given) for given in self.places if given != Given()]:
+            self.say(f"Not needed: {' '.join(unused)}")
+
+    def confirm(self, step: str, prompt: str) -> bool:
+        """A question whose default is yes."""
+        if step not in self.answers and self.manner == "asking":
+            raise Question(step, prompt, kind="confirm")
+        return self.answers.get(step, Answer()).choice != "no"
+
+    def _dice(self, question: Question, dice: Dice, asks: bool, given: Given | None) -> Given:
+        answer = self.answers.get(question.step, Answer())
+        recorded = answer.given
+        if self.revisions is None or recorded is None:
+            given = self.places.pop(0) if given is None and self.places else given
+        if recorded and (recorded.ruling or not answer.asked or answer.asked == question.asked):
+            if recorded.ruling or not recorded.misfit(dice) or answer.asked:
+                given = recorded
+        elif recorded:
+            fits = recorded.total is not None and not recorded.misfit(dice)
+            question.stale = recorded if fits else None
+            if self.manner == "asking":
+                raise question
+            given = question.stale or given
+        waits = self.manner == "preview" or (self.manner == "asking" and asks and given is None)
+        if waits and (given is None or given == Given()):
+            raise question
+        given = given or Given()
+        allowed = ("skip", "value") if question.kind == "dice" else ("skip", "pass", "fail")
+        if given.ruling and given.ruling not in allowed:
+            raise Refusal(f"{given} does not fit here: {question.prompt}.")
+        if not given.ruling:
+            given = given.thrown(dice, self.roller, question.prompt.partition(":")[0])
+        self.answers[question.step] = replace(answer, given=given, asked=question.asked)
+        return given
+
+    def roll(
+        self,
+        step: str,
+        check: Check,
+        *,
+        asks: bool = False,
+        given: Given | None = None,
+        prompt: str = "",
+        choices: tuple[str, ...] = (),
+    ) -> Result | None:
+        """Make a success roll and log it. None if the GM skipped it."""
+        knack, target, name = check.knack, check.target, self.name(check.who)
+        if target < least_attempt(knack.die) and not check.forced:
+            self.limit(f"{name} cannot try {check.working(odds=False)}: the target is too low")
+        title = f"{name}{f' {check.action}' if check.action else ''}"
+        title += f" {self.name(check.against)}" if check.against else ""
+        prompt = prompt or f"{title}: {check.working()}"
+        self.foretell(lambda: prompt)
+        question = Question(step, prompt, asked=f"{knack.name} {target}", choices=choices)
+        given = self._dice(question, dice_for(knack.die), asks, given)
+        if given.total is None or given.ruling:
+            label = f"{check.action} {knack.name}".strip()
+            self.log(e.Ruled(step, label, given.ruling or "skip", check.who))
+            passed = given.ruling == "pass"
+            return None if given.ruling == "skip" else Result(*_RULED[passed])
+        result = judge(given.total, target, knack.die)
+        self._log_roll(step, check, given, result)
+        return result
+
+    def _log_roll(self, step: str, check: Check, given: Given, result: Result) -> None:
+        knack, who, revision = check.knack, self[check.who], self.revision(step)
+        earns = who.pc and self.book.settings.hashes and not result.success and not revision.nohash
+        earns = earns and bool(knack.hash) and who.presence != "retired"
+        self.log(
+            e.Rolled(
+                step,
+                who.id,
+                knack.name or str(knack.level),
+                knack.level,
+                check.target,
+                given.total or 0,
+                result.outcome,
+                check.modifiers,
+                given.faces,
+                given.typed,
+                knack.die,
+                check.action,
+                check.against,
+                check.note,
+                knack.hash if earns else "",
+                knack.hash_name if earns else "",
+                check.secret if revision.secret is None else revision.secret,
+            )
+        )
+        shaken = any(m.label == SHOCK for m in check.modifiers)
+        if shaken and who.shock and self.state.fight is None:
+            self.log(e.ShockPassed(who.id))
+        if who.pc and result.success and knack.skill and not check.secret:
+            self.successes.append((who.id, knack.skill))
+
+    def throw(
+        self,
+        step: str,
+        dice: Dice,
+        label: str,
+        *,
+        who: str = "",
+        asks: bool = False,
+        given: Given | None = None,
+        secret: bool = False,
+    ) -> int | None:
+        """Roll dice for an amount and log it. None if the GM skipped it."""
+        prompt = f"{label[:1].upper()}{label[1:]}: {dice}"
+        self.foretell(lambda: prompt)
+        given = self._dice(Question(step, prompt, asked=str(dice), kind="dice"), dice, asks, given)
+        if given.ruling or given.total is None:
+            self.log(e.Ruled(step, label, given.ruling or "skip", who, given.total or 0))
+            return given.total
+        value = dice.value(given.total)
+        faces, typed = given.faces, given.typed
+        self.log(e.Thrown(step, label, str(dice), given.total, value, who, faces, typed, secret))
+        return value
+
+
+_RULED: dict[bool, tuple[Literal["success", "failure"], int]] = {
+    True: ("success", 0),
+    False: ("failure", -1),
+}
