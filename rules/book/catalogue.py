@@ -1,7 +1,8 @@
 """The skills a campaign knows: the packaged list, under the ruleset's and the GM's changes."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -29,11 +30,17 @@ class Skill(Record, frozen=True):
     technique_of: str = ""
     limit: Number | None = None
     spell: bool = False
+    # Known to have no default, for a system that gives one to a skill which names none.
+    no_default: bool = False
     terms: dict[str, Any] = {}
 
     @property
     def id(self) -> str:
         return f"spell:{key(self.name)}" if self.spell else key(self.name)
+
+    @property
+    def section(self) -> Literal["skill", "spell"]:
+        return "spell" if self.spell else "skill"
 
     @property
     def labels(self) -> set[str]:
@@ -44,8 +51,9 @@ class Skill(Record, frozen=True):
 
     def amended(self, facts: SkillFacts) -> "Skill":
         changes = {name: value for name in _FACTS if (value := getattr(facts, name)) is not None}
-        if isinstance(changes.get("default"), bool):
-            changes["default"] = None
+        if "default" in changes:
+            changes["no_default"] = isinstance(facts.default, bool)
+            changes["default"] = None if changes["no_default"] else facts.default
         if not changes and not facts.terms:
             return self
         return replace(self, **changes, terms=self.terms | facts.terms)
@@ -76,7 +84,13 @@ def _facts(row: dict[str, Any]) -> SkillFacts:
 class Catalogue:
     """`pinned` holds the entries in the log, which outrank whatever is installed today."""
 
-    def __init__(self, setup: Setup, pinned: dict[str, Skill] | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        pinned: dict[str, Skill] | None = None,
+        adopt: Callable[[Skill], Skill] = lambda skill: skill,
+    ) -> None:
+        self._adopt = adopt
         self._rules: Ruleset = ruleset(setup.ruleset)
         self._changes = {key(name): (name, _facts(row)) for name, row in self._rules.skills.items()}
         self._own = {key(name): (name, facts) for name, facts in setup.skills.items()}
@@ -100,7 +114,7 @@ class Catalogue:
         skill_id, skill = key(name), None
         family, specialty = family_of(self.names.get(skill_id, name))
         if packaged_row := _rows(self._rules.catalogue).get(skill_id):
-            skill = self._packaged(*packaged_row)
+            skill = self._adopt(self._packaged(*packaged_row))
             for layer in (self._changes, self._own):
                 if specialty and key(family) in layer:
                     skill = skill.amended(layer[key(family)][1])

@@ -42,12 +42,13 @@ class Rulebook:
         self.ruleset = ruleset(setup.ruleset)
         self.roles = self.ruleset.roles
         self.system = system_named(self.ruleset.system)(setup.settings)
-        self.catalogue = Catalogue(setup, pinned)
+        self.catalogue = Catalogue(setup, pinned, self.system.adopt)
         self._profiles = Recent[Profile](256)
 
     @cached_property
     def traits(self) -> KnownTraits:
-        return KnownTraits(self.setup.ruleset, self.setup.talents, lambda: self.groups)
+        setup, priced = self.setup, self.system.trait_points
+        return KnownTraits(setup.ruleset, setup.talents, lambda: self.groups, priced)
 
     @cached_property
     def groups(self) -> Counter[str]:

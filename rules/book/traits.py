@@ -16,6 +16,7 @@ from rules.schema import packaged, read
 # What a talent costs a level, for a group of up to so many skills.
 _BREADTH = ((6, 5), (12, 10))
 _WIDEST = 15
+_MOST_LEVELS = 50
 
 
 @cache
@@ -25,17 +26,21 @@ def _packaged(ruleset_name: str) -> dict[str, tuple[str, dict[str, Any]]]:
 
 
 class KnownTraits:
-    """`talents` are the campaign's own, and `groups` counts the skills in each group."""
+    """`talents` are the campaign's own, and `groups` counts the skills in each group.
+
+    `priced` is what a trait costs at a level, where the skill system says.
+    """
 
     def __init__(
         self,
         ruleset_name: str,
         talents: Mapping[str, tuple[str, ...]],
         groups: Callable[[], Mapping[str, int]],
+        priced: Callable[[str, int], Decimal | None] = lambda name, level: None,
     ) -> None:
         own = {key(name): (name, {"talent": list(skills)}) for name, skills in talents.items()}
         self._rows = _packaged(ruleset_name) | own
-        self._groups = groups
+        self._groups, self._priced = groups, priced
 
     @property
     def names(self) -> list[str]:
@@ -60,6 +65,9 @@ class KnownTraits:
         level = trait.level
         if level is None and numbered and len(words[-1]) < 4:
             level = int(words[-1])
+        elif level is None and trait.points and self._priced(spelled, 1) is not None:
+            prices = (self._priced(spelled, n) or ZERO for n in range(1, _MOST_LEVELS))
+            level = max(1, sum(cost <= trait.points for cost in prices))
         elif level is None and price and trait.points:
             level = max(0, int((trait.points - (known.points or ZERO)) / price))
         points = trait.points

@@ -80,6 +80,13 @@ def broken_limits(who: Profile) -> list[str]:
     return broken + [why for row in rows if (why := who.book.system.check_trait(who, *row))]
 
 
+def new_faults(before: Profile, after: Profile) -> list[str]:
+    """What a change makes impossible. A fault that was there already must not bar its mending."""
+    found = after.book.system.faults(after)
+    old = before.book.system.faults(before) if found else []
+    return [fault for fault in found if fault not in old]
+
+
 def disadvantages(who: Profile) -> list[str]:
     """Where disadvantages are worth nothing, one may well be written at 0 points."""
     settings = who.book.settings

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from rules.character.budget import new_faults
 from rules.character.build import Patch, id_of
 from rules.character.reading import complete_trait
 from rules.character.sheet import Armour, Trait
@@ -15,8 +16,9 @@ from rules.points import counted, plain
 
 
 def _change(play: Play, who: str, patch: Patch, summary: str) -> None:
+    before = play.profile(who)
     play.log(e.Changed(who, patch, summary))
-    if faults := play.book.system.faults(play.profile(who)):
+    if faults := new_faults(before, play.profile(who)):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
 
 
@@ -37,7 +39,9 @@ def set_skill(play: Play, who: str, name: str, value: Decimal, in_points: bool) 
     if value < 0 or (not in_points and value % 1):
         raise Refusal(f"{skill.name} cannot be {plain(value)}.")
     line, old = profile.line(skill), profile.level(skill)
-    if in_points:
+    if ruled := system.ruled_line(profile, skill, value, in_points):
+        line = ruled
+    elif in_points:
         line = replace(line, points=value, level=None if system.fixed_level(line) else line.level)
     else:
         if not profile.trained(skill):
@@ -61,7 +65,8 @@ def set_trait(play: Play, who: str, name: str, value: Decimal | None, in_points:
         _change(play, who, Patch(dropped=(id_of("trait", name),)), f"{name} removed")
         return
     usual = old or complete_trait(play.book, name, Trait())[1]
-    levelled = usual.level is not None or usual.per_level or usual.talent
+    priced = play.book.system.trait_points(name, 1) is not None
+    levelled = usual.level is not None or usual.per_level or usual.talent or priced
     if levelled and not in_points and value >= 0 and not value % 1:
         name, trait = complete_trait(play.book, name, replace(usual, level=int(value), points=None))
         trait, shown = replace(trait, points=trait.points or usual.points), f"level {int(value)}"

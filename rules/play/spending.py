@@ -88,7 +88,7 @@ def prospect(state: State, who: str, what: str, name: str) -> Prospect:
         try:
             found, skill = offer(profile, profile.attribute(what) or what)
             after = Profile(profile.book, profile.build.gaining(found.gain))
-            broken = [*_new_limits(profile, after), *state.book.system.faults(after)]
+            broken = [*_new_limits(profile, after), *budget.new_faults(profile, after)]
             row = found.cost, shown_level(after, found.gain), "".join(broken[:1]), skill
             profile.memo[memo] = row
         except Refusal as refusal:
@@ -112,7 +112,7 @@ def buy(play: Play, who: str, bought: Offer, skill: Skill | None = None) -> None
     if character.presence == "retired":
         play.limit(f"{character.name} has retired")
     after = play.book.profile(character.build.gaining(bought.gain))
-    if faults := system.faults(after):
+    if faults := budget.new_faults(before, after):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
     for rule in _new_limits(before, after):
         play.limit(f"For {character.name}, {rule}")

@@ -71,7 +71,7 @@ class System(SkillSystem):
         if not points:
             return default
         start = self.start(who, skill)
-        credit = self._credit(skill, start, default)
+        credit = self.credit(skill, start, default)
         steps = self.steps(skill, points + credit)
         if steps is None or (default and default.value > start.value + steps):
             return default
@@ -81,7 +81,7 @@ class System(SkillSystem):
         source = default.source if credit and default else ""
         return Level(start.value + steps, (*start.working, paid), source=source)
 
-    def _credit(self, skill: Skill, start: Level, default: Level | None) -> Decimal:
+    def credit(self, skill: Skill, start: Level, default: Level | None) -> Decimal:
         """A default counts as the points that its level would cost."""
         return (default and self.price(skill, default.value - start.value)) or Decimal(0)
 
@@ -96,7 +96,6 @@ class System(SkillSystem):
         return level.plus(bought, f"for {counted(points, 'point')}")
 
     def offer(self, who: Profile, skill: Skill, points: Decimal | None) -> Offer:
-        section = "spell" if skill.spell else "skill"
         line, level = who.line(skill), who.bare_level(skill)
         if points is not None and points % self.grain:
             raise Refusal(f"Points go into {skill.name} in steps of {plain(self.grain)}.")
@@ -104,16 +103,16 @@ class System(SkillSystem):
             raise Refusal(f"{skill.name} has a fixed level on the sheet; give it points instead.")
         if skill.technique_of:
             points = points or self._next_technique(who, skill)
-            return Offer(points, Gain(section, skill.name, points))
+            return Offer(points, Gain(skill.section, skill.name, points))
         start, default = self.start(who, skill), best_default(self, who, skill)
-        credit = self._credit(skill, start, default)
+        credit = self.credit(skill, start, default)
         if points is None:
             steps = self.lowest_step if level is None else level.value + 1 - start.value
             price = self.price(skill, max(steps, self.lowest_step)) or ONE
             points = max(self.grain, price - credit - line.points - line.credit)
         # Keeping the direction stops two skills from trading places as one of them rises.
         source = default.source if credit and default and default.source else None
-        return Offer(points, Gain(section, skill.name, points, default_from=source))
+        return Offer(points, Gain(skill.section, skill.name, points, default_from=source))
 
     def _next_technique(self, who: Profile, skill: Skill) -> Decimal:
         parent, level = who.rests_on(skill.technique_of), who.level(skill)

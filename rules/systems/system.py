@@ -9,7 +9,7 @@ from msgspec import Struct
 from rules.book.catalogue import Skill
 from rules.book.settings import Settings
 from rules.character.build import Gain
-from rules.character.sheet import SkillLine, Trait
+from rules.character.sheet import SkillFacts, SkillLine, Trait
 from rules.errors import Refusal
 from rules.points import ZERO
 from rules.success import Die
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from rules.character.profile import Profile
     from rules.log.state import Character
     from rules.play.table import Play
+
+
+# A skill that rests on one of these is physical, and any other is mental.
+PHYSICAL = ("ST", "SST", "LST", "DX", "HT")
 
 
 class NoTerms(Struct, frozen=True):
@@ -52,6 +56,8 @@ class SkillSystem(ABC):
     # Extra keys that a skill, and a sheet, may hold. They arrive in `terms`.
     SkillTerms: ClassVar[type[Struct]] = NoTerms
     SheetTerms: ClassVar[type[Struct]] = NoTerms
+    # Whether a base and a difficulty are enough to price a skill that its catalogue lacks.
+    takes_strangers: ClassVar[bool] = True
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -63,6 +69,27 @@ class SkillSystem(ABC):
     @abstractmethod
     def offer(self, who: "Profile", skill: Skill, points: Decimal | None) -> Offer:
         """The next level, or what `points` would add. Raises a Refusal if it cannot be bought."""
+
+    def adopt(self, skill: Skill) -> Skill:
+        """A packaged skill as this system means it, before anyone's changes."""
+        return skill
+
+    def portable(self, who: "Profile", skill: Skill) -> SkillFacts | None:
+        """The skill in terms that other systems can price; None if it cannot be put so."""
+        return SkillFacts(
+            skill.base,
+            skill.difficulty,
+            skill.default,
+            groups=skill.groups,
+            technique_of=skill.technique_of,
+            limit=skill.limit,
+        )
+
+    def ruled_line(
+        self, who: "Profile", skill: Skill, value: Decimal, in_points: bool
+    ) -> SkillLine | None:
+        """The line after the GM sets a skill, where the usual bonus or points will not do."""
+        return None
 
     def needs_base(self, who: "Profile", skill: Skill) -> bool:
         """Whether the skill is unusable without an attribute to rest on."""

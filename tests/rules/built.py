@@ -1,0 +1,39 @@
+"""Characters under any ruleset, written as their files would be."""
+
+from decimal import Decimal
+
+import rtoml
+
+from rules.book.rulebook import rulebook
+from rules.character.profile import Profile
+from rules.character.reading import read_setup, read_sheet
+from rules.log import events as e
+from rules.log.fold import fold
+from rules.log.state import State
+from rules.play.answers import Given
+from rules.play.table import Play
+
+
+def built(rules: str, sheet: str = "", campaign: str = "") -> Profile:
+    tables = rtoml.loads(campaign)
+    setup = read_setup("Test", rules, *map(tables.get, ("settings", "skills", "talents")))
+    book = rulebook(setup)
+    return book.profile(read_sheet(book, {"name": "Ada"} | rtoml.loads(sheet)))
+
+
+def level(who: Profile, name: str) -> int | None:
+    found = who.level(who.skill(name))
+    return found and found.value
+
+
+def seated(who: Profile, points: int = 0) -> Play:
+    """A command in progress for `ada`, in which any die that is not typed is an error."""
+    events = [e.SetupRead(e.FORMAT, who.book.setup), e.SheetRead("ada", who.sheet), e.Started(1)]
+    return Play(fold(State(), [*events, e.Awarded("ada", Decimal(points))]), roller=None)
+
+
+def typed(play: Play, *totals: int) -> Play:
+    """The next command, with these dice."""
+    following = Play(play.state, roller=None)
+    following.supply(map(Given, totals))
+    return following
