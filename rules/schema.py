@@ -19,7 +19,7 @@ from rules.points import plain, read_points
 T = TypeVar("T")
 Where = tuple[str, ...]
 # For each struct with a `terms` field, the struct of the extra keys that may be written in it.
-Terms = Mapping[type, type[msgspec.Struct]]
+Terms = Mapping[Any, type[msgspec.Struct]]
 
 _KINDS = {int: "a whole number", bool: "true or false", str: "text in quotes"}
 

@@ -94,10 +94,7 @@ def _line(ref: e.Ref, event: e.Event, who: str, before: State, after: State) -> 
 
 def summary(night: Night) -> Summary:
     rolls = [
-        event
-        for entry in night.entries
-        for event in night.effect(entry)
-        if type(event) is e.Rolled
+        event for entry in night.entries for event in night.effect(entry) if type(event) is e.Rolled
     ]
     characters = night.state.characters
     failures: dict[str, dict[str, int]] = {who: {} for who, c in characters.items() if c.pc}

@@ -96,7 +96,8 @@ def _sheet(state: State, event: e.SheetRead) -> State:
         presence = "in" if pc and old.presence == "off" else old.presence
         new = replace(old, build=replace(old.build, joined=sheet), presence=presence, origin="file")
     state = replace(state, characters=state.characters | {event.who: new})
-    return _paid(state, event.who, purse.carried(new.purse, old and old.build.joined, sheet))
+    was = old.build.joined if old else None
+    return _paid(state, event.who, purse.carried(new.purse, was, sheet))
 
 
 @_folds(e.Started)

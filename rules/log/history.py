@@ -28,7 +28,7 @@ class Archive(Protocol):
 
     def snapshot(self, session: int, key: bytes) -> Snapshot | None: ...
     def summary(self, session: int, key: bytes) -> Summary | None: ...
-    def keep(self, session: int, key: bytes, snapshot: Snapshot, summary: Summary) -> None: ...
+    def keep(self, session: int, key: bytes, snapshot: Snapshot, night: Night) -> None: ...
 
 
 class History:
@@ -86,10 +86,13 @@ class History:
                 first, start = earlier + 1, found
                 break
         for number in self.sessions[first : place + 1]:
-            held = Night(number, start.state, self._entries(number), self._later[number]), start.faults
+            held = (
+                Night(number, start.state, self._entries(number), self._later[number]),
+                start.faults,
+            )
             start = _snapshot(*held)
             if number in self._keys and not self._upto and not self._extra:
-                self.archive.keep(number, self._keys[number], start, summary(held[0]))
+                self.archive.keep(number, self._keys[number], start, held[0])
         assert held is not None
         if session == self.sessions[-1]:
             self._last = held

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from rules.log.entries import Entry
-from rules.log.events import Event, Ref, Started
+from rules.log.events import Event, Ref
 from rules.log.fold import Contradiction, fold
 from rules.log.state import State
 
@@ -51,6 +51,7 @@ class Night:
         self.entries: list[Entry] = []
         self.states = [start]
         self.faults: list[Fault] = []
+        self.later = later
         self.verdicts = dict(later)
         weigh((entry for entry in reversed(entries) if entry.corrects), self.verdicts)
         for entry in entries:
@@ -74,8 +75,6 @@ class Night:
         state, events = self.states[-1], self.effect(entry)
         try:
             state = fold(state, events)
-            if state.session != self.session and entry.number and events:
-                raise Contradiction("belongs to a session that did not start")
         except Contradiction as contradiction:
             self.faults.append(Fault(entry.ref, str(contradiction)))
             state = self.states[-1]
@@ -90,7 +89,3 @@ class Night:
     @property
     def last_number(self) -> int:
         return next((entry.number for entry in reversed(self.entries) if entry.number), 0)
-
-    @property
-    def started(self) -> bool:
-        return any(isinstance(e, Started) for entry in self.entries for e in self.effect(entry))

@@ -63,7 +63,11 @@ def carried(purse: Purse, old: Sheet | None, new: Sheet) -> Purse:
         names = names | {what: name}
     free = max(ZERO, purse.free + now.free - before.free)
     earned = purse.earned + now.earned - before.earned
-    ordered = (dict(sorted(tied.items())), dict(sorted(hashes.items())), dict(sorted(names.items())))
+    ordered = (
+        dict(sorted(tied.items())),
+        dict(sorted(hashes.items())),
+        dict(sorted(names.items())),
+    )
     return Purse(free, *ordered, earned, purse.disad)
 
 

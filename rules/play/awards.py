@@ -7,6 +7,7 @@ from rules.character.build import id_of
 from rules.errors import Refusal
 from rules.log import events as e
 from rules.log.state import State
+from rules.play import turns
 from rules.play.spending import require_pc
 from rules.play.table import Play
 from rules.points import ZERO, plain
@@ -54,7 +55,9 @@ def disad(play: Play, who: str, points: int, which: str) -> None:
     given = play[who].purse.disad
     if given + points > settings.disad_limit:
         most = settings.disad_limit
-        play.limit(f"{name} has had {plain(given)} of at most {most} for disadvantages this session")
+        play.limit(
+            f"{name} has had {plain(given)} of at most {most} for disadvantages this session"
+        )
     reason = which or (has[0] if len(has) == 1 else "a disadvantage")
     play.log(e.Awarded(who, Decimal(points), reason, disad=True))
 
@@ -82,7 +85,9 @@ def award(play: Play, who: str, points: Decimal, trait: str, reason: str) -> Non
     held = purse.tied.get(what, ZERO) if what else purse.free
     if held + points < 0:
         kind = f"tied to {name}" if what else "free"
-        raise Refusal(f"{play.name(who)} has only {plain(held)} CP {kind}; no balance goes below 0.")
+        raise Refusal(
+            f"{play.name(who)} has only {plain(held)} CP {kind}; no balance goes below 0."
+        )
     play.log(e.Awarded(who, points, reason, what, name))
 
 
@@ -94,3 +99,15 @@ def change_hashes(play: Play, who: str, trait: str, amount: int) -> None:
     if (held := play[who].purse.hashes.get(what, 0)) + amount < 0:
         raise Refusal(f"{play.name(who)} has {held} in {name}; hashes do not go below 0.")
     play.log(e.HashesChanged(who, what, name, amount))
+
+
+def change_presence(play: Play, who: str, presence: e.Presence) -> None:
+    now = play[who].presence
+    if now == presence:
+        state = {"in": "here", "away": "away", "retired": "retired"}[presence]
+        raise Refusal(f"{play.name(who)} is {state} already.")
+    if now == "retired":
+        play.limit(f"{play.name(who)} has retired for good")
+    play.log(e.PresenceChanged(who, presence))
+    if presence == "in":
+        turns.join(play, who)

@@ -62,7 +62,9 @@ def scores(state: State, who: str, kind: str) -> list[Score]:
         bare = [] if found else list(filter(None, (skill_knack(profile, s) for s in shields)))
     for knack in (knack for knack in bare if knack.die == "3d"):
         score = knack.level // 2 + 3 + profile.bonus(kind)
-        found.append(Score(_behind(kind.title(), score, knack), "unarmed" if kind == "parry" else ""))
+        found.append(
+            Score(_behind(kind.title(), score, knack), "unarmed" if kind == "parry" else "")
+        )
     return found
 
 
@@ -173,7 +175,9 @@ def defend(
         play.limit(rule)
     kinds = [choice] if choice else []
     kinds += [kind for kind in allowed if kind != choice and not _barred(play, who, kind, allowed)]
-    best = {kind: found[0] for kind in kinds if (found := checks(play.state, who, kind, guard, own))}
+    best = {
+        kind: found[0] for kind in kinds if (found := checks(play.state, who, kind, guard, own))
+    }
     kind = choice or max(best, key=lambda kind: best[kind].target)
     others = [f"{other} {check.target}" for other, check in best.items() if other != kind]
     others += [] if retreat or _no_retreat(play, who) else ["retreat"]
@@ -181,7 +185,7 @@ def defend(
     if result is None:
         return None
     if play.state.fight:
-        for stance in filter(None, (kind != "dodge" and kind, retreat and RETREATED)):
+        for stance in filter(None, (kind * (kind != "dodge"), RETREATED * retreat)):
             play.log(e.Committed(who, stance))
     if guard.feverish:
         pools.change(play, who, "FP", -1, "feverish defence")

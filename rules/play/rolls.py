@@ -60,9 +60,7 @@ def knack_for(state: State, who: str, trait: str, base: str = "") -> Knack:
     return knack
 
 
-def prepare(
-    play: Play, step: str, attempt: Attempt, purpose: standing.Purpose = "action"
-) -> Check:
+def prepare(play: Play, step: str, attempt: Attempt, purpose: standing.Purpose = "action") -> Check:
     """The roll, with whatever a fix changed."""
     revision = play.revision(step)
     who, trait = revision.who or attempt.who, revision.trait or attempt.trait
@@ -87,7 +85,9 @@ def require_able(play: Play, who: str, fighting: bool = False) -> None:
     if character.presence == "retired":
         play.limit(f"{character.name} has retired")
     elif character.down:
-        play.limit(f"{character.name} is {'dead' if 'dead' in character.conditions else 'out cold'}")
+        play.limit(
+            f"{character.name} is {'dead' if 'dead' in character.conditions else 'out cold'}"
+        )
     elif fighting and character.stunned:
         play.limit(f"{character.name} is stunned")
 
@@ -218,7 +218,7 @@ def resisted(play: Play, attack: Check, subject: Attempt, price: str = "") -> Re
         play.pass_over("resistance")
         return result
     waits = play[resistance.who].pc
-    answer = play.roll("versus", resistance, asks=waits, given=_die(play, subject))
+    answer = play.roll("versus", resistance, asks=waits)
     worked = answer is None or overcomes(result, answer)
     margin = quick_contest(result, answer)[1] if answer else 0
     secret = attack.secret or resistance.secret

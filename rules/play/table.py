@@ -72,16 +72,19 @@ class Play:
     ) -> None:
         self.start = self.state = state
         self.roller, self.manner = roller, manner
-        self.answers = dict(answers or {})
+        self.answers = {} if answers is None else answers
         self.history, self.user, self.first_session = history, user, first_session
         self.events: list[e.Event] = []
         self.force = False
-        # The dice typed on the line, in their places.
+        # The dice typed on the line, in their places, and modifiers that belong to no one roll.
         self.places: list[Given] = []
-        # While an old entry is judged again: what the fix changed, by step.
+        self.for_every_step: tuple[Modifier, ...] = ()
+        # While an old entry is judged again: what the fix changed, and its dice, by step.
         self.revisions: dict[str, e.Revision] | None = None
-        # What the preview shows, and the skills that PCs used with success.
+        self.recorded: dict[str, Given] = {}
+        # What the preview shows, what a correction changes, and the skills that PCs used well.
         self.forecast = ""
+        self.changes: list[str] = []
         self.successes: list[tuple[str, Skill]] = []
 
     @property
@@ -127,7 +130,7 @@ class Play:
         """The GM's own modifiers for a step: the line's and a question's, or a fix's instead."""
         if (revised := self.revision(step).modifiers) is not None:
             return revised
-        return (*modifiers, *self.answers.get(step, Answer()).modifiers)
+        return (*modifiers, *self.for_every_step, *self.answers.get(step, Answer()).modifiers)
 
     def pass_over(self, what: str, why: str = "") -> None:
         """Give up a place that turned out not to be needed."""
@@ -147,19 +150,19 @@ class Play:
         return self.answers.get(step, Answer()).choice != "no"
 
     def _dice(self, question: Question, dice: Dice, asks: bool, given: Given | None) -> Given:
+        old = self.recorded.get(question.step)
+        if old and (old.ruling or not old.misfit(dice)):
+            return old
+        given = self.places.pop(0) if given is None and self.places else given
         answer = self.answers.get(question.step, Answer())
-        recorded = answer.given
-        if self.revisions is None or recorded is None:
-            given = self.places.pop(0) if given is None and self.places else given
-        if recorded and (recorded.ruling or not answer.asked or answer.asked == question.asked):
-            if recorded.ruling or not recorded.misfit(dice) or answer.asked:
-                given = recorded
-        elif recorded:
-            fits = recorded.total is not None and not recorded.misfit(dice)
-            question.stale = recorded if fits else None
+        if answer.given and (answer.given.ruling or answer.asked in ("", question.asked)):
+            given = answer.given
+        elif answer.given:
+            fits = answer.given.total is not None and not answer.given.misfit(dice)
+            question.stale = answer.given if fits else None
             if self.manner == "asking":
                 raise question
-            given = question.stale or given
+            given = question.stale
         waits = self.manner == "preview" or (self.manner == "asking" and asks and given is None)
         if waits and (given is None or given == Given()):
             raise question

@@ -9,6 +9,7 @@ from rules.log import events as e
 from rules.log.state import MORTAL, Fight
 from rules.names import key
 from rules.play import checks, standing
+from rules.play.answers import Given
 from rules.play.table import Play
 
 
@@ -18,7 +19,7 @@ def join(play: Play, *people: str) -> None:
         fight = play.state.fight
         if fight and all(seat.who != who for seat in fight.seats):
             profile = play.profile(who)
-            tiebreak = play.roller(limits.SIDES)
+            tiebreak = play.recorded.get(f"seat:{who}", Given()).total or play.roller(limits.SIDES)
             play.log(e.Joined(who, profile.exact("SPEED"), profile.score("DX"), tiebreak))
 
 
@@ -50,7 +51,7 @@ def finish(play: Play) -> None:
 
 
 def advance(play: Play, idle: bool = False) -> None:
-    """Begin the next turn and make the rolls that it brings. `idle` is a turn spent doing nothing."""
+    """Begin the next turn and make its rolls. `idle` is a turn spent doing nothing."""
     fight = _fight(play)
     order = [seat.who for seat in fight.seats if seat.who in play.state.characters]
     after = order.index(fight.turn) + 1 if fight.turn in order else 0

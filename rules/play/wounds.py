@@ -1,4 +1,4 @@
-"""From damage to injury: armour, wounding, crippling and shock, then the rolls a wound calls for."""
+"""From damage to injury: armour, wounding, crippling and shock, then the rolls that follow."""
 
 from fractions import Fraction
 from math import floor, prod
@@ -29,7 +29,7 @@ class Blow(Struct, frozen=True):
 
 
 class Wound(Struct, frozen=True):
-    """What one blow leaves to be rolled for. `knockdown` is that roll's modifier, if there is one."""
+    """What one blow leaves to be rolled for. `knockdown` is that roll's modifier, if due."""
 
     knockdown: int | None = None
     yards: int = 0

@@ -1,0 +1,35 @@
+"""Hand a line to its verb."""
+
+from collections.abc import Collection
+
+from rules.commands.verbs import VERBS, Verb
+from rules.commands.words import Incomplete, Words
+from rules.play.table import Play
+
+
+def verb_of(words: Words) -> Verb:
+    """A first word that is a verb is always the verb. Anything else begins a roll."""
+    if name := words.keyword(*VERBS):
+        return VERBS[name]
+    first = words.tokens[0]
+    for verb in VERBS.values():
+        if first.kind == "word" and verb.short == first.text.lower():
+            words.take()
+            return verb
+    return VERBS["roll"]
+
+
+def perform(words: Words, play: Play) -> None:
+    if words.done:
+        raise Incomplete("Type a command, or a character and a skill.")
+    verb = verb_of(words)
+    words.usage = verb.usage
+    play.force = (not verb.text and words.force()) or play.force
+    verb.read(words, play)
+    for who, skill in list(play.successes):
+        play.book.system.after_success(play, who, skill)
+    play.finish()
+
+
+def run(line: str, play: Play, meant: Collection[str] = ()) -> None:
+    perform(Words(line, meant), play)

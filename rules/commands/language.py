@@ -1,0 +1,151 @@
+"""The way in: decide a line, preview it, complete it, or read a reply to a question."""
+
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules import limits
+from rules.commands import (  # noqa: F401 - importing them fills the table of verbs
+    correcting,
+    dispatch,
+    fighting,
+    grappling,
+    phrases,
+    points,
+    rolling,
+    ruling,
+    sessions,
+)
+from rules.commands.verbs import TOPICS, VERBS, Verb
+from rules.commands.words import Completion, Incomplete, Words
+from rules.errors import Refusal
+from rules.log import events as e
+from rules.log.state import State
+from rules.names import printable
+from rules.play.answers import Answer, Given, Question
+from rules.play.rolls import DEFENCES
+from rules.play.table import Play
+from rules.telling.narration import narrate, sentences
+
+Procedure = Callable[[Play], None]
+
+
+class Preview(Struct, frozen=True):
+    text: str
+    # `refused` is a mistake, where `unfinished` only needs more words.
+    refused: bool = False
+    unfinished: bool = False
+    rolls: bool = False
+    completions: tuple[Completion, ...] = ()
+
+
+def cleaned(line: str) -> str:
+    if len(line) > limits.LINE_LENGTH:
+        raise Refusal(
+            f"A line holds at most {limits.LINE_LENGTH} characters; this has {len(line)}."
+        )
+    return printable(line)
+
+
+def command(line: str) -> Procedure:
+    return lambda play: dispatch.run(cleaned(line), play)
+
+
+def decide(procedure: Procedure, play: Play) -> None:
+    """Leave the events in `play`, or raise a Refusal, or a Question with all that led to it."""
+    try:
+        procedure(play)
+    except Question as question:
+        question.answers = play.answers
+        question.so_far = [*sentences(narrate(play.events, play.start)), *play.changes]
+        raise
+    if not play.events:
+        raise Refusal("That would change nothing.")
+
+
+def preview(line: str, play: Play) -> Preview:
+    """What Enter would do. `play` must be in the preview manner; it rolls no dice."""
+    try:
+        words = Words(cleaned(line), completing=True)
+    except Refusal as refusal:
+        return Preview(str(refusal), refused=True)
+    try:
+        dispatch.perform(words, play)
+        told = [*sentences(narrate(play.events, play.start)), *play.changes]
+        rolls = any(isinstance(event, e.Rolled | e.Thrown) for event in play.events)
+        corrects = bool(play.events) and isinstance(play.events[0], e.Correction)
+        text = " ".join(told) if corrects or not play.forecast else play.forecast
+        found = Preview(text, rolls=rolls and not corrects)
+    except Question as question:
+        found = Preview(play.forecast or question.prompt, rolls=not _corrects(words))
+    except Refusal as refusal:
+        short = isinstance(refusal, Incomplete)
+        found = Preview(str(refusal), refused=not short, unfinished=short)
+    return replace(found, completions=tuple(dict.fromkeys(words.completions)))
+
+
+def _corrects(words: Words) -> bool:
+    return dispatch.verb_of(Words(words.line)).topic == "Corrections"
+
+
+def is_verb(line: str, name: str) -> bool:
+    words = Words(line)
+    return not words.done and dispatch.verb_of(words).name == name
+
+
+def who_is(name: str, state: State) -> str:
+    """The id of the character that some typed words name."""
+    words = Words(cleaned(name))
+    words.usage = "a character's name or id"
+    who = phrases.person(words, state)
+    words.end()
+    return who
+
+
+def reference() -> dict[str, list[Verb]]:
+    """Each verb once, by topic."""
+    distinct = {verb.usage: verb for verb in reversed(VERBS.values())}
+    verbs = list(reversed(distinct.values()))
+    return {topic: [verb for verb in verbs if verb.topic == topic] for topic in TOPICS}
+
+
+def reply(text: str, question: Question) -> Answer | None:
+    """Read what was typed at a question. None if it is not an answer, and so is a new command."""
+    old = question.answers.get(question.step, Answer())
+    text = cleaned(text).strip()
+    if question.kind == "confirm":
+        choice = {"": "yes", "y": "yes", "yes": "yes", "n": "no", "no": "no"}.get(text.lower())
+        return Answer(choice=choice) if choice else None
+    if not text:
+        return replace(old, given=question.stale or Given(), asked=question.asked)
+    defences = (*DEFENCES, "nodef", "retreat") if question.step == "defence" else ()
+    letters = {word[0]: word for word in defences if word != "nodef"}
+    text = letters.get(text.lower(), text)
+    # At a question the `=` before dice may be left out, and faces may be parted by spaces.
+    text = re.sub(r"(?<=\d) +(?=\d)", ",", text) if re.fullmatch(r"\d( +\d)+", text) else text
+    words = Words(re.sub(r"(?i)(?<!\S)(?=(?:\d[\d,]*|!\d+|\?|skip|pass|fail)(?!\S))", "=", text))
+    phrases.expect(words, defences)
+    if words.at_name():
+        return None
+    answer = replace(old, given=None, asked=question.asked)
+    while not words.done:
+        answer = _reply_word(words, answer, question, defences)
+    return answer
+
+
+def _reply_word(
+    words: Words, answer: Answer, question: Question, defences: tuple[str, ...]
+) -> Answer:
+    if words.at("dice"):
+        if answer.given:
+            raise Refusal("This step takes one set of dice: a sum, or the faces as 3,4,4.")
+        return replace(answer, given=phrases.dice(words))
+    # Dice that come with a change were rolled for the changed target, whatever it turns out to be.
+    if words.at("modifier") and question.kind == "roll":
+        return replace(answer, modifiers=(*answer.modifiers, phrases.modifier(words)), asked="")
+    if word := words.keyword(*defences):
+        changed = {"retreat": not answer.retreat} if word == "retreat" else {"choice": word}
+        return replace(answer, asked="", **changed)
+    raise Refusal(f'"{words.take().text}" does not answer this. Enter rolls; a number is dice.')

@@ -1,0 +1,85 @@
+"""Matching typed words to names: the longest run wins, each word by its start."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from rules.names import words_of
+
+
+class Name(Struct, frozen=True):
+    """`value` is what it stands for, `shown` is for messages, and completion types `typed`."""
+
+    value: str
+    shown: str
+    aliases: tuple[str, ...] = ()
+    typed: str = ""
+
+
+class Typed(Struct, frozen=True):
+    """One word on the line. A keyword can be part of a name only when it is all of that word."""
+
+    parts: tuple[str, ...]
+    whole: bool = False
+
+
+class Match(Struct, frozen=True):
+    name: Name
+    run: int
+    # Whether it matched from the name's first word, and whether it matched all of the name.
+    anchored: bool
+    exact: bool
+
+
+class Names:
+    """One tier of names. With `exact`, nothing shorter than a whole name will do."""
+
+    def __init__(self, names: Iterable[Name], exact: bool = False) -> None:
+        self.names = list(names)
+        self.exact = exact
+        self._by_initial: defaultdict[str, list[tuple[Name, tuple[str, ...]]]] = defaultdict(list)
+        for name in self.names:
+            spellings = {words_of(spelling) for spelling in (name.shown, *name.aliases)}
+            # `fasttalk` is Fast-Talk.
+            spellings |= {("".join(words),) for words in spellings if len(words) > 1}
+            for words in spellings:
+                for initial in {word[0] for word in words}:
+                    self._by_initial[initial].append((name, words))
+
+    def matches(self, typed: Sequence[Typed], loosely: bool = False) -> list[Match]:
+        if not typed or not typed[0].parts:
+            return []
+        rows = self._by_initial.get(typed[0].parts[0][0], [])
+        found = filter(None, (_match(name, words, typed) for name, words in rows))
+        return [match for match in found if match.exact or loosely or not self.exact]
+
+
+def _match(name: Name, words: tuple[str, ...], typed: Sequence[Typed]) -> Match | None:
+    place, run, seen = 0, 0, list[str]()
+    for number, word in enumerate(typed, 1):
+        at = place
+        for part in word.parts:
+            whole = word.whole or part.isdigit()
+            while at < len(words) and not (
+                words[at] == part if whole else words[at].startswith(part)
+            ):
+                at += 1
+            at += 1
+        if at > len(words):
+            break
+        if word.parts:
+            place, run = at, number
+            seen += word.parts
+    return Match(name, run, words[0].startswith(seen[0]), tuple(seen) == words) if run else None
+
+
+def best(tiers: Sequence[Names], typed: Sequence[Typed]) -> list[Match]:
+    """The matches that share first place; more than one is an ambiguity."""
+    ranked = [
+        ((-match.run, not match.anchored, tier, not match.exact), match)
+        for tier, names in enumerate(tiers)
+        for match in names.matches(typed)
+    ]
+    top = min((rank for rank, _ in ranked), default=None)
+    return list({match.name.value: match for rank, match in ranked if rank == top}.values())

@@ -1,0 +1,67 @@
+"""What differs between two states, in words: for a correction, and for a step of replay."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from rules.log.state import Character, State
+from rules.play import standing
+from rules.points import plain
+
+
+def _moved(what: str, old: object, new: object) -> list[str]:
+    return [f"{what} {old} to {new}"] if old != new else []
+
+
+def _tallies(
+    what: str, names: Mapping[str, str], *sides: Mapping[str, int] | Mapping[str, Decimal]
+) -> Iterator[str]:
+    old, new = sides
+    for key in dict.fromkeys([*old, *new]):
+        yield from _moved(f"{names[key]} {what}", plain(old.get(key, 0)), plain(new.get(key, 0)))
+
+
+def _character(before: State, after: State, old: Character, new: Character) -> Iterator[str]:
+    names = old.purse.names | new.purse.names
+    yield from _tallies("hashes", names, old.purse.hashes, new.purse.hashes)
+    yield from _tallies("tied CP", names, old.purse.tied, new.purse.tied)
+    yield from _moved("free CP", plain(old.purse.free), plain(new.purse.free))
+    was, now = before.profile(old.id), after.profile(new.id)
+    for pool in now.pools:
+        yield from _moved(
+            pool, *(standing.pool(state, new.id, pool)[0] for state in (before, after))
+        )
+    if old.build != new.build:
+        for name in was.attributes.keys() & now.attributes.keys():
+            if was.levels[name] != now.levels[name]:
+                yield from _moved(name, plain(was.exact(name)), plain(now.exact(name)))
+        for skill in (was.skills | now.skills).values():
+            if was.line(skill) != now.line(skill):
+                levels = (level.value if (level := p.level(skill)) else "none" for p in (was, now))
+                points = (plain(profile.line(skill).points) for profile in (was, now))
+                yield from _moved(skill.name, *levels) or _moved(f"{skill.name} points", *points)
+        yield from (f"loses {name}" for name in was.sheet.traits if name not in now.sheet.traits)
+        yield from (f"gains {name}" for name in now.sheet.traits if name not in was.sheet.traits)
+    had, has = standing.conditions(before, old.id), standing.conditions(after, new.id)
+    yield from (f"no longer {condition}" for condition in had if condition not in has)
+    yield from (f"now {condition}" for condition in has if condition not in had)
+    if old.pc:
+        yield from _moved("from", old.presence, new.presence)
+
+
+def changes(before: State, after: State) -> list[str]:
+    found = []
+    for who in dict.fromkeys([*before.characters, *after.characters]):
+        old, new = before.characters.get(who), after.characters.get(who)
+        if old and new:
+            differs = old != new or before.holds != after.holds
+            if told := differs and ", ".join(_character(before, after, old, new)):
+                found.append(f"{new.name}: {told}.")
+        else:
+            found.append(f"{new.name} is there." if new else f"{before.name(who)} is gone.")
+    for pair in dict.fromkeys((h.holder, h.victim) for h in (*before.holds, *after.holds)):
+        what = f"{after.name(pair[0])}'s hold on {after.name(pair[1])}:"
+        found += [f"{m}." for m in _moved(what, before.control(*pair), after.control(*pair))]
+    if (before.session, before.open) != (after.session, after.open):
+        state = "open" if after.open else "closed"
+        found.append(f"Session {after.session} is {state}." if after.session else "No session yet.")
+    return found

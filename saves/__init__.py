@@ -1,0 +1,1 @@
+"""Everything on disk: the campaign folder, its sheets and its log."""

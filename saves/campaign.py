@@ -1,0 +1,237 @@
+"""An open campaign: the state that its files fold to, and the one way to add to them."""
+
+import os
+import pwd
+import random
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from rules.book.rulebook import Rulebook, rulebook
+from rules.character.sheet import Sheet
+from rules.commands import language
+from rules.commands.language import Preview, Procedure
+from rules.dice import Roller
+from rules.errors import Refusal
+from rules.log import events as e
+from rules.log.edits import Files, edits, new_skills
+from rules.log.entries import Entry, people, stamped
+from rules.log.events import Ref
+from rules.log.fold import fold
+from rules.log.history import History, seen_at
+from rules.log.state import State
+from rules.names import printable
+from rules.play.answers import Answers
+from rules.play.awards import next_session
+from rules.play.table import Manner, Play
+from rules.telling.narration import narrate, sentences
+from saves.disk import Overtaken
+from saves.locking import locked
+from saves.log import Log, Progress
+from saves.private import Private
+from saves.recent import Recent
+from saves.session_file import render
+from saves.sheets import CAMPAIGN_FILE, Sheets
+
+# How often a commit starts again because an editor saved the file under it.
+_TRIES = 5
+
+
+class Receipt(Struct, frozen=True):
+    """An entry that is safely on disk. `state` is the table after it."""
+
+    entry: Entry
+    text: str
+    state: State
+
+
+class NoCampaign(Refusal):
+    """The folder has no campaign.toml."""
+
+
+def unix_user() -> str:
+    try:
+        return printable(pwd.getpwuid(os.geteuid()).pw_name)
+    except KeyError:
+        return str(os.geteuid())
+
+
+def _fair_die(sides: int) -> int:
+    return random.SystemRandom().randint(1, sides)
+
+
+class Campaign:
+    """`state` is the log with every correction, and then whatever the files have changed since."""
+
+    def __init__(self, folder: Path, cache: bool, progress: Progress | None) -> None:
+        self.folder = folder
+        self.user = unix_user()
+        self.roller: Roller = _fair_die
+        self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+        self.private = Private.state(folder)
+        self.recent = Recent(self.private)
+        self.log = Log(folder, Private.cache(folder) if cache else None)
+        self.log.progress = progress
+        self.sheets = Sheets(folder)
+        self.history = History(self.log)
+        self.erased: list[Entry] = []
+        self._looked: object = None
+        self._polls = 0
+        self._trouble = False
+        self.files: Files
+        self.state: State
+
+    @classmethod
+    def open(
+        cls, folder: str | os.PathLike[str], cache: bool = True, progress: Progress | None = None
+    ) -> "Campaign":
+        folder = Path(folder)
+        if not os.path.lexists(folder / CAMPAIGN_FILE):
+            if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
+                raise Refusal(f"You have no permission to read {folder}.")
+            raise NoCampaign(
+                f"There is no {CAMPAIGN_FILE} in {folder}. Name a campaign with -C DIR, "
+                "make one with `hashmark new DIR`, or try `hashmark demo`."
+            )
+        campaign = cls(folder, cache, progress)
+        campaign.refresh()
+        campaign.log.progress = None
+        return campaign
+
+    @property
+    def book(self) -> Rulebook:
+        """Today's rules, as the files have them."""
+        return rulebook(self.files.setup)
+
+    def at(self, session: int, entry: int | None = None) -> State:
+        """The state as the table saw it at an entry, or at the end of a session."""
+        return seen_at(self.log, session, entry).state
+
+    def poll(self) -> bool:
+        """A cheap `refresh` for a timer, which looks at old sessions only now and then."""
+        self._polls += 1
+        quiet = not self._trouble and self._polls % 10 and not self.log.latest_changed()
+        return False if quiet and self.sheets.look() == self._looked else self.refresh()
+
+    def refresh(self, thorough: bool = False) -> bool:
+        """Catch up with the files; true if they changed. A bad file leaves the last good state."""
+        recovering, self._trouble = self._trouble or thorough, True
+        if recovering:
+            self.log.forget()
+        changed, looked = self.log.scan(), self.sheets.look()
+        if not changed and looked == self._looked and not recovering:
+            self._trouble = False
+            return False
+        history = self.history
+        if recovering or not self._caught_up(changed):
+            history = History(self.log)
+        logged = history.state
+        self.files = self.sheets.load(logged)
+        self.state = fold(logged, edits(logged, self.files))
+        self.history, self._looked = history, looked
+        if changed or recovering:
+            self.erased = self.recent.erased(self.log)
+            self.recent.note(history.tonight.entries if history.tonight else ())
+            self.log.remember()
+        self._trouble = False
+        return True
+
+    def _caught_up(self, changed: set[int]) -> bool:
+        """Fold only what is new, if the latest session has merely grown by ordinary entries."""
+        if not changed:
+            return True
+        night = self.history.tonight
+        if night is None or changed != {night.session} or night.session not in self.log.sessions():
+            return False
+        entries, held = self.log.entries(night.session), len(night.entries)
+        if list(entries[:held]) != night.entries or any(x.corrects for x in entries[held:]):
+            return False
+        for entry in entries[held:]:
+            night.add(entry)
+        return True
+
+    def _play(self, manner: Manner, answers: Answers | None = None) -> Play:
+        first = self.files.first_session
+        return Play(self.state, self.roller, manner, answers, self.history, self.user, first)
+
+    def _opened(self, play: Play, line: str) -> list[e.Event]:
+        """A campaign's first entry opens its first session."""
+        if play.state.session or any(language.is_verb(line, v) for v in ("start", "undo", "redo")):
+            return []
+        opening: list[e.Event] = [e.Started(next_session(play))]
+        play.start = play.state = fold(play.state, opening)
+        return opening
+
+    def preview(self, line: str) -> Preview:
+        play = self._play("preview")
+        self._opened(play, line)
+        return language.preview(line, play)
+
+    def do(self, line: str) -> Receipt:
+        """Run one command, taking the default at every step. Raises a Refusal, or commits."""
+        return self.perform(language.command(line), line)
+
+    def ask(self, line: str, answers: Answers) -> Receipt:
+        """As `do`, but raise a Question at each step that waits and is not among `answers`."""
+        return self.perform(language.command(line), line, "asking", answers)
+
+    def perform(
+        self,
+        procedure: Procedure,
+        line: str,
+        manner: Manner = "defaults",
+        answers: Answers | None = None,
+    ) -> Receipt:
+        """Decide against the log as it is under the lock, and commit the events as one entry."""
+        line, answers = language.cleaned(line).strip(), dict(answers or {})
+        with locked(self.folder):
+            for _ in range(_TRIES):
+                self.refresh()
+                play = self._play(manner, answers)
+                opening = self._opened(play, line)
+                language.decide(procedure, play)
+                try:
+                    return self._commit(play, opening, line)
+                except Overtaken:
+                    continue
+        raise Refusal("The session file keeps changing. Close it in your editor and try again.")
+
+    def _commit(self, play: Play, opening: Sequence[e.Event], line: str) -> Receipt:
+        """Write what was decided, behind any edits that it rests on. The lock must be held."""
+        history, logged, events = self.history, self.history.state, play.events
+        used = {*people(events), *(x.target for x in events if isinstance(x, e.Attacked))}
+        before = edits(logged, self.files, used)
+        if any(isinstance(event, e.Bought | e.Changed | e.Spawned) for event in events):
+            present = {who: c for who, c in play.state.characters.items() if who in used}
+            before += new_skills(State(characters=present), fold(logged, before), self.files.setup)
+        before += opening
+        starts = [x.session for x in (*opening, *events) if isinstance(x, e.Started)]
+        session = starts[0] if starts else history.sessions[-1]
+        night = history.tonight if history.sessions[-1:] == [session] else None
+        ref = Ref(session, night.last_number + 1 if night else 1)
+        entry = stamped(ref, events, self.clock(), self.user, line)
+        entries = [Entry(session, 0, tuple(before)), entry] if before else [entry]
+        text = " ".join([*sentences(narrate(events, play.start)), *map(printable, play.changes)])
+        written = [render(entries[0], "From the sheets and settings")] if before else []
+        self.log.append(
+            session, entries, b"".join([*written, render(entry, f"{entry.ref} {text}")])
+        )
+        self.recent.note(entries)
+        if night is None or entry.corrects:
+            self.history = History(self.log)
+        else:
+            for new in entries:
+                night.add(new)
+        logged = self.history.state
+        self.state = fold(logged, edits(logged, self.files))
+        return Receipt(entry, text, self.state)
+
+    def add_sheet(self, sheet: Sheet, wanted: str = "") -> str:
+        """Write a new character's file, never over another, and give their id."""
+        with locked(self.folder):
+            self.refresh()
+            who = self.sheets.add(sheet, set(self.state.characters), wanted)
+            self.refresh()
+        return who

@@ -1,0 +1,163 @@
+"""The session files of a campaign, with the user's cache of what is known about them."""
+
+import re
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+from msgspec import Struct
+
+from rules.log.digest import Snapshot, Summary, summary
+from rules.log.entries import Entry
+from rules.log.events import AnyEvent
+from rules.log.night import Night
+from saves import session_file
+from saves.disk import BadFile, Stamp, listing, make_folder, read_stamped, stamp_of, write_file
+from saves.private import Private
+
+# Told of each session as it is read, with the number of sessions in all.
+Progress = Callable[[int, int], None]
+_NAME = re.compile(r"(\d{1,7})\.toml", re.ASCII)
+# How many parsed sessions stay in memory, besides the latest.
+_HELD = 2
+
+
+class _Known(Struct, array_like=True):
+    """What need not be read again while a file's stamp stands."""
+
+    stamp: Stamp
+    fingerprint: bytes
+    reaching_back: list[tuple[int, tuple[AnyEvent, ...]]]
+
+
+class _Open(Struct):
+    data: bytes
+    stamp: Stamp
+    entries: list[Entry]
+
+
+class Log:
+    """The `Archive` of `rules.log.history`. With no `cache`, everything is read every time."""
+
+    def __init__(self, folder: Path, cache: Private | None) -> None:
+        self.folder = folder / "sessions"
+        self.progress: Progress | None = None
+        # Files that are not named as sessions, and the first entry that each session lacks.
+        self.strays: list[str] = []
+        self.gaps: dict[int, int] = {}
+        self._cache = cache
+        self._names: dict[int, str] = {}
+        self._stamps: dict[int, Stamp] = {}
+        self._open: dict[int, _Open] = {}
+        self._known = (cache and cache.load("index", dict[int, _Known])) or {}
+        self._learnt = False
+
+    def path(self, session: int) -> Path:
+        return self.folder / self._names.get(session, f"{session:04}.toml")
+
+    def scan(self) -> set[int]:
+        """Look at the folder again, and give the sessions that have changed, come or gone."""
+        names, stamps, self.strays = dict[int, str](), dict[int, Stamp](), []
+        for name, stamp in listing(self.folder).items():
+            if not (found := _NAME.fullmatch(name)) or not (session := int(found[1])):
+                self.strays.append(name)
+            elif names.setdefault(session, name) != name:
+                raise BadFile(self.folder / name, f"has the same number as {names[session]}.")
+            else:
+                stamps[session] = stamp
+        changed = {n for n in {*stamps, *self._stamps} if stamps.get(n) != self._stamps.get(n)}
+        self._names, self._stamps = names, dict(sorted(stamps.items()))
+        return changed
+
+    def forget(self) -> None:
+        """Have the next scan report every session."""
+        self._stamps = {}
+
+    def latest_changed(self) -> bool:
+        """A cheap look, for polling: only the folder's newest file and its successor."""
+        if not self._stamps:
+            return bool(listing(self.folder))
+        last = self.sessions()[-1]
+        try:
+            stamp = stamp_of(self.path(last).stat())
+        except OSError:
+            return True
+        return stamp != self._stamps[last] or self.path(last + 1).exists()
+
+    def sessions(self) -> Sequence[int]:
+        return list(self._stamps)
+
+    def _read(self, session: int) -> _Open:
+        held = self._open.get(session)
+        if held is None or held.stamp != self._stamps[session]:
+            if self.progress:
+                self.progress(self.sessions().index(session), len(self._stamps))
+            path = self.path(session)
+            data, stamp = read_stamped(path, session_file.MOST_BYTES)
+            held = _Open(data, stamp, _entries(path, data, session, held))
+            self._stamps[session] = stamp
+            numbers = enumerate((entry.number for entry in held.entries if entry.number), 1)
+            if gap := next((due for due, number in numbers if number != due), None):
+                self.gaps[session] = gap
+            latest = max(self._stamps)
+            for other in [n for n in self._open if n not in (session, latest)][:-_HELD]:
+                del self._open[other]
+            self._open[session] = held
+        return held
+
+    def entries(self, session: int) -> Sequence[Entry]:
+        return self._read(session).entries
+
+    def _facts(self, session: int) -> _Known:
+        known = self._known.get(session)
+        if known is None or known.stamp != self._stamps[session]:
+            data, stamp = read_stamped(self.path(session), session_file.MOST_BYTES)
+            # Few files correct an earlier one, and the rest need no parsing to show it.
+            entries = self.entries(session) if b"past_session" in data else ()
+            corrections = [(entry.number, entry.events) for entry in entries if entry.corrects]
+            known = _Known(stamp, blake2b(data, digest_size=16).digest(), corrections)  # type: ignore[arg-type]
+            self._known[session], self._learnt = known, True
+        return known
+
+    def fingerprint(self, session: int) -> bytes:
+        return self._facts(session).fingerprint
+
+    def reaching_back(self, session: int) -> Sequence[Entry]:
+        return [Entry(session, number, x) for number, x in self._facts(session).reaching_back]
+
+    def remember(self) -> None:
+        if self._cache and self._learnt:
+            self._cache.save("index", {n: k for n, k in self._known.items() if n in self._stamps})
+        self._learnt = False
+
+    def snapshot(self, session: int, key: bytes) -> Snapshot | None:
+        found = self._cache and self._cache.load(f"{session}.state", tuple[bytes, Snapshot])
+        return found[1] if found and found[0] == key else None
+
+    def summary(self, session: int, key: bytes) -> Summary | None:
+        found = self._cache and self._cache.load(f"{session}.summary", tuple[bytes, Summary])
+        return found[1] if found and found[0] == key else None
+
+    def keep(self, session: int, key: bytes, snapshot: Snapshot, night: Night) -> None:
+        if self._cache:
+            self._cache.save(f"{session}.state", (key, snapshot))
+            self._cache.save(f"{session}.summary", (key, summary(night)))
+
+    def append(self, session: int, entries: Sequence[Entry], text: bytes) -> None:
+        """Replace the file with its old bytes and `text`. Raises Overtaken if it has changed."""
+        old = self._read(session) if session in self._stamps else None
+        data = old.data + text if old else f"# Hashmark session {session}\n".encode() + text
+        if len(data) > session_file.MOST_BYTES:
+            raise BadFile(self.path(session), "is full. Go on in a new session.")
+        make_folder(self.folder)
+        stamp = write_file(self.path(session), data, old.stamp if old else None)
+        self._open[session] = _Open(data, stamp, [*(old.entries if old else ()), *entries])
+        self._stamps[session] = stamp
+
+
+def _entries(path: Path, data: bytes, session: int, held: _Open | None) -> list[Entry]:
+    entries = session_file.parse(path, data, session)
+    if held and data.startswith(held.data) and entries[: len(held.entries)] == held.entries:
+        # Keeping the old objects lets a reader see at a glance that the file has only grown.
+        return [*held.entries, *entries[len(held.entries) :]]
+    return entries

@@ -1,0 +1,118 @@
+"""A session file: one `[[event]]` after another, to and from entries."""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from rules.book.ruleset import RULESETS
+from rules.log import events as e
+from rules.log.entries import Entry, grouped
+from rules.names import printable
+from rules.points import in_range
+from rules.schema import written
+from saves.disk import MEGABYTE, BadFile, parse_toml
+
+MOST_BYTES = 64 * MEGABYTE
+_HEADER = re.compile(rb"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
+# The events that hold points, which the schema alone cannot bound.
+_WITH_POINTS = frozenset(
+    (
+        e.SetupRead,
+        e.SheetRead,
+        e.Spawned,
+        e.Ended,
+        e.Awarded,
+        e.Bought,
+        e.Changed,
+        e.Marked,
+        e.Joined,
+    )
+)
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    event: list[e.AnyEvent] = []
+
+
+def newer_format(path: Path, found: object) -> BadFile:
+    problem = f"is in format {found}, from a newer Hashmark; this one reads format {e.FORMAT}."
+    return BadFile(path, f"{problem} Upgrade to open it.")
+
+
+def render(entry: Entry, comment: str = "") -> bytes:
+    import tomli_w  # readers never need it
+
+    blocks = [f"\n# {printable(comment)}\n" if comment else "\n"]
+    for event in entry.events:
+        # Dumped as a plain table, so that nested tables are named under it, and then re-headed.
+        text = tomli_w.dumps({"event": written(event)})
+        blocks.append(f"[[event]]{text.removeprefix('[event]')}")
+    return "".join(blocks).encode("utf-8")
+
+
+def parse(path: Path, data: bytes, session: int) -> list[Entry]:
+    tables = parse_toml(path, data)
+    try:
+        events = msgspec.convert(tables, _File).event
+    except (msgspec.ValidationError, OverflowError) as error:
+        raise _explained(path, data, tables, str(error)) from None
+    entries, place, last = grouped(session, events), 0, 0
+    for entry in entries:
+        if problem := _problem(entry, last):
+            raise BadFile(path, problem, _line(data, place))
+        place, last = place + len(entry.events), entry.number or last
+    return entries
+
+
+def _problem(entry: Entry, last: int) -> str | None:
+    if entry.number and entry.number <= last:
+        return f"entry {entry.number} comes after entry {last}; the numbers must rise."
+    if entry.number and entry.at is None:
+        return f'entry {entry.number} has lost its first event, the one with "at".'
+    for event in entry.events:
+        kind = type(event)
+        if kind is e.Rolled:
+            continue
+        if kind in _WITH_POINTS and not _bounded(event):
+            return "a number of points is out of range."
+        if isinstance(event, e.Correction) and not (
+            entry.corrects and entry.number and event.aim(entry.session) < entry.ref
+        ):
+            return "a correction must begin an entry, and name an earlier one."
+        if isinstance(event, e.Started) and event.session != entry.session:
+            return f"starts session {event.session}, so it belongs in {event.session:04}.toml."
+        if isinstance(event, e.SetupRead) and event.setup.ruleset not in RULESETS:
+            return f'names the ruleset "{event.setup.ruleset}", which this Hashmark lacks.'
+    return None
+
+
+def _bounded(value: object) -> bool:
+    if isinstance(value, Struct):
+        return all(map(_bounded, msgspec.structs.astuple(value)))
+    if isinstance(value, dict | tuple):
+        return all(map(_bounded, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, Decimal) or in_range(value)
+
+
+def _explained(path: Path, data: bytes, tables: dict[str, object], error: str) -> BadFile:
+    events = tables.get("event")
+    rows = [tables, *(events if isinstance(events, list) else [])]
+    formats = (row.get("format") for row in rows if isinstance(row, dict))
+    if newer := [found for found in formats if isinstance(found, int) and found > e.FORMAT]:
+        return newer_format(path, newer[0])
+    problem, _, where = error.partition(" - at `$.event")
+    found = re.match(r"\[(\d+)\]\.?(.*)`", where)
+    if not found:
+        return BadFile(path, f"must hold only [[event]] tables: {problem}.")
+    return BadFile(path, f"{found[2]}{': ' * bool(found[2])}{problem}.", _line(data, int(found[1])))
+
+
+def _line(data: bytes, place: int) -> int | None:
+    """The line of the header of the event at this index."""
+    for number, header in enumerate(_HEADER.finditer(data)):
+        if number == place:
+            return data.count(b"\n", 0, header.end()) + 1
+    return None

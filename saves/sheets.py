@@ -1,0 +1,173 @@
+"""campaign.toml and the sheets: read when they change, and never rewritten."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from rules import limits
+from rules.book.rulebook import rulebook
+from rules.book.settings import Setup
+from rules.character.reading import read_setup, read_sheet, sheet_tables
+from rules.character.sheet import Sheet
+from rules.errors import BadValue, Refusal
+from rules.log.edits import Files
+from rules.log.events import FORMAT
+from rules.log.state import State
+from rules.names import key, printable, tidy
+from rules.schema import read
+from saves import disk
+from saves.disk import BadFile, Overtaken, Stamp
+from saves.session_file import newer_format
+from saves.writing import sheet_text
+
+CAMPAIGN_FILE = "campaign.toml"
+MOST_BYTES = disk.MEGABYTE
+
+
+class _CampaignFile(Struct):
+    format: Annotated[int, Meta(ge=1, le=FORMAT)] = FORMAT
+    name: str = ""
+    ruleset: str = "house"
+    first_session: limits.Positive = 1
+    settings: Any = None
+    skills: Any = None
+    talents: Any = None
+
+
+@contextmanager
+def _naming(path: Path, data: bytes) -> Iterator[None]:
+    try:
+        yield
+    except BadValue as bad:
+        raise BadFile(
+            path, f"{str(bad).removesuffix('.')}.".replace("?.", "?"), _line(data, bad)
+        ) from None
+    except BadFile:
+        raise
+    except Refusal as refusal:
+        raise BadFile(path, str(refusal)) from None
+
+
+def _line(data: bytes, bad: BadValue) -> int | None:
+    """Where the keys that lead to a mistake are written, as nearly as can be told."""
+    unknown = re.match(r'unknown key "(.*?)"', bad.problem)
+    lines, found = data.decode("utf-8-sig").split("\n"), None
+    for name in (*bad.path, *(unknown.groups() if unknown else ())):
+        for number in range(found or 0, len(lines)):
+            if key(re.split("[=#]", lines[number])[0][: 2 * limits.NAME_LENGTH]) == key(name):
+                found = number
+                break
+    return None if found is None else found + 1
+
+
+class Sheets:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.warnings: list[str] = []
+        self._setup: tuple[Stamp, Setup, int] | None = None
+        self._read: dict[str, tuple[Stamp, Setup, Sheet]] = {}
+
+    def look(self) -> object:
+        """Something that differs whenever any of the files does."""
+        try:
+            stamp = disk.stamp_of((self.folder / CAMPAIGN_FILE).stat())
+        except OSError:
+            stamp = None
+        return stamp, disk.listing(self.folder / "characters")
+
+    def _campaign(self) -> tuple[Setup, int]:
+        path = self.folder / CAMPAIGN_FILE
+        data, stamp = disk.read_stamped(path, MOST_BYTES)
+        if self._setup is None or self._setup[0] != stamp:
+            tables = disk.parse_toml(path, data)
+            found = next((value for name, value in tables.items() if key(name) == "format"), 0)
+            if str(found).isdecimal() and len(str(found)) < 30 and int(found) > FORMAT:
+                raise newer_format(path, found)
+            with _naming(path, data):
+                file = read(_CampaignFile, tables)
+                name = file.name or tidy(self.folder.resolve().name)
+                setup = read_setup(name, file.ruleset, file.settings, file.skills, file.talents)
+            same = self._setup is not None and self._setup[1] == setup
+            self._setup = (
+                stamp,
+                self._setup[1] if self._setup and same else setup,
+                file.first_session,
+            )
+        return self._setup[1:]
+
+    def load(self, logged: State) -> Files:
+        """`logged` gives a renamed file its old id, and keeps the ruleset from changing."""
+        setup, first_session = self._campaign()
+        if logged.setup and logged.setup.ruleset != setup.ruleset:
+            was = logged.setup.ruleset
+            problem = f'the ruleset cannot change once there is a log. Put back ruleset = "{was}";'
+            hint = "`hashmark compare WHO` shows a character under the others."
+            raise BadFile(self.folder / CAMPAIGN_FILE, f"{problem} {hint}")
+        folder, sheets = self.folder / "characters", dict[str, Sheet]()
+        for name, stamp in sorted(disk.listing(folder).items()):
+            held = self._read.get(name)
+            if held is None or held[0] != stamp or held[1] is not setup:
+                data, stamp = disk.read_stamped(folder / name, MOST_BYTES)
+                with _naming(folder / name, data):
+                    sheet = read_sheet(rulebook(setup), disk.parse_toml(folder / name, data))
+                held = self._read[name] = stamp, setup, sheet
+            who = tidy(name[: -len(".toml")])
+            if not key(who):
+                raise BadFile(
+                    folder / name, "needs a letter or a digit in its name, which is the id."
+                )
+            if twin := next((other for other in sheets if key(other) == key(who)), None):
+                raise BadFile(folder / name, f"has the same id as {twin}.toml. Rename one of them.")
+            sheets[who] = held[2]
+        return Files(setup, self._identified(sheets, logged), first_session)
+
+    def _identified(self, sheets: Mapping[str, Sheet], logged: State) -> dict[str, Sheet]:
+        """A file that took the place of a missing one, with the same name in it, was renamed."""
+        self.warnings = []
+        filed = (c for c in logged.characters.values() if c.origin == "file")
+        missing = {c.id: c for c in filed if c.id not in sheets}
+        found = {}
+        for who, sheet in sheets.items():
+            taken = logged.characters.get(who)
+            if taken and taken.origin == "spawned":
+                problem = (
+                    f"has the id of {taken.name}, who was spawned. Give the file another name."
+                )
+                raise BadFile(self.folder / "characters" / f"{who}.toml", problem)
+            same = (
+                c.id
+                for c in missing.values()
+                if key(c.name) == key(sheet.name) or key(c.id) == key(who)
+            )
+            if taken is None and (old := next(same, None)):
+                del missing[old]
+                told = f"was renamed from {old}.toml, which is still their id in the log"
+                self.warnings.append(printable(f"characters/{who}.toml {told}"))
+                who = old
+            found[who] = sheet
+        for character in missing.values():
+            if character.pc and character.presence != "retired":
+                told = f"is missing, so {character.name} keeps the last sheet in the log"
+                self.warnings.append(f"characters/{character.id}.toml {told}")
+        return found
+
+    def add(self, sheet: Sheet, taken: set[str], wanted: str = "") -> str:
+        """Write a new sheet under an unused id made only of letters, digits and hyphens."""
+        folder = self.folder / "characters"
+        disk.make_folder(folder)
+        stem = "-".join(re.findall(r"[^\W_]+", key(wanted or sheet.name)))[:48] or "character"
+        taken = {key(name) for name in taken} | {key(n[:-5]) for n in disk.listing(folder)}
+        data = sheet_text(sheet_tables(sheet)).encode("utf-8")
+        for number in range(1, limits.NUMBER):
+            who = stem if number == 1 else f"{stem}-{number}"
+            try:
+                if key(who) not in taken:
+                    disk.write_file(folder / f"{who}.toml", data)
+                    return who
+            except Overtaken:
+                continue
+        raise Refusal(f"There are too many sheets called {sheet.name}.")

@@ -1,0 +1,3 @@
+"""Everything a person sees: the `hashmark` command, its reports, and the app."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""The Textual app. Panes draw state and send commands; they hold no rules."""

@@ -1,0 +1,70 @@
+"""Subcommands that look after a campaign's folder, and the shell's completion."""
+
+from pathlib import Path
+
+import click
+from click.shell_completion import get_completion_class
+
+from rules.errors import Refusal
+from rules.points import counted
+from saves import health, restoring
+from saves.folder import create
+from tui.cli.common import complain, open_campaign, rules_option, say
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@rules_option
+@click.option(
+    "--group", metavar="NAME", help="Let this Unix group read and write, and no one else."
+)
+def new(folder: Path, rules: str, group: str | None) -> None:
+    """Make a campaign with no characters."""
+    create(folder, rules, group)
+    say(f"Made a {rules} campaign in {folder}. Open it with: hashmark -C {folder}")
+
+
+@click.command()
+def check() -> None:
+    """Read every file and replay everything, without the cache."""
+    campaign = open_campaign(cache=False)
+    faults = health.faults(campaign)
+    warnings = [alarm for alarm in health.alarms(campaign) if alarm not in faults]
+    warnings += [*health.sheet_warnings(campaign), *health.log_warnings(campaign)]
+    warnings += health.permission_warnings(campaign.folder)
+    for warning in warnings:
+        complain(f"Warning: {warning}")
+    if faults:
+        raise Refusal("\n".join(faults))
+    sheets = counted(len(campaign.files.sheets), "sheet")
+    sessions = counted(len(campaign.history.sessions), "session")
+    say(f"Read {sheets} and replayed {sessions}: no errors, {counted(len(warnings), 'warning')}.")
+
+
+@click.command()
+@click.option("--forget", is_flag=True, help="They were erased on purpose; stop offering them.")
+def restore(forget: bool) -> None:
+    """Put back entries that were erased from the log."""
+    campaign = open_campaign()
+    if forget:
+        restoring.forget(campaign)
+        say("The log stands as it is.")
+        return
+    moved = restoring.restore(campaign)
+    for old, now in moved.items():
+        say(f"Restored {old}" + (f" as {now}" if now != old else ""))
+    if not moved:
+        say("No entry that you have seen is missing.")
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(ctx: click.Context, shell: str) -> None:
+    """Print the script for a shell's Tab completion.
+
+    For bash, add this to ~/.bashrc: eval "$(hashmark completion bash)"
+    """
+    script = get_completion_class(shell)
+    assert script is not None
+    click.echo(script(ctx.find_root().command, {}, "hashmark", "_HASHMARK_COMPLETE").source())

@@ -1,0 +1,66 @@
+"""Subcommands that only read: `show`, `recap` and `ledger`."""
+
+import click
+
+from rules.commands.language import who_is
+from rules.log.history import require_session
+from rules.log.night import Night
+from rules.telling.ledger import every_line
+from saves.campaign import Campaign
+from saves.health import sheet_warnings
+from tui.cli.common import Moment, complain, pass_campaign, say, say_json
+from tui.reports import recap as markdown
+from tui.reports.data import state_json
+from tui.reports.ledger import ledger_csv, ledger_text
+from tui.reports.plain import sheet_text, table_text
+
+
+@click.command()
+@click.argument("who", nargs=-1)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option(
+    "--at", type=Moment(), help="As the table saw it at this entry, or this session's last."
+)
+@pass_campaign
+def show(
+    campaign: Campaign, who: tuple[str, ...], as_json: bool, at: tuple[int, int | None] | None
+) -> None:
+    """Print the state of the table, or one character's whole sheet."""
+    state = campaign.at(*at) if at else campaign.state
+    only = who_is(" ".join(who), state) if who else ""
+    if as_json:
+        for warning in () if at else sheet_warnings(campaign):
+            complain(f"Warning: {warning}")
+        say_json(state_json(state, only))
+    else:
+        for warning in () if at else campaign.sheets.warnings:
+            complain(f"Warning: {warning}")
+        say("\n".join(sheet_text(state, only) if only else table_text(state)))
+
+
+def chosen_night(campaign: Campaign, session: int | None) -> Night:
+    """A session with every correction; the latest, if none is named."""
+    sessions = campaign.history.sessions
+    number = session if session is not None else sessions[-1] if sessions else 1
+    require_session(sessions, number)
+    return campaign.history.night(number)
+
+
+@click.command()
+@click.argument("session", type=int, required=False)
+@click.option("--gm", is_flag=True, help="Include secret rolls, secret notes and NPCs' numbers.")
+@pass_campaign
+def recap(campaign: Campaign, session: int | None, gm: bool) -> None:
+    """Print a session as Markdown, for the players."""
+    say("\n".join(markdown.recap(chosen_night(campaign, session), gm)))
+
+
+@click.command()
+@click.argument("who", nargs=-1)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@pass_campaign
+def ledger(campaign: Campaign, who: tuple[str, ...], as_csv: bool) -> None:
+    """Print every award and purchase, with running balances."""
+    lines = every_line(campaign.history, who_is(" ".join(who), campaign.state) if who else "")
+    for line in ledger_csv(lines) if as_csv else ledger_text(lines):
+        say(line)

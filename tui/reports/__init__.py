@@ -1,0 +1,1 @@
+"""The state and the log as text, Markdown, CSV and JSON. Nothing here needs Textual."""

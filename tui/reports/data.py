@@ -1,0 +1,107 @@
+"""The JSON that programs rely on. Keys may be added, but never removed or changed."""
+
+from typing import Any
+
+from rules.character import budget
+from rules.character.profile import Profile
+from rules.log.events import Rolled
+from rules.log.state import State
+from rules.play import defence, standing
+from rules.points import plain
+from saves.campaign import Receipt
+
+
+def receipt_json(receipt: Receipt) -> dict[str, Any]:
+    entry = receipt.entry
+    rolls = [event for event in entry.events if isinstance(event, Rolled)]
+    return {
+        "session": entry.session,
+        "entry": entry.number,
+        "text": receipt.text,
+        "rolls": [
+            {
+                "id": roll.who,
+                "who": receipt.state.name(roll.who),
+                "trait": roll.trait,
+                "modifiers": [{"value": m.value, "label": m.label} for m in roll.modifiers],
+                "target": roll.target,
+                "dice": list(roll.dice) or None,
+                "total": roll.total,
+                "margin": roll.result.margin,
+                "outcome": roll.outcome,
+                "secret": roll.secret,
+            }
+            for roll in rolls
+        ],
+    }
+
+
+def _skills(who: Profile, spells: bool) -> dict[str, Any]:
+    found, system = {}, who.book.system
+    for _, skill in system.outline(who):
+        if skill.spell == spells:
+            level = who.level(skill)
+            points = plain(system.skill_points(who, skill))
+            found[skill.name] = {"points": points, "level": level.value if level else None}
+    return found
+
+
+def character_json(state: State, who: str) -> dict[str, Any]:
+    character, profile = state.characters[who], state.profile(who)
+    purse, allowed = character.purse, budget.budget(profile)
+    thrust, swing = profile.muscle()
+    scores = [n for n, row in profile.attributes.items() if not row.pool and not row.derived]
+    pools = {name: standing.pool(state, who, name) for name in profile.pools}
+    return {
+        "id": who,
+        "name": character.name,
+        "kind": profile.sheet.kind,
+        "presence": character.presence,
+        "attributes": {name: plain(profile.exact(name)) for name in scores},
+        "derived": {
+            "speed": plain(profile.exact("SPEED")),
+            "move": standing.move(state, who),
+            "dodge": defence.dodge(state, who),
+            "thrust": str(thrust),
+            "swing": str(swing),
+            "basic_lift": plain(profile.lift(standing.strength(state, who))),
+        },
+        "pools": {name: {"current": left, "max": most} for name, (left, most) in pools.items()},
+        "conditions": standing.conditions(state, who),
+        "modifiers": [{"value": row.value, "label": row.label} for row in character.modifiers],
+        "traits": {
+            name: {"points": plain(trait.points or 0), "level": trait.level}
+            for name, trait in profile.sheet.traits.items()
+        },
+        "skills": _skills(profile, spells=False),
+        "spells": _skills(profile, spells=True),
+        "hashes": {purse.names[what]: count for what, count in purse.hashes.items()},
+        "cp": {
+            "free": plain(purse.free),
+            "tied": {purse.names[what]: plain(points) for what, points in purse.tied.items()},
+        },
+        "build": {
+            "spent": plain(budget.spent(profile)),
+            "budget": None if allowed is None else plain(allowed),
+            "earned": plain(purse.earned),
+        },
+    }
+
+
+def state_json(state: State, only: str = "") -> dict[str, Any]:
+    fight = state.fight
+    order = [seat.who for seat in fight.seats] if fight else []
+    return {
+        "session": state.session,
+        "title": state.title,
+        "open": state.open,
+        "characters": [
+            character_json(state, w) for w in sorted(state.characters) if only in ("", w)
+        ],
+        "holds": [
+            {"holder": hold.holder, "victim": hold.victim, "control": hold.control}
+            for hold in state.holds
+        ],
+        "scene": [{"value": row.value, "label": row.label} for row in state.scene],
+        "fight": fight and {"round": fight.round, "turn": fight.turn, "order": order},
+    }

@@ -1,0 +1,58 @@
+"""The table and a session as plain text."""
+
+from collections.abc import Iterator
+
+from rules.log.reel import Reel
+from rules.log.state import State
+from rules.play import defence, standing
+from rules.telling.narration import narrate, sentences
+from tui.reports.sheet import sheet_lines, summary
+
+
+def heading(state: State) -> list[str]:
+    name = state.setup.name if state.setup else "Hashmark"
+    if not state.session:
+        return [name, "no session yet"]
+    session = f"session {state.session}{'' if state.open else ' (ended)'}"
+    return [name, session, *filter(None, [state.title])]
+
+
+def table_text(state: State) -> Iterator[str]:
+    yield ", ".join(heading(state))
+    if state.fight:
+        yield f"Round {state.fight.round}: {state.name(state.fight.turn)}'s turn"
+    for row in state.scene:
+        yield f"Scene: {row.value:+} {row.label}"
+    shown = {character.id: character for character in state.roster} | state.characters
+    for who, character in shown.items():
+        marks = [who, *(["NPC"] if not character.pc else [])]
+        marks += [character.presence] if character.presence in ("away", "retired") else []
+        first, *rest = summary(state, who)
+        yield f"\n{character.name} ({', '.join(marks)})"
+        yield f"  Dodge {defence.dodge(state, who)}  {first}"
+        yield from (f"  {line}" for line in rest)
+    for hold in state.holds:
+        grip = standing.held(state, hold.victim)
+        names = f"{state.name(hold.holder)} holds {state.name(hold.victim)}"
+        yield f"\n{names} with {hold.control} control ({grip.name if grip else 'no penalty'})"
+
+
+def sheet_text(state: State, who: str) -> Iterator[str]:
+    yield state.name(who)
+    for line in sheet_lines(state, who):
+        yield f"\n{line.text}" if line.heading else f"  {line.text}  {line.working}".rstrip()
+
+
+def session_text(reel: Reel, upto: int | None = None) -> Iterator[str]:
+    """Each entry as it was told at the table, marked if the session went on to correct it."""
+    frames = [n for n in range(len(reel)) if upto is None or reel.ref(n).entry <= upto]
+    if not frames:
+        return
+    final = reel.night(frames[-1])
+    yield ", ".join(heading(reel.state(frames[-1])))
+    for frame in frames:
+        entry = reel.entries[reel.places[frame]]
+        verdict, told = final.verdict(entry), narrate(entry.events, reel.before(frame))
+        mark = f" [fixed by {verdict.fix.ref}]" if verdict.fix else ""
+        mark = f" [undone by {verdict.undone_by}]" if verdict.undone_by else mark
+        yield f"{entry.ref} {' '.join(sentences(told))}{mark}"
