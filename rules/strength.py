@@ -1,15 +1,13 @@
-"""Damage and lift from strength, by each of the three tables."""
+"""Damage and lift from strength, by each of the tables."""
 
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from typing import Literal
 
-from msgspec.structs import replace
-
 from rules.dice import Dice, read_dice
 from rules.schema import packaged
 
-StrengthTable = Literal["house", "kyos", "basic"]
+StrengthTable = Literal["house", "kyos", "basic", "reduced swing"]
 # Far past any creature; it keeps the exponential lift a printable number.
 _MOST_LIFTING = 200
 
@@ -26,21 +24,41 @@ def _kyos_swing(strength: int) -> Dice:
     return Dice(dice + 1, adds - 1)
 
 
+def _stepped(steps: int) -> Dice:
+    """From 1d-1, two steps add 1, and eight add a die."""
+    dice, rest = divmod(steps, 8)
+    return Dice(dice + 1, rest // 2 - 1)
+
+
+def _reduced(strength: int) -> Dice:
+    """The No School Grognard's thrust. Its swing is the thrust of 3 more ST."""
+    return Dice(1, -((14 - strength) // 2)) if strength < 11 else _stepped(strength - 11)
+
+
+def _mighty(strength: int) -> tuple[Dice, Dice]:
+    """Past ST 40 the Basic Set lists every fifth row; this fills in the rest, as GCS does."""
+    thrust = strength - 11 - (strength > 50) - max(0, (strength - 75) // 5)
+    swing = strength + 9 + (strength >= 60) - (strength - 40) // 5
+    return _stepped(thrust), _stepped(swing)
+
+
 def thrust_and_swing(table: StrengthTable, strength: int) -> tuple[Dice, Dice]:
     strength = max(1, strength)
+    if table == "reduced swing":
+        return _reduced(strength), _reduced(strength + 3)
     if table == "kyos" or (table == "house" and strength not in _rows(table)):
         return _kyos_swing(strength - 2), _kyos_swing(strength)
-    row = max(listed for listed in _rows(table) if listed <= strength)
-    thrust, swing = map(read_dice, _rows(table)[row])
-    more = (strength - row) // 10
-    return replace(thrust, count=thrust.count + more), replace(swing, count=swing.count + more)
+    if strength not in _rows(table):
+        return _mighty(strength)
+    thrust, swing = map(read_dice, _rows(table)[strength])
+    return thrust, swing
 
 
 def basic_lift(table: StrengthTable, strength: int) -> Decimal:
     """In pounds."""
     if strength <= 0:
         return Decimal(0)
-    if table == "basic":
+    if table in ("basic", "reduced swing"):
         lift = Decimal(strength * strength) / 5
         return lift.quantize(Decimal(1), ROUND_HALF_UP) if lift >= 10 else lift
     if strength >= 20:

@@ -170,21 +170,24 @@ class Profile:
             )
         return self._bare[skill.id]
 
-    def level(self, skill: Skill) -> Level | None:
-        """The level that the sheet prints; None if the skill cannot be rolled."""
-        if (level := self.bare_level(skill)) is None:
-            return None
-        line, labels = self.line(skill), skill.labels
-        level = level.plus(line.bonus, "bonus")
-        if self.book.system.fixed_level(line) is not None:
-            return level
-        bonuses = self.bonuses(*sorted(labels - {skill.id} if skill.spell else labels))
-        bonuses += [
+    def trait_bonuses(self, skill: Skill) -> list[tuple[int, str]]:
+        """What each trait and talent adds to a skill."""
+        labels = skill.labels
+        return self.bonuses(*sorted(labels - {skill.id} if skill.spell else labels)) + [
             (trait.levels, name)
             for name, trait in self.sheet.traits.items()
             if labels.intersection(map(key, trait.talent))
         ]
-        for amount, why in bonuses + self.book.system.skill_bonuses(self, skill):
+
+    def level(self, skill: Skill) -> Level | None:
+        """The level that the sheet prints; None if the skill cannot be rolled."""
+        if (level := self.bare_level(skill)) is None:
+            return None
+        line = self.line(skill)
+        level = level.plus(line.bonus, "bonus")
+        if self.book.system.fixed_level(line) is not None:
+            return level
+        for amount, why in self.trait_bonuses(skill) + self.book.system.skill_bonuses(self, skill):
             level = level.plus(amount, why)
         if skill.technique_of and skill.limit is not None:
             most = (self.rests_on(skill.technique_of) or 0) + skill.limit
@@ -194,7 +197,8 @@ class Profile:
     def rests_on(self, name: str) -> int | None:
         """The score behind a technique: a skill, an attribute, Dodge, or `Judo Parry`."""
         if attribute := self.attribute(name):
-            return self.score(attribute)
+            # It is a default like any other, so half-stat rules halve it.
+            return self.book.system.footing(self, Skill(name, attribute), attribute, False)
         if key(name) == "dodge":
             return self.dodge
         skill_name, _, defence = name.rpartition(" ")

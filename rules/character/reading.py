@@ -14,7 +14,7 @@ from rules.character.sheet import Carried, Custom, Sheet, SkillFacts, SkillLine,
 from rules.dice import read_damage
 from rules.errors import BadValue, Refusal
 from rules.names import family_of, key, suggestion
-from rules.schema import Where, read, written
+from rules.schema import Terms, Where, read, written
 from rules.systems import system_named
 from rules.tables import PARTS
 
@@ -37,7 +37,7 @@ def read_setup(
 ) -> Setup:
     """The last three are campaign.toml's tables of those names, as parsed."""
     rules = ruleset_name(rules)
-    terms = {SkillFacts: system_named(ruleset(rules).system).SkillTerms}
+    terms: Terms = {SkillFacts: system_named(ruleset(rules).system).SkillTerms}
     facts = read(dict[str, SkillFacts], skills or {}, ("skills",), terms)
     groups = read(dict[str, tuple[str, ...]], talents or {}, ("talents",))
     setup = Setup(name, rules, read_settings(ruleset(rules), settings or {}), facts, groups)
@@ -60,7 +60,7 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
         name: {"all": value} if key(name) == "dr" and not isinstance(value, dict) else value
         for name, value in data.items()
     }
-    terms = {Sheet: book.system.SheetTerms, SkillLine: book.system.SkillTerms}
+    terms: Terms = {Sheet: book.system.SheetTerms, SkillLine: book.system.SkillTerms}
     sheet = read(Sheet, data, (), terms)
     if not key(sheet.name) or len(sheet.name) > limits.NAME_LENGTH:
         raise BadValue(("name",), f"needs from 1 to {limits.NAME_LENGTH} letters or digits")
@@ -97,6 +97,8 @@ def sheet_tables(sheet: Sheet) -> dict[str, Any]:
 
     def flat(row: dict[str, Any], short: str = "") -> Any:
         row |= row.pop("terms", {})
+        # msgspec leaves out a decimal's default only when it is the very same object.
+        row = {name: value for name, value in row.items() if value or name != "credit"}
         return row.get(short, 0) if set(row) <= {short} else row
 
     tables: dict[str, Any] = flat(written(sheet))
@@ -205,7 +207,7 @@ def _check_references(who: Profile, data: dict[str, Any]) -> None:
     for name, line in who.sheet.skills.items():
         _check_skill(who, ("skills", name), name, line)
     # Only what the sheet itself wrote: a known trait may name skills that these rules lack.
-    typed = next((table for name, table in data.items() if key(name) == "traits"), {})
+    typed: object = next((table for name, table in data.items() if key(name) == "traits"), {})
     for name, trait in read(dict[str, Trait], typed).items():
         targets = (*trait.bonuses, *trait.per_level, *trait.talent, *trait.covers)
         _check_targets(who, ("traits", name), targets)

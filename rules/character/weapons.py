@@ -89,7 +89,7 @@ def reward(training: int | None, steps: tuple[int, ...]) -> int:
 def arms(who: Profile) -> list[Arm]:
     """The sheet's weapons in order, then a punch and a kick unless the sheet has its own."""
     if "arms" not in who.memo:
-        found = [_arm(who, weapon, _wielded(who, weapon)) for weapon in who.sheet.weapons]
+        found = [arm_of(who, weapon) for weapon in who.sheet.weapons]
         for name, blow in UNARMED.items():
             if all(key(arm.name) != key(name) for arm in found):
                 parry = None if name == "Punch" else False
@@ -98,6 +98,10 @@ def arms(who: Profile) -> list[Arm]:
         who.memo["arms"] = found
     known: list[Arm] = who.memo["arms"]
     return known
+
+
+def arm_of(who: Profile, weapon: Weapon) -> Arm:
+    return _arm(who, weapon, _wielded(who, weapon))
 
 
 def _wielded(who: Profile, weapon: Weapon) -> Knack | None:
