@@ -1,0 +1,159 @@
+"""Match the file's attributes to the campaign's, and work back from each score to its levels."""
+
+from decimal import Decimal
+from math import floor
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.character.sheet import Custom
+from rules.names import key, listed
+from rules.points import ZERO, plain
+from saves.gcs.draft import Draft, unused
+from saves.gcs.node import Node
+
+USUAL = ("st", "dx", "iq", "ht", "will", "per")
+FRIGHT = "fright_check"
+_SENSES = ("vision", "hearing", "taste_smell", "touch")
+_LONG_NAMES = {
+    "ST": ("Strength",), "DX": ("Dexterity",), "HT": ("Health",), "IQ": ("Intelligence",),
+    "WILL": ("Willpower",), "PER": ("Perception",), "KN": ("Knowledge",),
+    "IN": ("Intelligence", "Intellect", "Ingenuity"), "CH": ("Charisma",), "PR": ("Presence",),
+    "QN": ("Quintessence",), "QP": ("Quintessence Points",), "HP": ("Hit Points",),
+    "FP": ("Fatigue Points",), "SST": ("Striking Strength",), "LST": ("Lifting Strength",),
+    "MELEE": ("Melee Base", "Melee Combat"), "RANGED": ("Ranged Base", "Ranged Combat"),
+}  # fmt: skip
+# Where a campaign derives these otherwise, the levels bought carry over and the score does not.
+_DERIVED = {"SPEED": ("DX", "HT"), "MOVE": ("SPEED",)}
+
+
+class Score(Struct, frozen=True):
+    """One attribute of the file: its definition and its row."""
+
+    id: str
+    definition: Node
+    row: Node
+
+    @property
+    def label(self) -> str:
+        return self.definition.text("name") or self.id
+
+    @property
+    def saved(self) -> Decimal | None:
+        return self.row.calc.number("value") if self.row.calc.data else None
+
+    @property
+    def points(self) -> Decimal:
+        if self.row.calc.data:
+            return self.row.calc.number("points")
+        return round(self.row.number("adj") * self.definition.number("cost_per_point"), 4)
+
+    @property
+    def formula(self) -> str:
+        """Only ever compared with a number or a lone `$id`, never evaluated."""
+        return self.definition.text("base", "attribute_base").lower()
+
+
+class Attributes:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.rules = draft, draft.book.ruleset
+        defined = {row.text("id").lower(): row for row in draft.settings.rows("attributes")}
+        self.scores: dict[str, Score] = {}
+        for row in draft.file.rows("attributes"):
+            name = row.text("attr_id").lower()
+            definition = defined.get(name, Node({}))
+            if key(name) and not definition.text("type").endswith("separator"):
+                self.scores[name] = Score(name, definition, row)
+        # What each of the sheet's attributes takes its score from.
+        self.sources: dict[str, Score] = {}
+        self._match()
+        self._stand_in()
+        self._own()
+
+    def _match(self) -> None:
+        """By id, then by name, then by full name. `Move` must not displace `Basic Move`."""
+        for field in ("id", "name", "full_name"):
+            for name, attribute in self.rules.attributes.items():
+                for spelling in (*attribute.aliases, name, *_LONG_NAMES.get(name, ())):
+                    for score in self.scores.values():
+                        written = score.id if field == "id" else score.definition.text(field)
+                        if key(written) == key(spelling) and score not in self.sources.values():
+                            self.sources.setdefault(name, score)
+
+    def _stand_in(self) -> None:
+        roles, iq = self.rules.roles, self.scores.get("iq")
+        wanting = [n for n in dict.fromkeys((roles.spells, roles.mind)) if n not in self.sources]
+        if iq:
+            self.sources |= dict.fromkeys(wanting, iq)
+            if "IQ" not in self.rules.attributes and (fed := self.targets("iq")):
+                self.draft.notes.append(f"{iq.label} became {listed(sorted(fed), 'and')}.")
+
+    def _own(self) -> None:
+        """The rest are the sheet's own, but for the senses that are just Perception."""
+        changed = {f.row.text("attribute").lower() for f in self.draft.of_kind("attribute_bonus")}
+        rolled = {row.text("difficulty").lower().partition("/")[0] for row in self.draft.skills}
+        taken = [n for name, row in self.rules.attributes.items() for n in (name, *row.aliases)]
+        custom: dict[str, Custom] = {}
+        for score in self.scores.values():
+            parent = self.scores.get(score.formula.removeprefix("$"))
+            level = parent is None or parent.saved == score.saved
+            idle = level and not score.row.number("adj") and score.id not in changed | rolled
+            if score in self.sources.values() or score.id == FRIGHT:
+                continue
+            if idle and score.id in (*_SENSES, "iq"):
+                continue
+            short = score.label if score.label.isalnum() and key(score.label) else score.id
+            name = unused([*taken, *custom], short[:40], "own").upper()
+            custom[name] = Custom(
+                score.saved or ZERO,
+                "".join(self.targets(parent.id)[:1]) if parent else "",
+                score.definition.number("cost_per_point") or ZERO,
+                score.points or ZERO,
+                score.definition.text("type").startswith("pool"),
+            )
+            self.sources[name] = score
+        self.draft.update(custom=custom)
+        fixed = [n for n, c in custom.items() if not c.base and "$" in self.sources[n].formula]
+        self.draft.leave_out("formulas, so these keep the score that GCS saved", fixed)
+
+    def targets(self, gcs_id: str) -> list[str]:
+        """The sheet's attributes that take their score from this one."""
+        return [name for name, score in self.sources.items() if score.id == gcs_id.lower()]
+
+    def base(self, gcs_id: str) -> str | None:
+        """The attribute that stands for one which a skill or a default names."""
+        stand_in = self.rules.stand_ins.get(gcs_id.upper())
+        fed = self.targets(gcs_id)
+        if stand_in and (stand_in in fed or not fed):
+            return stand_in
+        return fed[0] if fed else self.rules.attribute(gcs_id)
+
+    def settle(self) -> None:
+        """State each score as it was bought, so that the traits' bonuses bring it to GCS's."""
+        draft = self.draft
+        for name, attribute in draft.profile().attributes.items():
+            score, custom = self.sources.get(name), draft.sheet.custom.get(name)
+            if score is None or not (custom or name in draft.book.settings.costs):
+                continue
+            who, step = draft.profile(), attribute.step
+            now = floor(who.exact(name) / step) * step
+            if score.saved is None or _DERIVED.get(name, attribute.of) != attribute.of:
+                gap = score.row.number("adj") - who.levels[name]
+                gap += int(score.formula) - 10 if custom and _is_number(score.formula) else 0
+            else:
+                gap = score.saved - now
+            stated = who.exact(name, bonuses=False) + floor(gap / step) * step
+            if custom:
+                draft.update(custom=draft.sheet.custom | {name: replace(custom, value=stated)})
+            elif gap or not (attribute.of or attribute.part):
+                draft.update(attributes=draft.sheet.attributes | {name: max(ZERO, stated)})
+        for score in self.scores.values():
+            if damage := score.row.number("damage"):
+                draft.left_out.append(f"{plain(damage)} {score.label} lost: pools start full")
+        lacking = [name for name, row in self.rules.attributes.items() if not row.of]
+        if lacking := [name for name in lacking if name not in self.sources]:
+            draft.notes.append(f"At 10, as the file has none: {listed(lacking, 'and', most=12)}.")
+
+
+def _is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 4

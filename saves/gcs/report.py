@@ -1,0 +1,112 @@
+"""Compare what Hashmark works out for an imported sheet with what GCS saved."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rules.character import budget
+from rules.character.profile import Profile
+from rules.character.weapons import arms
+from rules.names import key
+from rules.points import counted, plain
+from saves.gcs import damage
+from saves.gcs.attributes import Attributes
+from saves.gcs.draft import Draft
+from saves.gcs.node import Node
+from saves.gcs.weapons import defence, same_muscle
+
+_STALE = "the saved figure is out of date, or rests on a rule that Hashmark lacks"
+_HURT = ", or GCS halved Dodge or lift because the character was saved hurt or tired"
+_OTHER_RULES = "this campaign's rules work them out differently"
+
+
+class Figure(Struct, frozen=True):
+    """One number, as it is here and as GCS saved it."""
+
+    kind: str
+    name: str
+    here: str
+    saved: str
+    why: str = ""
+
+    @property
+    def agrees(self) -> bool:
+        return self.here == self.saved
+
+
+def _shown(number: int | None) -> str:
+    return "none" if number is None else str(number)
+
+
+def level_figures(draft: Draft, who: Profile) -> Iterator[Figure]:
+    for entry in draft.entries:
+        if (saved := entry.row.saved_level) is not None:
+            level = who.level(who.skills[entry.id])
+            yield Figure("level", entry.name, _shown(level.value if level else None), str(saved))
+
+
+def attribute_figures(attributes: Attributes, who: Profile) -> Iterator[Figure]:
+    for name, score in attributes.sources.items():
+        if score.saved is not None:
+            here = who.score(name) if who.attributes[name].step == 1 else who.exact(name)
+            yield Figure("attribute", name, str(plain(here)), str(plain(score.saved)))
+
+
+def combat_figures(draft: Draft, who: Profile, rows: dict[str, Node]) -> Iterator[Figure]:
+    calc, table = draft.file.calc, ""
+    if not same_muscle(draft, who):
+        progression = draft.settings.text("damage_progression").replace("_", " ") or "basic set"
+        own = who.sheet.strength or who.book.settings.strength
+        table = f"Striking ST {who.score('SST')} on the {own} table; the file uses {progression}"
+    for name, dice in zip(("thrust", "swing"), who.muscle(), strict=True):
+        if calc.has(name):
+            yield Figure("combat figure", name.title(), str(dice), calc.text(name), table)
+    if len(dodges := calc.texts("dodge")) > who.sheet.encumbrance:
+        own_dodge = any(row.text("attr_id") == "dodge" for row in draft.file.rows("attributes"))
+        why = "the file has an attribute for Dodge, which is Basic Speed + 3 here" * own_dodge
+        yield Figure("combat figure", "Dodge", str(who.dodge), dodges[who.sheet.encumbrance], why)
+    held = {key(arm.name): arm for arm in arms(who)}
+    for name, row in rows.items():
+        arm = held[key(name)]
+        if row.saved_level:
+            yield Figure("combat figure", name, _shown(arm.level), str(row.saved_level))
+        for label, score in (("Parry", arm.parry), ("Block", arm.block)):
+            if saved := defence(row.calc.text(label.lower())):
+                yield Figure("combat figure", f"{name} {label}", _shown(score), str(saved))
+        if arm.damage and (harm := damage.saved_damage(row)):
+            traded = damage.as_gcs_shows(draft, arm.damage.dice) == harm.dice
+            why = "the file trades adds for dice" if traded else table
+            yield Figure("combat figure", f"{name} damage", str(arm.damage), str(harm), why)
+
+
+def _reason(draft: Draft) -> str:
+    if draft.standard and draft.settings.flag("use_half_stat_defaults"):
+        return "the file uses half-stat defaults, and this campaign does not"
+    if not draft.alike:
+        return _OTHER_RULES
+    hurt = any(row.number("damage") for row in draft.file.rows("attributes"))
+    return _STALE + _HURT * hurt
+
+
+def comparison(draft: Draft, figures: list[Figure]) -> list[str]:
+    tallies = []
+    for kind in ("attribute", "level", "combat figure"):
+        if own := [figure for figure in figures if figure.kind == kind]:
+            tallies.append(f"{sum(f.agrees for f in own)} of {counted(len(own), kind)}")
+    lines = [f"The same as GCS saved: {', '.join(tallies)}."] if tallies else []
+    different = [figure for figure in figures if not figure.agrees]
+    for why in dict.fromkeys(figure.why for figure in different):
+        lines.append(f"Different ({why or _reason(draft)}):")
+        lines += [f"  {f.name}: {f.here} here, {f.saved} in GCS" for f in different if f.why == why]
+    return lines + draft.notes + [f"Left out: {what}." for what in draft.left_out]
+
+
+def points(who: Profile) -> list[str]:
+    """How a new PC stands against the budget."""
+    if (allowed := budget.budget(who)) is None:
+        return []
+    warnings = budget.warnings(who) or [f"all {plain(allowed)} points are accounted for"]
+    lines = [f"Budget: {warning}." for warning in warnings]
+    if unspent := who.sheet.carried.free:
+        lines.append(f"{counted(unspent, 'unspent point')} to spend.")
+    return lines

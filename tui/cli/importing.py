@@ -1,0 +1,66 @@
+"""`hashmark import`: characters from GCS."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rules.errors import Refusal
+from tui.cli.common import complain, pass_campaign, say
+
+if TYPE_CHECKING:
+    from saves.campaign import Campaign
+
+
+@click.command("import")
+@click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    type=click.Path(readable=False, path_type=Path),
+)
+@click.option("--npc", is_flag=True, help="Bring them in as NPCs.")
+@pass_campaign
+def import_(campaign: "Campaign", files: tuple[Path, ...], npc: bool) -> None:
+    """Import GCS sheets, or folders of them.
+
+    A character who is already in the campaign is brought up to date.
+    """
+    from saves.importing import import_file
+
+    done: dict[str, Path] = {}
+    problems: list[str] = []
+    for path in _each_once(files, problems):
+        try:
+            report = import_file(campaign, path, npc, done)
+        except Refusal as refusal:
+            problems.append(str(refusal))
+            continue
+        done[report.who] = path
+        again = " again" if report.again else ""
+        say(f"Imported {report.name}{again}, from {path.name}, as {report.who}.")
+        say("\n".join(f"  {line}" for line in report.lines))
+    # They come last, so that the reports do not scroll them away.
+    for problem in problems:
+        complain(problem)
+    if problems:
+        raise SystemExit(1)
+
+
+def _each_once(named: tuple[Path, ...], problems: list[str]) -> Iterator[Path]:
+    from saves.importing import files_in
+
+    seen = set()
+    for given in named:
+        try:
+            paths = files_in(given) if os.path.isdir(given) else [given]
+        except Refusal as refusal:
+            problems.append(str(refusal))
+            continue
+        for path in paths:
+            if (real := os.path.realpath(path)) not in seen:
+                seen.add(real)
+                yield path
