@@ -232,7 +232,9 @@ class System(basic.System):
 
 def _passes(play: Play, step: str, who: str, knack: Knack, action: str) -> bool | None:
     """None if the GM skipped the roll. Wounds and darkness have no part in learning."""
-    result = play.roll(step, Check(who, knack, play.typed(step), action, forced=True))
+    check = Check(who, knack, play.typed(step), action, forced=True)
+    # A test that follows another roll waits, so that the table can throw its own dice.
+    result = play.roll(step, check, asks=bool(play.successes))
     return result.success if result else None
 
 

@@ -111,10 +111,14 @@ class SkillSystem(ABC):
         """The level of a punch or a grab with no skill behind it."""
         return who.score(base) - self.settings.untrained_penalty
 
+    def practised(self, who: "Profile", skill: Skill) -> bool:
+        """Whether a punch or a grab may use the skill. A mere default is not enough."""
+        return who.trained(skill)
+
     def training(self, who: "Profile", skill: Skill) -> int | None:
         """What stands for `DX+n` wherever a rule rewards training."""
         level = who.bare_level(skill)
-        if level is None or not who.trained(skill) or not skill.base:
+        if level is None or not self.practised(who, skill) or not skill.base:
             return None
         return level.value - who.score(skill.base)
 

@@ -203,6 +203,9 @@ class System(basic.System):
     def footing(self, who: Profile, skill: Skill, base: str, untrained: bool) -> int:
         return super().footing(who, skill, base, untrained) if skill.spell else 0
 
+    def practised(self, who: Profile, skill: Skill) -> bool:
+        return who.trained(skill) or in_use(who, skill) > 0
+
     def training(self, who: Profile, skill: Skill) -> int | None:
         return super().training(who, skill) if skill.spell else None
 

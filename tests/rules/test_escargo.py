@@ -199,6 +199,11 @@ def test_a_combination_gives_all_its_parts(eases, line, levels):
     assert above(who, *parts) == levels
 
 
+def test_a_style_is_training_in_its_parts_and_a_default_is_not():
+    who = ada('skills.Alley = { base = "DX", points = 20, parts = ["Wrestling", "Knife"] }')
+    assert (who.training("Wrestling"), who.training("Shortsword")) == (4, None)
+
+
 def test_a_combination_with_a_default_bought_up_to_match():
     both = 'points = 50, parts = ["A", "B"], combining = "defaults"'
     who = ada(skills(A="ease = -1", B="ease = -1, defaults.A = -3", Both=both))

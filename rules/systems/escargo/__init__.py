@@ -34,6 +34,7 @@ class System(basic.System):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._mentions: Mentions | None = None
+        self._latest: Kinship | None = None
 
     def adopt(self, skill: Skill) -> Skill:
         """A default that is the usual one is dropped, so that it follows a change of Ease."""
@@ -46,7 +47,10 @@ class System(basic.System):
             catalogue = who.book.catalogue
             self._mentions = mentions(filter(None, map(catalogue.find, catalogue.names.values())))
         if "kinship" not in who.memo:
-            who.memo["kinship"] = Kinship(who, self._mentions)
+            # The ledger prices every skill's next level, and points change no link.
+            if self._latest is None or not self._latest.holds_for(who):
+                self._latest = Kinship(who, self._mentions)
+            who.memo["kinship"] = self._latest
         kin: Kinship = who.memo["kinship"]
         return kin
 
@@ -111,6 +115,12 @@ class System(basic.System):
     def lends(self, who: Profile, skill: Skill) -> bool:
         line = who.line(skill)
         return line.level is not None or line.points + line.credit > 0
+
+    def practised(self, who: Profile, skill: Skill) -> bool:
+        """To have bought a style is to have trained in each of its parts."""
+        level = who.bare_level(skill)
+        source = who.skill(level.source) if level and level.source else None
+        return who.trained(skill) or bool(source and skill in self.kin(who).parts(source))
 
     def _head_start(self, who: Profile, skill: Skill) -> Decimal:
         """The default that a skill was bought up from on the starting sheet. It never moves."""

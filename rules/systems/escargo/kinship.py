@@ -60,6 +60,11 @@ class Kinship:
         self._links: dict[str, list[tuple[Skill, Link]]] = {}
         self._open: list[str] = []
 
+    def holds_for(self, other: Profile) -> bool:
+        who = self.who
+        alike = who.skills == other.skills
+        return alike and all(who.score(name) == other.score(name) for name in who.attributes)
+
     def ease(self, skill: Skill) -> int:
         mental = skill.base not in PHYSICAL
         return self.own_ease(skill) + mental * self.who.book.settings.options["mental_ease"]

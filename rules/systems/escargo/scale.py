@@ -44,8 +44,8 @@ def attribute_cost(score: int) -> Decimal:
 
 
 def multiplier(ease: int) -> Fraction:
-    """What an Ease does to the cost of a level."""
-    return cost(-ease) / cost(0)
+    """What an Ease does to the cost of a level, read off the scale from where it is 1."""
+    return cost(-2 - ease)
 
 
 def read_share(written: object) -> Fraction:
