@@ -66,6 +66,15 @@ class Comparison(Struct, frozen=True):
     ruleset: str
     rows: tuple[Row, ...]
 
+    @property
+    def showpiece(self) -> Row | None:
+        """The skill to plot first: of those with the most curves, the one with the most points."""
+
+        def interest(row: Row) -> tuple[int, Decimal]:
+            return sum(bool(cell.curve) for cell in row.cells.values()), row.points
+
+        return max(self.rows, key=interest, default=None)
+
     def row(self, name: str) -> Row:
         """By its whole name, or by the starts of its first words."""
         typed = words_of(name)

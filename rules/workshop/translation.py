@@ -50,7 +50,7 @@ def counterpart(who: Profile, skill: Skill, book: Rulebook, points: Decimal) -> 
     else:
         facts = who.book.system.portable(who, skill)
     if facts is None:
-        raise Refusal(f"no counterpart: {book.ruleset.title} has no difficulty that matches it")
+        raise Refusal("no counterpart: not listed, and like no difficulty there")
     return SkillLine(
         book.ruleset.stand_ins.get(facts.base or "", facts.base),
         facts.difficulty,

@@ -28,7 +28,7 @@ def compare(campaign: "Campaign", who: tuple[str, ...], skill: str | None, in_js
     """A character's skills under every ruleset.
 
     Shows what the same points give, what today's rolls would cost, and a plot of cost against
-    chance for the skill with the most points.
+    chance for one skill.
     """
     if not campaign.state.characters:
         raise Refusal("This campaign has no characters to compare.")
@@ -43,8 +43,8 @@ def compare(campaign: "Campaign", who: tuple[str, ...], skill: str | None, in_js
         return
     width = max(40, shutil.get_terminal_size().columns - 2)
     say("\n".join(table(found, width)))
-    if dearest := max(found.rows, key=lambda row: row.points, default=None):
-        say("\n".join(["", *plot(found, dearest.name, width)]))
+    if row := found.showpiece:
+        say("\n".join(["", *plot(found, row.name, width)]))
 
 
 @click.group()

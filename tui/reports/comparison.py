@@ -55,7 +55,10 @@ def _notes(comparison: Comparison) -> list[str]:
         for row in comparison.rows:
             if note := row.cells[name].note:
                 skills.setdefault((name, note), []).append(row.name)
-    return [f"{name}: {note} ({', '.join(found)})." for (name, note), found in skills.items()]
+    rulesets: dict[str, list[str]] = {}
+    for (name, note), found in skills.items():
+        rulesets.setdefault(f"{note} ({', '.join(found)})", []).append(name)
+    return [f"{', '.join(names)}: {note}." for note, names in rulesets.items()]
 
 
 def plot(comparison: Comparison, skill_name: str, width: int = 78, height: int = 18) -> list[str]:
