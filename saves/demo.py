@@ -1,5 +1,6 @@
 """The sample campaigns, and the user's own copy of each."""
 
+import random
 import shutil
 import tempfile
 from datetime import UTC, datetime, timedelta
@@ -33,6 +34,9 @@ def build(rules: str, folder: Path) -> None:
     campaign, now = Campaign.open(folder, cache=False), datetime.now(UTC)
     when = now
     campaign.clock = lambda: when
+    # No command can give the dice that break ties in turn order.
+    dice = random.Random(1)
+    campaign.roller = lambda sides: dice.randint(1, sides)
     for line in lines:
         when += _BETWEEN_ENTRIES
         if line.startswith("start"):
