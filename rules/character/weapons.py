@@ -76,7 +76,11 @@ def unarmed_knack(who: Profile, skills: tuple[str, ...], fallback: str) -> Knack
     known = fallback if who.skill(fallback) else ""
     earns = key(fallback) if known else base
     untrained = Knack(known or base, level, "3d", base, earns, by_default=True)
-    found = (skill for name in skills if (skill := who.skill(name)) and who.trained(skill))
+    found = (
+        skill
+        for name in skills
+        if (skill := who.skill(name)) and who.book.system.practised(who, skill)
+    )
     trained = filter(None, (skill_knack(who, skill) for skill in found))
     return max([*trained, untrained], key=lambda knack: knack.odds)
 

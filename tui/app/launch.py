@@ -1,0 +1,98 @@
+"""Running the app in a real terminal, which may vanish at any moment."""
+
+import asyncio
+import codecs
+import gc
+import os
+import signal
+import sys
+import threading
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from saves.campaign import Campaign
+from tui.settings import Looks
+
+if TYPE_CHECKING:
+    from tui.app.hashmark import Hashmark
+    from tui.app.pages.page import Page
+
+Mode = Literal["table", "replay", "watch"]
+# Seconds between looks at the terminal, and for a tidy exit before the process is simply ended.
+_LOOK, _GRACE = 0.5, 1.5
+
+
+def first_page(
+    folder: Path, campaign: Campaign | None, mode: Mode, at: tuple[int, int | None] | None
+) -> "Page":
+    if campaign is None:
+        from tui.app.pages.welcome import WelcomePage
+
+        return WelcomePage(folder)
+    if mode == "watch":
+        from tui.app.pages.watch import WatchPage
+
+        return WatchPage(campaign)
+    if mode == "replay":
+        from tui.app.pages.replay import ReplayPage, SessionsPage
+
+        return ReplayPage(campaign.log, *at) if at else SessionsPage(campaign.history)
+    from tui.app.pages.table import TablePage
+
+    return TablePage(campaign)
+
+
+def _forgive_bad_bytes() -> None:
+    """Textual's driver dies on one byte that is not UTF-8. It has no setting for this."""
+    from textual.drivers import linux_driver
+
+    def decoder(encoding: str) -> partial[codecs.IncrementalDecoder]:
+        return partial(codecs.getincrementaldecoder(encoding), errors="replace")
+
+    linux_driver.getincrementaldecoder = decoder  # type: ignore[attr-defined, assignment]
+
+
+async def _run(app: "Hashmark", mouse: bool) -> None:
+    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        # This runs between commands, so nothing is half written. With its terminal gone,
+        # Textual can wait for ever on its own output.
+        timer = threading.Timer(_GRACE, os._exit, [1])
+        timer.daemon = True
+        timer.start()
+        app.exit()
+
+    def look() -> None:
+        if os.isatty(0):
+            loop.call_later(_LOOK, look)
+        else:
+            stop()
+
+    for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, stop)
+    look()
+    await app.run_async(mouse=mouse)
+
+
+def launch(
+    looks: Looks,
+    folder: Path,
+    campaign: Campaign | None,
+    mode: Mode = "table",
+    at: tuple[int, int | None] | None = None,
+) -> None:
+    # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Importing leaves no garbage, and looking for some slows the first paint.
+    gc.disable()
+    from tui.app.hashmark import Hashmark
+
+    _forgive_bad_bytes()
+    app = Hashmark(lambda: first_page(folder, campaign, mode, at), campaign, looks)
+    app.discreet = mode == "watch"
+    gc.freeze()
+    gc.enable()
+    asyncio.run(_run(app, looks.mouse))
+    sys.exit(app.return_code or 0)

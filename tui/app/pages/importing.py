@@ -1,0 +1,121 @@
+"""A file picker for GCS sheets."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from rules.errors import Refusal
+from rules.points import counted
+from saves.campaign import Campaign
+from saves.disk import blaming
+from saves.importing import files_in, import_file, plan_import
+from tui.app.menu import Item, Menu, Room, prose, say, searched
+from tui.app.pages.page import ListPage
+
+_Told = list[tuple[str, str]]
+
+
+class ImportPage(ListPage):
+    def __init__(self, campaign: Campaign, path: Path) -> None:
+        self._campaign, self._npc = campaign, False
+        path = Path(os.path.abspath(os.path.expanduser(path)))
+        if not os.path.exists(path):
+            raise Refusal(f"There is no file or folder {path}.")
+        self._folder = path if os.path.isdir(path) else path.parent
+        super().__init__("Import from GCS", Menu("Files", self._items, searches=True))
+        if path != self._folder:
+            self._plan([path])
+
+    def titles(self) -> tuple[str, str, str]:
+        return f"Import from GCS · {self._folder}", "", "bar"
+
+    def prompt(self) -> str | None:
+        return None if self.list.nested else " name or path: "
+
+    def _enter(self, folder: Path) -> None:
+        self._folder = folder
+        self.list.reset(self.list.menu)
+
+    def _items(self, room: Room) -> list[Item]:
+        if "/" in room.query or room.query.startswith(("~", ".")):
+            typed = Path(os.path.abspath(self._folder / os.path.expanduser(room.query.strip())))
+            return [self._choice(typed, str(typed))] if os.path.exists(typed) else []
+        try:
+            with blaming(self._folder):
+                folders = sorted(p for p in self._folder.iterdir() if os.path.isdir(p))
+        except Refusal as refusal:
+            return [self._choice(self._folder.parent, ".."), *prose(str(refusal), room, "bad")]
+        try:
+            files = files_in(self._folder)
+        except Refusal:
+            files = []
+        paths = {p.name: p for p in (*files, *folders) if not p.name.startswith(".")}
+        found = [self._choice(paths[name], name) for name in searched(room.query, paths)]
+        if room.query.strip():
+            return found
+
+        def toggle(_: int) -> None:
+            self._npc = not self._npc
+
+        every = f"Import the {counted(len(files), 'sheet')} here"
+        top = [Item(((every, "strong"),), call=lambda: self._plan(files))] * bool(files)
+        kind = (("Import as: ", "plain"), ("NPCs" if self._npc else "PCs", "strong"))
+        up = self._choice(self._folder.parent, "..")
+        return [*top, *found, up, say(""), Item(kind, adjust=toggle, key="kind")]
+
+    def _choice(self, path: Path, name: str) -> Item:
+        if os.path.isdir(path):
+            return Item(((f"{name}/", "note"),), call=partial(self._enter, path))
+        return Item(((name, "plain"),), call=partial(self._plan, [path]))
+
+    def _plan(self, paths: list[Path]) -> None:
+        """A character who is here already changes only once the GM has seen how."""
+        told: _Told = []
+        for path in paths:
+            try:
+                report = plan_import(self._campaign, path, self._npc)
+            except Refusal:
+                continue  # the import itself will say why
+            if report.again and report.changed:
+                told += [(f"{report.name} is here already", "strong")]
+                told += [(line, "plain") for line in report.lines]
+        if told:
+            self._show(
+                "Import again?",
+                told,
+                Item((("Import", "strong"),), call=lambda: self._import(paths)),
+            )
+        else:
+            self._import(paths)
+
+    def _import(self, paths: list[Path]) -> None:
+        told: _Told = []
+        done: dict[str, Path] = {}
+        for path in paths:
+            try:
+                report = import_file(self._campaign, path, self._npc, done)
+            except Refusal as refusal:
+                told[:0] = [(str(refusal), "bad")]
+                continue
+            done[report.who] = path
+            told += [
+                (f"{report.name} ({report.who})", "strong"),
+                *((x, "plain") for x in report.lines),
+            ]
+        said = f"Imported {len(done)} of {counted(len(paths), 'file')}."
+        self.list.back()
+        self._show(
+            said[:-1],
+            told,
+            Item((("Back to the table", "strong"),), call=lambda: self.host.close(said=said)),
+        )
+
+    def _show(self, title: str, told: _Told, action: Item) -> None:
+        def items(room: Room) -> list[Item]:
+            return [
+                action,
+                say(""),
+                *(item for row in told for item in prose(row[0], room, row[1])),
+            ]
+
+        self.list.open(Menu(title, items))

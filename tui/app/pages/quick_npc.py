@@ -1,0 +1,86 @@
+"""An NPC from five short answers, each of which has a default."""
+
+from rules.character.draft import Draft
+from rules.character.sheet import Sheet
+from rules.character.weapons import arms
+from rules.errors import Refusal
+from rules.names import key, suggestion, tidy
+from rules.points import read_points
+from saves.campaign import Campaign
+from tui.app.menu import Item, Menu, Room, say, searched
+from tui.app.pages.builder import number
+from tui.app.pages.form import FormPage
+
+_SCORES = ("ST", "DX", "HT", "PER", "WILL")
+
+
+class QuickNpcPage(FormPage):
+    def __init__(self, campaign: Campaign, name: str = "") -> None:
+        self._campaign = campaign
+        self.draft = Draft(campaign.book, Sheet("NPC", "npc"))
+        self._skill = ""
+        super().__init__("A quick NPC", Menu("Sheet", self._items))
+        if name:
+            self._named(name)
+        else:
+            self.ask("Name", self._named, "Thug")
+
+    def _items(self, room: Room) -> list[Item]:
+        who = self.draft.profile
+        scores = "  ".join(f"{name} {who.score(name)}" for name in _SCORES)
+        found = [say(who.name, "strong"), say(scores), say(f"Dodge {who.dodge}")]
+        return found + [say(f"{arm.name} {arm.level}, {arm.damage}") for arm in arms(who)]
+
+    def changed(self) -> None:
+        super().changed()
+        # Escape has dropped a question, and there is nothing else on this page to do.
+        if self.field is None and self.is_current:
+            self.host.close()
+
+    def _named(self, name: str) -> None:
+        self.draft.change(name=tidy(name))
+        self.draft.finished([c.name for c in self._campaign.state.characters.values()])
+        guide = "As many as you like, in that order, such as 12 11."
+        self.ask(" ".join(_SCORES), self._scored, "10", guide)
+
+    def _scored(self, typed: str) -> None:
+        scores = [number(word, "a score") for word in typed.replace(",", " ").split()]
+        if len(scores) > len(_SCORES):
+            raise Refusal(f"That is {len(scores)} numbers, for {len(_SCORES)} attributes.")
+        for name, score in zip(_SCORES, scores, strict=False):
+            self.draft.set_attribute(name, score)
+        self.ask(
+            "Fighting skill", self._skilled, "none", "A skill and its level, such as knife 12."
+        )
+
+    def _skilled(self, typed: str) -> None:
+        if typed == "none":
+            self._ask_dr()
+            return
+        words, _, last = typed.rpartition(" ")
+        level = read_points(last) if words else None
+        wanted, names = typed if level is None else words, self.draft.book.catalogue.names
+        found = [names[key(wanted)]] if key(wanted) in names else searched(wanted, names.values())
+        if len(found) != 1 or (skill := self.draft.profile.skill(found[0])) is None:
+            raise Refusal(
+                f'"{wanted}" is not one skill.{suggestion(wanted, found or names.values())}'
+            )
+        self.draft.reach_level(skill, 12 if level is None else min(int(level), 99))
+        self._skill = skill.name
+        if "unarmed" in skill.labels:
+            self._ask_dr()
+        else:
+            self.ask("Damage", self._armed, "sw cr", "Such as sw+1 cut, thr imp or 2d+2 pi.")
+
+    def _armed(self, damage: str) -> None:
+        self.draft.add_weapon(self._skill, self._skill, damage)
+        self._ask_dr()
+
+    def _ask_dr(self) -> None:
+        self.ask("DR", self._armoured, "0", "This last answer saves the sheet.")
+
+    def _armoured(self, typed: str) -> None:
+        self.draft.set_dr(int(number(typed, "DR")))
+        who = self._campaign.add_sheet(self.draft.sheet)
+        told = f"Saved characters/{who}.toml. Try `back {who}` or `spawn 3 {who}`."
+        self.host.close(said=told)

@@ -1,0 +1,119 @@
+"""The grapple resolver: each hold against the thresholds, and what can be done about it."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from rules.commands.phrases import typed_name
+from rules.log.state import Hold, State
+from rules.play import grapple, standing
+from rules.points import plain
+from rules.success import percent
+from rules.telling.holds import Option, options
+from rules.telling.rows import short_name
+from tui.app.menu import Item, Menu, Room, prose, say
+from tui.app.panes import pickers
+from tui.app.scene import Scene
+from tui.app.text import Line, apart, pad
+
+Now = Callable[[], Scene]
+_DOES = {
+    "break": "breaks free",
+    "grab": "grabs again",
+    "lock": "locks",
+    "takedown": "takes down",
+    "disarm": "disarms",
+    "release": "lets go",
+    "reduce": "reduces it",
+}
+# From this many rows, a pane has room for the actions under each hold.
+_ROOMY = 10
+
+
+def _bar(state: State, who: str, width: int) -> Line:
+    """All the control on someone, up to the last threshold. Ticks mark those not yet reached."""
+    shares = [row.at for row in state.book.settings.thresholds]
+    reached = Decimal(standing.control_on(state, who)) / standing.control_maximum(state, who)
+    filled = max(1, min(width, int(reached / shares[-1] * width)))
+    ticks = {max(0, int(share / shares[-1] * width) - 1) for share in shares if share > reached}
+    empty = "".join("│" if cell in ticks else "░" for cell in range(filled, width))
+    return ("█" * filled, "bad" if reached >= 1 else "warning"), (empty, "border")
+
+
+def _hold_items(
+    scene: Scene, hold: Hold, room: Room, opens: Callable[[], Menu] | None
+) -> list[Item]:
+    state, grip = scene.state, standing.held(scene.state, hold.victim)
+    names = f"{short_name(state, hold.holder)} holds {short_name(state, hold.victim)}"
+    changed = scene.before and scene.before.control(hold.holder, hold.victim) != hold.control
+    plight = f"{grip.name} {grip.dx}" if grip else "no penalty"
+    if not scene.gm:
+        return [Item(apart([(names, "strong")], [(f" {plight}", "warning")], room.width))]
+    amount = f" {hold.control}/{standing.control_maximum(state, hold.holder)}"
+    amount += " ctrl" * (len(names) + len(amount) + 5 <= room.width)
+    top = apart([(names, "strong")], [(amount, "plain")], room.width)
+    bar = (*_bar(state, hold.victim, max(4, min(40, room.width - 15))), (f" {plight}", "warning"))
+    key = hold.holder, hold.victim
+    return [Item(top, opens=opens, key=key, mark="*" if changed else " "), Item(bar)]
+
+
+def _option_item(scene: Scene, option: Option) -> Item:
+    def odds(chance: Fraction | None) -> str:
+        return f"{percent(chance) if chance is not None else '':>5}"
+
+    label = pad(f"{short_name(scene.state, option.people[0])} {_DOES[option.verb]}", 20)
+    target = "" if option.target is None else option.target
+    power = "" if option.power is None else f"{option.power:+}"
+    figures = f"{target:>4}{odds(option.hits)} {odds(option.lands)}  {option.dice:<6}{power:>3}"
+    command = " ".join([option.verb, *map(typed_name, option.people)])
+    return Item(((label, "plain"), (figures, "quiet")), command * scene.live, key=command)
+
+
+def _resolver(scene: Scene, hold: Hold, room: Room) -> list[Item]:
+    state = scene.state
+    found = [say(f"{'':<20}roll  hit  works  dice power", "accent")]
+    found += [_option_item(scene, option) for option in options(state, hold)]
+    if free := grapple.escape_forecast(state, hold):
+        turns = ", ".join(f"{n}: {percent(free[n - 1])}" for n in (1, 3, 5))
+        found += prose(f"Free within so many turns of trying, {turns}", room, "note")
+    return found
+
+
+def _hold_menu(now: Now, holder: str, victim: str) -> Menu:
+    def items(room: Room) -> list[Item]:
+        scene = now()
+        state = scene.state
+        if not (control := state.control(holder, victim)):
+            return [say("That hold has ended.", "quiet")]
+        hold, most = Hold(holder, victim, control), standing.control_maximum(state, victim)
+        found = [*_hold_items(scene, hold, room, None), *_resolver(scene, hold, room)]
+        fill = f"hold {typed_name(holder)} {typed_name(victim)} "
+        found += [Item((("Set the hold outright…", "plain"),), fill=fill)] * scene.live
+        total, grip = standing.control_on(state, victim), standing.held(state, victim)
+        found.append(say(f"{total} control in all, against a Control Maximum of {most}", "accent"))
+        for row in state.book.settings.thresholds:
+            effects = f"DX {row.dx}, Parry and Block {row.parry}, Dodge {row.dodge}"
+            text = f"{row.name:<11} from {plain(row.at * most):<5} {effects}"
+            found.append(
+                say(text + "  < now" * (row is grip), "warning" if row is grip else "quiet")
+            )
+        return found
+
+    return Menu("Grapple", items)
+
+
+def holds(now: Now) -> Menu:
+    def items(room: Room) -> list[Item]:
+        scene, found = now(), list[Item]()
+        state = scene.state
+        for hold in state.holds:
+            opens = lambda h=hold: _hold_menu(now, h.holder, h.victim)  # noqa: E731
+            found += _hold_items(scene, hold, room, opens)
+            if scene.gm and room.width >= 47 and room.height >= _ROOMY * len(state.holds):
+                found += _resolver(scene, hold, room)
+        if scene.live and (room.height > len(found) or not found):
+            label = "Another grab…" if found else "No holds. Start a grab…"
+            found.append(Item(((label, "quiet"),), opens=lambda: pickers.grab(now), key="grab"))
+        return found or [say("No holds.", "quiet")]
+
+    return Menu("Grapple", items)

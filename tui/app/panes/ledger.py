@@ -1,0 +1,107 @@
+"""The CP ledger: each PC's points and hashes, what they could buy, and every change."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from rich.cells import cell_len
+
+from rules.commands.phrases import typed_name
+from rules.log.digest import LedgerLine
+from rules.points import plain, signed
+from rules.telling.ledger import described, progress, prospects
+from rules.telling.rows import short_name
+from tui.app.menu import Item, Menu, Room, prose, say
+from tui.app.scene import Scene
+from tui.app.text import Span, pad
+
+Now = Callable[[], Scene]
+
+
+def _history(scene: Scene, lines: Iterable[LedgerLine], named: int = 0) -> list[Item]:
+    found = []
+    for line in lines:
+        where = str(line.ref) if line.ref.entry else str(line.ref.session)
+        who = pad(short_name(scene.state, line.who), named + 1) if named else ""
+        points = (f"{signed(line.points):>4} ", "points" if line.points > 0 else "plain")
+        spans = ((f"{where if scene.gm else line.ref.session:<6}", "quiet"), (who, "plain"), points)
+        found.append(Item((*spans, (described(line), "plain"))))
+    return found
+
+
+def _progress(parts: list[str], room: int) -> list[Span]:
+    """As many as fit whole, and a mark if there are more."""
+    spans: list[Span] = []
+    for number, part in enumerate(parts):
+        left = len(parts) - number - 1
+        if cell_len(part) + 2 + 2 * bool(left) > room and spans:
+            return [*spans, (" …", "quiet")]
+        spans.append(
+            (f"  {part}" if spans else f" {part}", "points" if "tied" in part else "quiet")
+        )
+        room -= cell_len(spans[-1][0])
+    return spans
+
+
+def purses(now: Now) -> Menu:
+    def items(room: Room) -> list[Item]:
+        scene, found = now(), []
+        state = scene.state
+        names = {pc.id: short_name(state, pc.id) for pc in state.pcs}
+        width = min(10, max(map(cell_len, names.values()), default=0))
+        for pc in state.pcs:
+            free = f" {plain(pc.purse.free):>2} free"
+            line = (
+                (pad(names[pc.id], width), "strong"),
+                (free, "points" if pc.purse.free else "plain"),
+                *_progress(progress(state, pc.id), room.width - width - len(free)),
+            )
+            old = scene.before.characters.get(pc.id) if scene.before else pc
+            mark = "*" if old is None or old.purse != pc.purse else " "
+            found.append(Item(line, opens=lambda w=pc.id: _purse(now, w), key=pc.id, mark=mark))  # type: ignore[misc]
+        if (spare := room.height - len(found) - 1) > 1 and room.width >= 40:
+            latest = _history(scene, islice(scene.ledger(), spare), width)
+            found += [say("Latest", "accent"), *latest] if latest else []
+        return found or [say("No PCs yet.", "quiet")]
+
+    return Menu("CP ledger", items)
+
+
+def _purse(now: Now, who: str) -> Menu:
+    def items(room: Room) -> list[Item]:
+        scene = now()
+        state, typed = scene.state, typed_name(who)
+        if who not in state.characters:
+            return [say("They are not here at this moment.", "quiet")]
+        purse, profile = state.characters[who].purse, state.profile(who)
+        per = state.book.settings.hashes_per_point
+        sums = f"{plain(purse.free)} free, {plain(purse.total - purse.free)} tied"
+        found = prose(f"{sums}; {plain(purse.earned)} earned in all", room, "points")
+        found.append(say(f"{'Next level':<26}      cost  tied hashes", "accent"))
+        for next_level in sorted(prospects(state, who), key=lambda row: bool(row.obstacle)):
+            what, cost = next_level.id, next_level.cost
+            tied = plain(purse.tied[what]) if what in purse.tied else ""
+            hashes = f"{purse.hashes[what]}/{per}" if what in purse.hashes else ""
+            price = "" if cost is None else plain(cost)
+            skill = None if profile.attribute(what) else profile.skill(what)
+            remark = state.book.system.remark(profile, skill) if skill else ""
+            line = (
+                (f"{pad(next_level.name, 26)} {next_level.level:>4} {price:>4}", "plain"),
+                (f"{tied:>6}{hashes:>7}  ", "points"),
+                (next_level.obstacle, "quiet") if next_level.obstacle else ("can buy now", "good"),
+                (f"; {remark}" if remark else "", "quiet"),
+            )
+            spell = "spell " if skill and skill.spell else ""
+            run = f"spend {typed} {spell}{next_level.name}" * scene.live
+            found.append(Item(line, run, key=what))
+        fills = {
+            "Buy another skill…": f"spend {typed} ",
+            "Buy an advantage…": f"spend {typed} trait ",
+            "Award points…": f"award {typed} +",
+        }
+        found += [
+            Item(((label, "plain"),), fill=fill) for label, fill in fills.items()
+        ] * scene.live
+        lines = _history(scene, (line for line in scene.ledger() if line.who == who))
+        return found + ([say("Awards and purchases", "accent"), *lines] if lines else [])
+
+    return Menu(f"CP ledger: {now().state.name(who)}", items)
