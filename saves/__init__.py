@@ -1,1 +1,9 @@
-"""Everything on disk: the campaign folder, its sheets and its log."""
+"""Everything on disk: the campaign folder, its sheets and its log.
+
+Only the names in `__all__` are promised to programs; docs/files.md describes them.
+"""
+
+from saves.campaign import Campaign, Receipt
+from saves.folder import create
+
+__all__ = ["Campaign", "Receipt", "create"]

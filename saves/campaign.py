@@ -4,6 +4,7 @@ import os
 import pwd
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -27,7 +28,7 @@ from rules.play.answers import Answers
 from rules.play.awards import next_session
 from rules.play.table import Manner, Play
 from rules.telling.narration import narrate, sentences
-from saves.disk import Overtaken
+from saves.disk import BadFile, Overtaken
 from saves.locking import locked
 from saves.log import Log, Progress
 from saves.private import Private
@@ -80,6 +81,7 @@ class Campaign:
         self._looked: object = None
         self._polls = 0
         self._trouble = False
+        self._gone: set[int] = set()
         self.files: Files
         self.state: State
 
@@ -116,27 +118,46 @@ class Campaign:
         return False if quiet and self.sheets.look() == self._looked else self.refresh()
 
     def refresh(self, thorough: bool = False) -> bool:
-        """Catch up with the files; true if they changed. A bad file leaves the last good state."""
+        """Catch up with the files; true if they changed. A bad file leaves the last good state.
+
+        So does a session's file that goes missing, until it is back or a `thorough` look is taken.
+        """
         recovering, self._trouble = self._trouble or thorough, True
-        if recovering:
-            self.log.forget()
-        changed, looked = self.log.scan(), self.sheets.look()
-        if not changed and looked == self._looked and not recovering:
-            self._trouble = False
-            return False
+        if thorough:
+            self.recent.read()
+        try:
+            changed, looked = self.log.scan(), self.sheets.look()
+            news = bool(changed) or recovering or looked != self._looked
+            if news:
+                self._require_sessions(set() if thorough else changed | self._gone)
+                self._take_in(changed, recovering)
+        except Refusal:
+            self.log.keeping = False
+            raise
+        self._looked, self._trouble = looked, False
+        return news
+
+    def _require_sessions(self, sessions: set[int]) -> None:
+        """An entry made while an editor is saving would land in the wrong session."""
+        self._gone = set(filter(self.log.vacant, sessions.intersection(self.history.sessions)))
+        if self._gone:
+            self.erased = self.recent.erased(self.log)
+            advice = "Put it back, run `hashmark restore`, or open the campaign again without it."
+            raise BadFile(self.log.path(min(self._gone)), f"is missing or empty. {advice}")
+
+    def _take_in(self, changed: set[int], recovering: bool) -> None:
         history = self.history
         if recovering or not self._caught_up(changed):
+            self.log.keeping = True
             history = History(self.log)
         logged = history.state
-        self.files = self.sheets.load(logged)
-        self.state = fold(logged, edits(logged, self.files))
-        self.history, self._looked = history, looked
+        files = self.sheets.load(logged)
         if changed or recovering:
             self.erased = self.recent.erased(self.log)
             self.recent.note(history.tonight.entries if history.tonight else ())
             self.log.remember()
-        self._trouble = False
-        return True
+        self.state = fold(logged, edits(logged, files))
+        self.history, self.files = history, files
 
     def _caught_up(self, changed: set[int]) -> bool:
         """Fold only what is new, if the latest session has merely grown by ordinary entries."""
@@ -166,7 +187,9 @@ class Campaign:
 
     def preview(self, line: str) -> Preview:
         play = self._play("preview")
-        self._opened(play, line)
+        # A line that cannot be read opens nothing, and the preview says why.
+        with suppress(Refusal):
+            self._opened(play, language.cleaned(line))
         return language.preview(line, play)
 
     def do(self, line: str) -> Receipt:
@@ -219,19 +242,24 @@ class Campaign:
             session, entries, b"".join([*written, render(entry, f"{entry.ref} {text}")])
         )
         self.recent.note(entries)
-        if night is None or entry.corrects:
-            self.history = History(self.log)
-        else:
-            for new in entries:
-                night.add(new)
-        logged = self.history.state
-        self.state = fold(logged, edits(logged, self.files))
+        try:
+            if night is None or entry.corrects:
+                self.history = History(self.log)
+            else:
+                for new in entries:
+                    night.add(new)
+            logged = self.history.state
+            self.state = fold(logged, edits(logged, self.files))
+        except Refusal:
+            # The entry has landed. A file that broke just now is for the next look to report.
+            self.history, self._trouble, self.log.keeping = history, True, False
+            return Receipt(entry, text, play.state)
         return Receipt(entry, text, self.state)
 
     def add_sheet(self, sheet: Sheet, wanted: str = "") -> str:
         """Write a new character's file, never over another, and give their id."""
         with locked(self.folder):
             self.refresh()
-            who = self.sheets.add(sheet, set(self.state.characters), wanted)
+            who = self.sheets.add(self.book, sheet, set(self.state.characters), wanted)
             self.refresh()
         return who

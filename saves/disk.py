@@ -2,7 +2,6 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,8 @@ from rules.errors import Refusal
 from rules.names import printable
 
 MEGABYTE = 2**20
+# What a file is called until it is whole.
+UNFINISHED = ".writing-"
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
 # The same inode, size, mtime and ctime mean that a file has not changed.
 Stamp = tuple[int, int, int, int]
@@ -27,6 +28,7 @@ class BadFile(Refusal):
         super().__init__(
             printable(f"{folder}{path.name}{f', line {line}' if line else ''}: {problem}")
         )
+        self.problem = problem
 
 
 class Overtaken(Exception):
@@ -47,13 +49,16 @@ def blaming(path: Path, doing: str = "read") -> Iterator[None]:
 
 def read_stamped(path: Path, most: int) -> tuple[bytes, Stamp]:
     # Without O_NONBLOCK, opening a named pipe would wait for ever.
-    with blaming(path), open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+    def opener(name: str, flags: int) -> int:
+        return os.open(name, flags | os.O_NONBLOCK)
+
+    with blaming(path), open(path, "rb", opener=opener) as file:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise BadFile(path, "is not an ordinary file.")
         if status.st_size > most:
             raise BadFile(path, f"is larger than the limit of {most // MEGABYTE} MB.")
-        return file.read(most + 1), stamp_of(status)
+        return file.read(status.st_size), stamp_of(status)
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -76,61 +81,87 @@ def parse_toml(path: Path, data: bytes) -> dict[str, Any]:
         raise BadFile(path, f"is not valid TOML: {error}") from None
 
 
+@contextmanager
+def _entered(folder: Path) -> Iterator[int]:
+    """A descriptor for a real folder. Writing through it, no link can lead anywhere else."""
+    if os.path.islink(folder):
+        raise BadFile(folder, "is a link, and nothing is written through one. Make it a folder.")
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
 def write_file(path: Path, data: bytes, was: Stamp | None = None) -> Stamp:
     """Put `data` at `path`, whole or not at all, and only then return.
 
     `was` is the stamp of the file being replaced; with none, there must be no such file yet.
     """
-    like = path if was else path.parent
-    with blaming(path, "written"):
-        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+    name = f"{UNFINISHED}{os.urandom(8).hex()}"
+    with blaming(path, "written"), _entered(path.parent) as folder:
+        descriptor = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder)
         try:
-            with open(descriptor, "wb") as file:
-                _take_after(descriptor, like)
-                file.write(data)
-                file.flush()
-                os.fsync(descriptor)
-                if was is None:
-                    try:
-                        os.link(name, path)  # unlike a rename, a link never overwrites
-                    except FileExistsError:
-                        raise Overtaken from None
-                    os.unlink(name)
-                elif stamp_of(os.stat(path)) == was:
-                    os.replace(name, path)
-                else:
-                    raise Overtaken
-                # The entry has landed, so a failure from here on must not be told as a refusal.
-                with suppress(OSError):
-                    _sync_folder(path.parent)
-                return stamp_of(os.fstat(descriptor))
+            _take_after(descriptor, _unchanged(path, was) if was else os.fstat(folder), 0o666)
+            rest = memoryview(data)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+            os.fsync(descriptor)
+            stamp = stamp_of(os.fstat(descriptor))
+            if was:
+                _unchanged(path, was)
+                os.replace(name, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+            else:
+                # Unlike a rename, a link never overwrites.
+                os.link(name, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+            # The data has landed, so a failure from here on must not be told as a refusal.
+            with suppress(OSError):
+                if not was:
+                    os.unlink(name, dir_fd=folder)
+                os.fsync(folder)
+                # Renaming moves only the ctime. Any other change is an editor's, still to be read.
+                if (now := stamp_of(os.fstat(descriptor)))[:3] == stamp[:3]:
+                    stamp = now
+            return stamp
+        except FileExistsError:
+            raise Overtaken from None
         finally:
             with suppress(OSError):
-                os.unlink(name)
+                os.close(descriptor)
+            with suppress(OSError):
+                os.unlink(name, dir_fd=folder)
 
 
-def _take_after(descriptor: int, like: Path) -> None:
+def _unchanged(path: Path, was: Stamp) -> os.stat_result:
+    with suppress(FileNotFoundError):
+        if stamp_of(status := os.stat(path)) == was:
+            return status
+    raise Overtaken
+
+
+def _take_after(descriptor: int, like: os.stat_result, bits: int) -> None:
     """The same mode and group as the file replaced, or as the folder allows for a new one."""
-    status = os.stat(like)
     with suppress(PermissionError):
-        os.fchown(descriptor, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
-    os.fchmod(descriptor, stat.S_IMODE(status.st_mode) & 0o666)
-
-
-def _sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        os.fchown(descriptor, like.st_uid if os.geteuid() == 0 else -1, like.st_gid)
+    os.fchmod(descriptor, like.st_mode & bits)
 
 
 def make_folder(path: Path) -> None:
     """A subfolder as open as its parent, whatever the umask. Git does not keep empty ones."""
-    if not path.is_dir():
-        with blaming(path, "made"):
+    if not os.path.lexists(path):
+        with blaming(path, "made"), _entered(path.parent.resolve()) as parent:
             path.mkdir(exist_ok=True)
-            path.chmod(stat.S_IMODE(path.parent.stat().st_mode))
+            with _entered(path) as made:
+                _take_after(made, os.fstat(parent), 0o2777)
+            os.fsync(parent)
+
+
+def sweep(folder: Path) -> None:
+    """Remove what a writer that was killed left half written."""
+    with suppress(OSError, BadFile), _entered(folder) as descriptor:
+        for name in os.listdir(descriptor):
+            if name.startswith(UNFINISHED):
+                os.unlink(name, dir_fd=descriptor)
 
 
 def listing(folder: Path) -> dict[str, Stamp]:
@@ -139,6 +170,8 @@ def listing(folder: Path) -> dict[str, Stamp]:
     with blaming(folder), suppress(FileNotFoundError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.lower().endswith(".toml") and not entry.name.startswith((".", "#", "~")):
+                # A link that leads nowhere is listed, so that reading it names the fault.
+                broken = entry.is_symlink() and not os.path.exists(entry.path)
                 with suppress(FileNotFoundError):
-                    found[entry.name] = stamp_of(entry.stat())
+                    found[entry.name] = stamp_of(entry.stat(follow_symlinks=not broken))
     return found

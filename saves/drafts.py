@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rules.log.events import Ref
+from rules.names import printable
 from rules.play.answers import Answers
 from saves.campaign import Campaign
 
@@ -26,9 +27,10 @@ def discard(campaign: Campaign) -> None:
 
 def unfinished(campaign: Campaign) -> Draft | None:
     """A process can die between committing an exchange and discarding its draft."""
-    draft, night = campaign.private.load("draft", Draft), campaign.history.tonight
-    if draft and night:
-        since = (entry for entry in night.entries if entry.number and entry.ref > draft.after)
-        if any((entry.by, entry.line) == (campaign.user, draft.line.strip()) for entry in since):
-            return None
-    return draft
+    draft, history = campaign.private.load("draft", Draft), campaign.history
+    if draft is None:
+        return None
+    nights = (history.night(n) for n in history.sessions if n >= draft.after.session)
+    since = (x for night in nights for x in night.entries if x.number and x.ref > draft.after)
+    typed = campaign.user, printable(draft.line).strip()
+    return None if any((entry.by, entry.line) == typed for entry in since) else draft

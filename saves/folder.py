@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.log.events import FORMAT
 from rules.names import tidy
 from rules.schema import packaged
-from saves.disk import Overtaken, blaming, write_file
+from saves.disk import UNFINISHED, BadFile, Overtaken, blaming, make_folder, write_file
 from saves.locking import LOCK_FILE
 from saves.private import Private
 from saves.sheets import CAMPAIGN_FILE
@@ -59,28 +59,42 @@ def _campaign_text(name: str, rules: str) -> str:
     return "\n".join(lines) + _EXAMPLES
 
 
-def create(folder: Path, rules: str = "house", group: str | None = None) -> None:
-    """A campaign with no characters. An existing folder is used, but never an existing campaign."""
-    rules = ruleset_name(rules)
+def _group_id(group: str) -> int:
+    """By name or by number, as chgrp takes it."""
     try:
-        gid = None if group is None else grp.getgrnam(group).gr_gid
+        return grp.getgrnam(group).gr_gid
     except (KeyError, ValueError):
+        if group.isdecimal() and len(group) < 10:
+            return int(group)
         raise Refusal(f'There is no Unix group "{group}" on this machine.') from None
+
+
+def create(folder: str | os.PathLike[str], rules: str = "house", group: str | None = None) -> None:
+    """A campaign with no characters. An existing folder is used, but never an existing campaign."""
+    folder, rules = Path(folder), ruleset_name(rules)
+    gid = None if group is None else _group_id(group)
     if gid is not None and os.geteuid() and gid not in (os.getegid(), *os.getgroups()):
         raise Refusal(f'You are not in the group "{group}". Join it and log in again.')
     exists = Refusal(f"There is a campaign in {folder} already; nothing was changed.")
     if os.path.lexists(folder / CAMPAIGN_FILE):
         raise exists
+    subfolders = (folder / "characters", folder / "sessions")
+    if link := next(filter(os.path.islink, subfolders), None):
+        raise BadFile(link, "is a link, and nothing is written through one. Remove it.")
     with blaming(folder, "made"):
-        for path in (folder, folder / "characters", folder / "sessions"):
-            path.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        folder = folder.resolve()
+        for path in (folder, *subfolders):
+            make_folder(path)
+            if not path.is_dir():
+                raise BadFile(path, "is in the way: it must be a folder.")
             if gid is not None:
                 _share(path, gid)
-    name = tidy(folder.resolve().name) or "Campaign"
+    name = tidy(folder.name) or "Campaign"
     try:
         write_file(folder / CAMPAIGN_FILE, _campaign_text(name, rules).encode("utf-8"))
-        if not (folder / ".gitignore").exists():
-            write_file(folder / ".gitignore", f"{LOCK_FILE}\n.writing-*\n".encode())
+        if not os.path.lexists(folder / ".gitignore"):
+            write_file(folder / ".gitignore", f"{LOCK_FILE}\n{UNFINISHED}*\n".encode())
     except Overtaken:
         raise exists from None
     # An earlier campaign at this path must not be mistaken for entries erased from this one.

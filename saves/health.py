@@ -1,8 +1,10 @@
 """What is wrong with a campaign that still opens."""
 
 import os
+import shlex
 import stat
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,7 +12,9 @@ from rules.character import budget
 from rules.names import key, listed
 from rules.points import counted
 from saves.campaign import Campaign
+from saves.disk import BadFile, listing
 from saves.locking import LOCK_FILE, may_write
+from saves.sheets import CAMPAIGN_FILE
 
 
 def alarms(campaign: Campaign) -> list[str]:
@@ -60,21 +64,35 @@ def permission_warnings(folder: Path) -> Iterator[str]:
     """What would lock someone out. A folder is taken as shared if its group may write in it."""
     if not may_write(folder):
         yield "you may read this campaign but not write to it"
-    top = folder.stat()
-    if not top.st_mode & (stat.S_IWGRP | stat.S_ISGID):
-        return
     subfolders = [folder / "characters", folder / "sessions"]
-    files = [folder / "campaign.toml", folder / LOCK_FILE]
-    files += [path for subfolder in subfolders for path in sorted(subfolder.glob("*.toml"))]
-    for path in (path for path in (folder, *subfolders, *files) if os.path.exists(path)):
-        status, name = path.stat(), path.relative_to(folder)
-        needed = 0o070 if path.is_dir() else 0o060
-        if status.st_gid != top.st_gid:
-            yield f"{name} is not in the folder's group, so may lock it out: chgrp {top.st_gid} it"
-        elif status.st_mode & needed != needed:
-            mode = "g+rwx" if path.is_dir() else "g+rw"
-            yield f"{name} lacks the group's permission to read or write it: chmod {mode} it"
-        elif path.is_dir() and top.st_mode & stat.S_ISGID and not status.st_mode & stat.S_ISGID:
-            yield f"{name} is not setgid, so new files in it will miss the group: chmod g+s it"
-        elif path.is_dir() and status.st_mode & stat.S_ISVTX:
-            yield f"{name} is sticky, so users cannot replace each other's files: chmod -t it"
+    for path in filter(os.path.islink, subfolders):
+        yield f"{path.name} is a link, so it is read but never written to"
+    paths = [folder, *subfolders, folder / CAMPAIGN_FILE, folder / LOCK_FILE]
+    for subfolder in subfolders:
+        with suppress(BadFile):
+            paths += [subfolder / name for name in sorted(listing(subfolder))]
+    found = {path: path.stat() for path in paths if os.path.exists(path)}
+    top = found.get(folder)
+    if not top or not (top.st_mode | found.get(subfolders[1], top).st_mode) & stat.S_IWGRP:
+        return
+    for path, status in found.items():
+        for problem, command in _barriers(status, top):
+            yield f"{path.relative_to(folder)} {problem}: {command} {shlex.quote(str(path))}"
+    for above in folder.resolve().parents if top.st_mode & stat.S_ISGID else ():
+        status = above.stat()
+        if not status.st_mode & (stat.S_IXGRP if status.st_gid == top.st_gid else stat.S_IXOTH):
+            yield f"the group may not be able to enter {above}, which holds the campaign"
+
+
+def _barriers(status: os.stat_result, top: os.stat_result) -> Iterator[tuple[str, str]]:
+    """What keeps the folder's group from a file, and the command that mends it."""
+    mode, is_folder = status.st_mode, stat.S_ISDIR(status.st_mode)
+    if status.st_gid != top.st_gid:
+        yield "is not in the folder's group, so may lock it out", f"chgrp {top.st_gid}"
+    needed, letters = (0o070, "rwx") if is_folder else (0o060, "rw")
+    if mode & needed != needed:
+        yield "lacks the group's permission to read or write it", f"chmod g+{letters}"
+    if is_folder and top.st_mode & stat.S_ISGID and not mode & stat.S_ISGID:
+        yield "is not setgid, so new files in it will miss the group", "chmod g+s"
+    if is_folder and mode & stat.S_ISVTX:
+        yield "is sticky, so users cannot replace each other's files", "chmod -t"

@@ -1,13 +1,12 @@
 """The campaign's lock. Only writers take it, and it ends with the process that holds it."""
 
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rules.errors import Refusal
-from saves.disk import blaming
+from saves.disk import BadFile, Overtaken, blaming, sweep, write_file
 
 LOCK_FILE = ".lock"
 PATIENCE = 10.0
@@ -16,7 +15,7 @@ PATIENCE = 10.0
 def may_write(folder: Path) -> bool:
     """The folder's permissions decide."""
     sessions = folder / "sessions"
-    return os.access(sessions if sessions.exists() else folder, os.W_OK | os.X_OK)
+    return os.access(sessions if os.path.exists(sessions) else folder, os.W_OK | os.X_OK)
 
 
 @contextmanager
@@ -25,26 +24,33 @@ def locked(folder: Path) -> Iterator[None]:
 
     if not may_write(folder):
         raise Refusal(f"You may only read this campaign: {folder} is read-only for you.")
-    path = folder / LOCK_FILE
+    path = folder.resolve() / LOCK_FILE
+    _provide(path)
     with blaming(path, "locked"):
-        # Whoever may write in the folder must be able to open the lock, whatever the umask.
-        lock = filelock.FileLock(path, mode=stat.S_IMODE(folder.stat().st_mode) & 0o666)
+        # A soft lock, which filelock falls back on, would outlive a writer that was killed.
+        lock = filelock.FileLock(path, fallback_to_soft=False)
         try:
             lock.acquire(timeout=PATIENCE, poll_interval=0.005)
         except filelock.Timeout:
             problem = f"Another writer has held the campaign for {PATIENCE:.0f} seconds."
             raise Refusal(f"{problem} Nothing was written; try again.") from None
+        except PermissionError:
+            problem = "you have no permission to write it. Delete it while no one is playing."
+            raise BadFile(path, problem) from None
     try:
         for subfolder in ("sessions", "characters"):
-            _sweep(folder / subfolder)
+            sweep(folder / subfolder)
         yield
     finally:
         lock.release()
 
 
-def _sweep(folder: Path) -> None:
-    """Remove what a writer that was killed left half written."""
-    with suppress(OSError):
-        for name in os.listdir(folder):
-            if name.startswith(".writing-"):
-                (folder / name).unlink()
+def _provide(path: Path) -> None:
+    """Make the lock file with the folder's mode and group, in one step.
+
+    filelock would make it under the umask, in its maker's group, and widen the mode afterwards.
+    Another user who came in between, or after a kill in between, would be locked out.
+    """
+    if not os.path.lexists(path):
+        with suppress(Overtaken):
+            write_file(path, b"")

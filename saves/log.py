@@ -1,5 +1,6 @@
 """The session files of a campaign, with the user's cache of what is known about them."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from rules.errors import Refusal
 from rules.log.digest import Snapshot, Summary, summary
 from rules.log.entries import Entry
 from rules.log.events import AnyEvent
@@ -33,6 +35,8 @@ class _Known(Struct, array_like=True):
 class _Open(Struct):
     data: bytes
     stamp: Stamp
+    # What the last scan had found, which is older if the file changed before it was read.
+    listed: Stamp
     entries: list[Entry]
 
 
@@ -45,6 +49,8 @@ class Log:
         # Files that are not named as sessions, and the first entry that each session lacks.
         self.strays: list[str] = []
         self.gaps: dict[int, int] = {}
+        # False while a history's keys may not match the files, when its snapshots would be wrong.
+        self.keeping = True
         self._cache = cache
         self._names: dict[int, str] = {}
         self._stamps: dict[int, Stamp] = {}
@@ -69,9 +75,9 @@ class Log:
         self._names, self._stamps = names, dict(sorted(stamps.items()))
         return changed
 
-    def forget(self) -> None:
-        """Have the next scan report every session."""
-        self._stamps = {}
+    def vacant(self, session: int) -> bool:
+        """Whether the file is missing or empty, as it is for a moment while an editor saves."""
+        return session not in self._stamps or not self._stamps[session][1]
 
     def latest_changed(self) -> bool:
         """A cheap look, for polling: only the folder's newest file and its successor."""
@@ -82,21 +88,29 @@ class Log:
             stamp = stamp_of(self.path(last).stat())
         except OSError:
             return True
-        return stamp != self._stamps[last] or self.path(last + 1).exists()
+        return stamp != self._stamps[last] or os.path.exists(self.path(last + 1))
 
     def sessions(self) -> Sequence[int]:
         return list(self._stamps)
 
+    def _bytes(self, session: int) -> tuple[bytes, Stamp]:
+        if session not in self._stamps:
+            raise BadFile(self.path(session), "is missing.")
+        data, stamp = read_stamped(self.path(session), session_file.MOST_BYTES)
+        if stamp != self._stamps[session] and session != max(self._stamps):
+            self.keeping = False
+        return data, stamp
+
     def _read(self, session: int) -> _Open:
         held = self._open.get(session)
-        if held is None or held.stamp != self._stamps[session]:
+        if held is None or self._stamps.get(session) not in (held.stamp, held.listed):
+            data, stamp = self._bytes(session)
             if self.progress:
                 self.progress(self.sessions().index(session), len(self._stamps))
-            path = self.path(session)
-            data, stamp = read_stamped(path, session_file.MOST_BYTES)
-            held = _Open(data, stamp, _entries(path, data, session, held))
-            self._stamps[session] = stamp
-            numbers = enumerate((entry.number for entry in held.entries if entry.number), 1)
+            entries = _entries(self.path(session), data, session, held)
+            held = _Open(data, stamp, self._stamps[session], entries)
+            numbers = enumerate((entry.number for entry in entries if entry.number), 1)
+            self.gaps.pop(session, None)
             if gap := next((due for due, number in numbers if number != due), None):
                 self.gaps[session] = gap
             latest = max(self._stamps)
@@ -110,10 +124,12 @@ class Log:
 
     def _facts(self, session: int) -> _Known:
         known = self._known.get(session)
-        if known is None or known.stamp != self._stamps[session]:
-            data, stamp = read_stamped(self.path(session), session_file.MOST_BYTES)
+        if known is None or known.stamp != self._stamps.get(session):
+            (data, stamp), entries = self._bytes(session), list[Entry]()
             # Few files correct an earlier one, and the rest need no parsing to show it.
-            entries = self.entries(session) if b"past_session" in data else ()
+            if b"past_session" in data:
+                held = self._read(session)
+                data, stamp, entries = held.data, held.stamp, held.entries
             corrections = [(entry.number, entry.events) for entry in entries if entry.corrects]
             known = _Known(stamp, blake2b(data, digest_size=16).digest(), corrections)  # type: ignore[arg-type]
             self._known[session], self._learnt = known, True
@@ -139,20 +155,38 @@ class Log:
         return found[1] if found and found[0] == key else None
 
     def keep(self, session: int, key: bytes, snapshot: Snapshot, night: Night) -> None:
-        if self._cache:
+        if self._cache and self.keeping:
             self._cache.save(f"{session}.state", (key, snapshot))
             self._cache.save(f"{session}.summary", (key, summary(night)))
 
     def append(self, session: int, entries: Sequence[Entry], text: bytes) -> None:
         """Replace the file with its old bytes and `text`. Raises Overtaken if it has changed."""
-        old = self._read(session) if session in self._stamps else None
-        data = old.data + text if old else f"# Hashmark session {session}\n".encode() + text
+        try:
+            session_file.parse(self.path(session), text, session)
+        except BadFile as bad:
+            raise Refusal(f"That is more than the log can hold: {bad.problem}") from None
+        old = self._read(session).entries if session in self._stamps else ()
+        self._write(session, self.text(session) + text, [*old, *entries])
+
+    def text(self, session: int) -> bytes:
+        if session in self._stamps:
+            return self._read(session).data
+        return f"# Hashmark session {session}\n".encode()
+
+    def rewrite(self, session: int, data: bytes) -> None:
+        """As `append`, for `text` with entries put in anywhere."""
+        self._write(session, data, session_file.parse(self.path(session), data, session))
+
+    def _write(self, session: int, data: bytes, entries: list[Entry]) -> None:
         if len(data) > session_file.MOST_BYTES:
             raise BadFile(self.path(session), "is full. Go on in a new session.")
         make_folder(self.folder)
-        stamp = write_file(self.path(session), data, old.stamp if old else None)
-        self._open[session] = _Open(data, stamp, [*(old.entries if old else ()), *entries])
+        was = self._read(session).stamp if session in self._stamps else None
+        stamp = write_file(self.path(session), data, was)
+        self._open[session] = _Open(data, stamp, stamp, entries)
         self._stamps[session] = stamp
+        if was is None:
+            self._stamps = dict(sorted(self._stamps.items()))
 
 
 def _entries(path: Path, data: bytes, session: int, held: _Open | None) -> list[Entry]:

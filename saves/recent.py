@@ -1,6 +1,6 @@
 """A private copy of recent entries, since an editor can save a stale file over newer ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import pairwise
@@ -29,54 +29,57 @@ class Recent:
     def __init__(self, private: Private) -> None:
         self._private = private
         self._copies: dict[int, dict[datetime, _Copy]] = {}
-        # Read ahead of the log, so that another's commit in between is never taken for a loss.
-        for session in self._sessions():
-            self._held(session)
+        # The sessions that lack an entry, whose copies are kept however old they grow.
+        self._lacking: set[int] = set()
+        self.read()
 
-    def _sessions(self) -> list[int]:
-        names = self._private.names("recent-*")
-        return sorted(int(name[7:]) for name in names if name[7:].isdecimal())
+    def read(self) -> None:
+        """Call this ahead of reading the log, so that a commit in between never seems a loss."""
+        decode = msgspec.json.Decoder(_Copy).decode
+        for name in self._private.names("recent-*"):
+            if (number := name.removeprefix("recent-")).isdecimal():
+                with suppress(msgspec.DecodeError):
+                    self._hold(int(number), map(decode, self._private.lines(name)))
 
-    def _held(self, session: int) -> dict[datetime, _Copy]:
-        if session not in self._copies:
-            self._copies[session] = copies = {}
-            decode = msgspec.json.Decoder(_Copy).decode
-            for line in self._private.lines(f"recent-{session}"):
-                with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                    copy = decode(line)
-                    copies[copy.at] = copy
-        return self._copies[session]
+    def _hold(self, session: int, copies: Iterable[_Copy]) -> None:
+        held = self._copies.setdefault(session, {})
+        for copy in copies:
+            # An entry that has a new number has a new place in the order too.
+            if copy.at in held and held[copy.at].number != copy.number:
+                del held[copy.at]
+            held[copy.at] = copy
 
     def note(self, entries: Sequence[Entry]) -> None:
         """Copy entries of one session, whoever wrote them."""
         if not entries:
             return
         session = entries[0].session
-        held = self._held(session)
-        if not held:
-            for old in (old for old in self._sessions() if old <= session - _SESSIONS):
-                self._private.remove(f"recent-{old}")
-                self._copies.pop(old, None)
-        new = []
+        for old in [n for n in self._copies if n <= session - _SESSIONS and n not in self._lacking]:
+            self._private.remove(f"recent-{old}")
+            del self._copies[old]
+        held, new = self._copies.get(session, {}), []
         for before, entry in pairwise([None, *entries]):
-            if entry and entry.at and entry.at not in held:
-                events = (*(before.events if before and not before.number else ()), *entry.events)
-                new.append(_Copy(entry.at, entry.number, Raw(msgspec.json.encode(events))))
-        held |= {copy.at: copy for copy in new}
+            if entry and entry.at and entry.number:
+                known = held.get(entry.at)
+                if known is None or known.number != entry.number:
+                    ahead = before.events if before and not before.number else ()
+                    events = Raw(msgspec.json.encode((*ahead, *entry.events)))
+                    new.append(_Copy(entry.at, entry.number, events))
         if new:
+            self._hold(session, new)
             self._private.append(f"recent-{session}", [msgspec.json.encode(copy) for copy in new])
 
     def erased(self, log: Log) -> list[Entry]:
         """The copies that the log no longer has, oldest first."""
-        held, found = self._copies, []
-        later = (session for session in log.sessions() if held and session >= min(held))
-        present = {entry.at for session in later for entry in log.entries(session)}
-        for session, copies in sorted(held.items()):
+        found = []
+        for session, copies in sorted(self._copies.items()):
+            present = {x.at for x in log.entries(session)} if session in log.sessions() else set()
             for copy in copies.values():
                 if copy.at not in present:
                     with suppress(msgspec.DecodeError):
                         events = msgspec.json.decode(copy.events, type=tuple[AnyEvent, ...])
                         found += grouped(session, events)
+        self._lacking = {entry.session for entry in found}
         return found
 
     def forget(self) -> None:

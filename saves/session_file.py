@@ -1,8 +1,12 @@
 """A session file: one `[[event]]` after another, to and from entries."""
 
 import re
+from codecs import BOM_UTF8
+from datetime import MAXYEAR, MINYEAR
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +20,9 @@ from rules.schema import written
 from saves.disk import MEGABYTE, BadFile, parse_toml
 
 MOST_BYTES = 64 * MEGABYTE
-_HEADER = re.compile(rb"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
+_HEADER = re.compile(rb"""^(?:\xef\xbb\xbf)?[ \t]*\[\[[ \t"']*event[ \t"']*\]\]""", re.MULTILINE)
+# The ways, besides triple quotes, in which TOML can hold a character that a terminal would obey.
+_CONTROL = re.compile(rb'\\[^"\\]|\t|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]')
 # The events that hold points, which the schema alone cannot bound.
 _WITH_POINTS = frozenset(
     (
@@ -55,10 +61,14 @@ def render(entry: Entry, comment: str = "") -> bytes:
 
 def parse(path: Path, data: bytes, session: int) -> list[Entry]:
     tables = parse_toml(path, data)
+    if b'"""' in data or b"'''" in data or _CONTROL.search(data):
+        tables = _printable(tables)
     try:
         events = msgspec.convert(tables, _File).event
     except (msgspec.ValidationError, OverflowError) as error:
         raise _explained(path, data, tables, str(error)) from None
+    if "event" in tables and not _HEADER.search(data):
+        raise BadFile(path, "must hold only [[event]] tables, since nothing can follow a list.")
     entries, place, last = grouped(session, events), 0, 0
     for entry in entries:
         if problem := _problem(entry, last):
@@ -67,11 +77,21 @@ def parse(path: Path, data: bytes, session: int) -> list[Entry]:
     return entries
 
 
+def _printable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {printable(name): _printable(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
+
+
 def _problem(entry: Entry, last: int) -> str | None:
     if entry.number and entry.number <= last:
         return f"entry {entry.number} comes after entry {last}; the numbers must rise."
     if entry.number and entry.at is None:
         return f'entry {entry.number} has lost its first event, the one with "at".'
+    if entry.at and not MINYEAR < entry.at.year < MAXYEAR:
+        return "its time is out of range."
     for event in entry.events:
         kind = type(event)
         if kind is e.Rolled:
@@ -110,9 +130,22 @@ def _explained(path: Path, data: bytes, tables: dict[str, object], error: str) -
     return BadFile(path, f"{found[2]}{': ' * bool(found[2])}{problem}.", _line(data, int(found[1])))
 
 
+def _header(data: bytes, place: int) -> re.Match[bytes] | None:
+    return next(islice(_HEADER.finditer(data), place, None), None)
+
+
 def _line(data: bytes, place: int) -> int | None:
     """The line of the header of the event at this index."""
-    for number, header in enumerate(_HEADER.finditer(data)):
-        if number == place:
-            return data.count(b"\n", 0, header.end()) + 1
-    return None
+    header = _header(data, place)
+    return header and data.count(b"\n", 0, header.end()) + 1
+
+
+def inserted(data: bytes, place: int, text: bytes) -> bytes:
+    """`text` ahead of the event at this index and of the comments over it, or else at the end."""
+    if (header := _header(data, place)) is None:
+        return data + text
+    above = data[: header.start()].split(b"\n")[:-1]
+    while len(above) > 1 and above[-1].lstrip().startswith(b"#"):
+        above.pop()
+    cut = sum(len(line) + 1 for line in above)
+    return data[:cut] + text.lstrip() + b"\n" + data[cut:].removeprefix(BOM_UTF8)

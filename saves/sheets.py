@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from rules import limits
-from rules.book.rulebook import rulebook
+from rules.book.rulebook import Rulebook, rulebook
 from rules.book.settings import Setup
 from rules.character.reading import read_setup, read_sheet, sheet_tables
 from rules.character.sheet import Sheet
@@ -155,13 +155,17 @@ class Sheets:
                 self.warnings.append(f"characters/{character.id}.toml {told}")
         return found
 
-    def add(self, sheet: Sheet, taken: set[str], wanted: str = "") -> str:
+    def add(self, book: Rulebook, sheet: Sheet, taken: set[str], wanted: str = "") -> str:
         """Write a new sheet under an unused id made only of letters, digits and hyphens."""
         folder = self.folder / "characters"
-        disk.make_folder(folder)
         stem = "-".join(re.findall(r"[^\W_]+", key(wanted or sheet.name)))[:48] or "character"
         taken = {key(name) for name in taken} | {key(n[:-5]) for n in disk.listing(folder)}
         data = sheet_text(sheet_tables(sheet)).encode("utf-8")
+        # A sheet that cannot be read back would stop the whole campaign from opening.
+        if len(data) > MOST_BYTES:
+            raise Refusal(f"The sheet for {sheet.name} would be larger than the limit of 1 MB.")
+        read_sheet(book, disk.parse_toml(folder / f"{stem}.toml", data))
+        disk.make_folder(folder)
         for number in range(1, limits.NUMBER):
             who = stem if number == 1 else f"{stem}-{number}"
             try:

@@ -1,7 +1,9 @@
 """The `hashmark` command. Each subcommand's module is imported only when it is needed."""
 
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -83,4 +85,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    hashmark(prog_name="hashmark")
+    try:
+        hashmark(prog_name="hashmark")
+    except OSError as error:
+        # Files explain their own faults, so this is one of the standard streams.
+        with suppress(OSError):
+            complain(f"Cannot go on: {error.strerror or error}.")
+        # An ordinary exit would try to flush the same stream again.
+        os._exit(1)

@@ -1,5 +1,6 @@
 """Subcommands that look after a campaign's folder, and the shell's completion."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -8,8 +9,9 @@ from click.shell_completion import get_completion_class
 from rules.errors import Refusal
 from rules.points import counted
 from saves import health, restoring
+from saves.disk import BadFile
 from saves.folder import create
-from tui.cli.common import complain, open_campaign, rules_option, say
+from tui.cli.common import campaign_folder, complain, open_campaign, rules_option, say
 
 
 @click.command()
@@ -21,13 +23,20 @@ from tui.cli.common import complain, open_campaign, rules_option, say
 def new(folder: Path, rules: str, group: str | None) -> None:
     """Make a campaign with no characters."""
     create(folder, rules, group)
-    say(f"Made a {rules} campaign in {folder}. Open it with: hashmark -C {folder}")
+    opening = shlex.join(["hashmark", "-C", str(folder)])
+    say(f"Made a {rules} campaign in {folder}. Open it with: {opening}")
 
 
 @click.command()
 def check() -> None:
     """Read every file and replay everything, without the cache."""
-    campaign = open_campaign(cache=False)
+    try:
+        campaign = open_campaign(cache=False)
+    except BadFile:
+        # Permissions may be the very reason.
+        for warning in health.permission_warnings(campaign_folder()):
+            complain(f"Warning: {warning}")
+        raise
     faults = health.faults(campaign)
     warnings = [alarm for alarm in health.alarms(campaign) if alarm not in faults]
     warnings += [*health.sheet_warnings(campaign), *health.log_warnings(campaign)]
@@ -55,6 +64,8 @@ def restore(forget: bool) -> None:
         say(f"Restored {old}" + (f" as {now}" if now != old else ""))
     if not moved:
         say("No entry that you have seen is missing.")
+    for fault in health.faults(campaign):
+        complain(f"Warning: {fault}")
 
 
 @click.command()

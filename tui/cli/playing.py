@@ -26,9 +26,13 @@ class _WithReference(click.Command):
 
 def typed_lines() -> Iterator[tuple[int, str]]:
     """Standard input as it arrives, without blank lines and comments."""
-    # Four bytes to a character and one more, so that an endless line is refused at once.
-    chunks = iter(lambda: sys.stdin.buffer.readline(4 * limits.LINE_LENGTH + 8), b"")
-    for number, chunk in enumerate(chunks, 1):
+    if sys.stdin is None:
+        return
+    # Four bytes to a character and a few more, so that an endless line is refused at once.
+    most = 4 * limits.LINE_LENGTH + 8
+    for number, chunk in enumerate(iter(lambda: sys.stdin.buffer.readline(most), b""), 1):
+        if len(chunk) == most:
+            raise Refusal(f"Line {number}: A line holds at most {limits.LINE_LENGTH} characters.")
         line = chunk.decode("utf-8-sig", "replace").strip()
         if line and not line.startswith("#"):
             yield number, line
