@@ -3,6 +3,7 @@
 import re
 import types
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -82,13 +83,11 @@ def _read(kind: Any, data: object, path: Where, terms: Terms) -> Any:
 def _read_either(kinds: list[Any], data: object, path: Where, terms: Terms) -> Any:
     if isinstance(data, bool) and bool in kinds:
         return data
-    for kind in kinds[1:]:
-        if kind is not bool:
-            try:
-                return _read(kinds[0], data, path, terms)
-            except BadValue:
-                return _read_either(kinds[1:], data, path, terms)
-    return _read(kinds[0], data, path, terms)
+    *earlier, last = [kind for kind in kinds if kind is not bool] or kinds
+    for kind in earlier:
+        with suppress(BadValue):
+            return _read(kind, data, path, terms)
+    return _read(last, data, path, terms)
 
 
 def _read_plain(kind: Any, data: object, path: Where) -> Any:

@@ -2,20 +2,23 @@
 
 import re
 
+from msgspec.structs import replace
+
 from rules.commands import dispatch, phrases
 from rules.commands.verbs import verb
 from rules.commands.words import Words
 from rules.errors import Refusal
 from rules.log import events as e
 from rules.log.events import Ref
+from rules.log.state import State
 from rules.play import corrections
-from rules.play.answers import Given
-from rules.play.corrections import Revisit, Roll
+from rules.play.revisit import Revisit, Roll
 from rules.play.rolls import DEFENCES
 from rules.play.table import Play
 
 _ENTRY = re.compile(r"#?(?:(\d{1,7})\.)?(\d{1,7})(?:\.(\d{1,3}))?,?", re.ASCII)
-_FLAGS = ("on", "secret", "public", "nohash", "hash", "nodef")
+_FLAGS = ("on", "secret", "public", "nohash", "hash")
+_KEEPS = ("best", "worst", "last")
 
 
 def _at_entry(words: Words) -> bool:
@@ -57,9 +60,15 @@ def redo(words: Words, play: Play) -> None:
     corrections.redo(play)
 
 
-def _names(words: Words, play: Play, who: str) -> tuple[str, str]:
+def _cast(old: Revisit) -> State:
+    """The table now, with those who were there then and have since left."""
+    state = old.play.state
+    return replace(state, characters=old.before.characters | state.characters)
+
+
+def _names(words: Words, state: State, who: str) -> tuple[str, str]:
     """Another character, another trait, or both."""
-    state, start = play.state, words.place
+    start = words.place
     tiers = phrases.trait_tiers(state, who) if who in state.characters else []
     if words.at_name() and not words.at_number():
         everyone = phrases.characters(state)
@@ -75,11 +84,11 @@ def _names(words: Words, play: Play, who: str) -> tuple[str, str]:
 
 def _picked(old: Revisit, part: int | None, who: str) -> tuple[list[Roll], str]:
     """The rolls to change, and whom to give them to. In a party roll a name picks a roll."""
-    party = [roll for roll in old.rolls if roll.step.startswith("roll:")]
+    party = old.party
     if part is not None or not party:
         return [old.roll(1 if part is None else part)], who
     if who and not (party := [roll for roll in party if roll.who == who]):
-        raise Refusal(f"Say which roll of the party's is theirs, as in {old.entry.ref}.2.")
+        raise Refusal(f"Say which roll of the party's is theirs, as in {old.ref}.2.")
     return party, ""
 
 
@@ -97,12 +106,16 @@ def fix(words: Words, play: Play) -> None:
     if words.done:
         words.missing("the change: a modifier, =DICE, a skill or a character")
     first = old.roll(1 if part is None else part)
-    exchange = old.rolls[0].step == "attack"
-    flags = (*_FLAGS, *DEFENCES) if exchange else _FLAGS[:-1]
+    flags: tuple[str, ...] = _FLAGS if first.who else _FLAGS[1:]
+    if any(getattr(event, "step", "") == "attack" for event in old.events):
+        flags += (*DEFENCES, "nodef")
     phrases.expect(words, flags, stop=["undoing"])
-    who, trait = _names(words, play, first.who)
+    state = _cast(old)
+    if first.who and first.who not in state.characters:
+        raise Refusal(f"Entry {old.ref} is about {first.who}, who is not there.")
+    who, trait = _names(words, state, first.who)
     rolls, who = _picked(old, part, who)
-    tail = phrases.tail(words, play.state, who or first.who, flags)
+    tail = phrases.tail(words, state, who or first.who, flags)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
     if first.step == "defence":
@@ -118,9 +131,7 @@ def fix(words: Words, play: Play) -> None:
         if changed:
             old.revise(roll.step, **changed)
     if tail.defence:
-        old.revise("defence", trait=tail.defence)
-        if old.recorded.get("defence", Given()).ruling:
-            del old.recorded["defence"]
+        old.defend_with(tail.defence)
     if tail.defence_modifiers:
         old.revise("defence", modifiers=tuple(tail.defence_modifiers))
     if tail.dice and len(rolls) > 1:
@@ -132,7 +143,8 @@ def fix(words: Words, play: Play) -> None:
 
 def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
     if isinstance(roll, e.Thrown):
-        if set(changed) - ({"modifiers"} if roll.step == "reaction" else set()):
+        allowed = {"reaction": {"modifiers", "secret"}, "dice": {"secret"}}.get(roll.step, set())
+        if set(changed) - allowed:
             raise Refusal(f"Only the dice can be fixed in the roll for {roll.label}.")
         return
     chosen = roll.step.partition(":")[0] in ("roll", "versus", "attack")
@@ -148,14 +160,17 @@ def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
     "As for Luck: roll twice more, or take the dice given, and keep the best. All are logged.",
 )
 def reroll(words: Words, play: Play) -> None:
-    phrases.expect(words, ("best", "worst", "last"), stop=["undoing"])
+    phrases.expect(words, _KEEPS, stop=["undoing"])
     ref, part = _entry(words, play) if _at_entry(words) else (_latest_roll(play), None)
     old = Revisit(play, ref)
-    rolls, who = _picked(old, part, phrases.person(words, play.state) if words.at_name() else "")
-    rolls = [roll for roll in old.rolls if roll.who == who][:1] if who else rolls
-    if len(rolls) != 1:
+    rolls, who = _picked(old, part, phrases.person(words, _cast(old)) if words.at_name() else "")
+    if who:
+        among = old.rolls if part is None else rolls
+        if not (rolls := [roll for roll in among if roll.who == who][:1]):
+            raise Refusal(f"{_cast(old).name(who)} made no such roll in entry {old.ref}.")
+    if len(rolls) > 1:
         raise Refusal(f"Say whose roll: `reroll {ref} {old.rolls[0].who}`, or `reroll {ref}.2`.")
-    tail = phrases.tail(words, play.state, "", ("best", "worst", "last"))
+    tail = phrases.tail(words, play.state, "", _KEEPS)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
     if tail.modifiers or len(tail.flags) > 1:
@@ -164,7 +179,7 @@ def reroll(words: Words, play: Play) -> None:
     old.reroll(rolls[0], tail.dice, keep)
     # Should later entries have to go too, the offered line must keep these same dice.
     dice = " ".join(str(a.given) for step, a in play.answers.items() if step.startswith("reroll:"))
-    line = f"reroll {old.entry.ref}.{old.rolls.index(rolls[0]) + 1} {keep} {dice}"
+    line = f"reroll {old.ref}.{old.rolls.index(rolls[0]) + 1} {keep} {dice}"
     line += f" undoing {' '.join(map(str, undoing))}" if undoing else ""
     old.judge(dispatch.run, (), undoing, line)
 

@@ -53,7 +53,7 @@ def spawn(words: Words, play: Play) -> None:
 
 def _new_name(words: Words) -> str:
     name = tidy(words.phrase()) or words.missing("a name")
-    if not any(c.isalpha() for c in name) or len(name) > limits.NAME_LENGTH:
+    if not any(c.isalpha() for c in key(name)) or len(name) > limits.NAME_LENGTH:
         raise Refusal(f"A name needs a letter, and at most {limits.NAME_LENGTH} characters.")
     return name
 
@@ -113,7 +113,8 @@ def _sides(words: Words, play: Play) -> tuple[str, str]:
     state = play.state
     turn = state.fight.turn if state.fight and state.fight.turn in state.characters else ""
     if turn and not words.at_name() and play[turn].usual[1] in state.characters:
-        words.maybe(phrases.characters(state), _weapons(play, turn))
+        if words.done:  # only to offer the names
+            words.maybe(phrases.characters(state), _weapons(play, turn))
         return turn, play[turn].usual[1]
     first = phrases.person(words, state)
     if not turn or first == turn:
@@ -131,7 +132,7 @@ def _sides(words: Words, play: Play) -> tuple[str, str]:
     "attack A B [WEAPON] [@LOCATION] [Nyd] [shots N] [OPTION]… [±N [label]]… [DEFENCE] [=DICE]…",
     "Attack, defence and damage; dice are for those and then for each check. In a fight, "
     "`a B` is the usual attack of whoever's turn it is. Options: allout, strong, deceptive [N], "
-    "telegraphic, rapid, moving, aim, beam, speed N, size ±N, dr N, injury N. "
+    "telegraphic, rapid, moving, aim, beam, speed N, size ±N|Nyd, dr N, injury N. "
     "Defences: dodge, parry, block, nodef, with retreat or feverish; a modifier after one is its.",
     short="a",
 )

@@ -118,5 +118,7 @@ def overpower(words: Words, play: Play) -> None:
     foe = _other(words, play, actor, holds_them=False)
     control = words.number("the control") if words.at("word") and words.at_number() else 0
     move, tail = _move(words, play, actor, foe)
+    if move.part != "torso":
+        raise Refusal(f"A {spoken(words)} takes no hit location.")
     play.supply(tail.at_most(2, "A contest takes one set of dice for each side"))
     grapple.overpower(play, "takedown" if spoken(words) == "takedown" else "disarm", move, control)

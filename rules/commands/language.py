@@ -12,6 +12,7 @@ from rules.commands import (  # noqa: F401 - importing them fills the table of v
     dispatch,
     fighting,
     grappling,
+    mind,
     phrases,
     points,
     rolling,
@@ -30,6 +31,8 @@ from rules.play.table import Play
 from rules.telling.narration import narrate, sentences
 
 Procedure = Callable[[Play], None]
+_FACES = re.compile(r"(?<![^\s=])[1-6](?:[ ,]+[1-6])+(?!\S)")
+_BARE_DICE = re.compile(r"(?<!\S)(?=(?:\d[\d,]*|!\d+|\?|skip|pass|fail)(?!\S))", re.IGNORECASE)
 
 
 class Preview(Struct, frozen=True):
@@ -124,10 +127,12 @@ def reply(text: str, question: Question) -> Answer | None:
     letters = {word[0]: word for word in defences if word != "nodef"}
     text = letters.get(text.lower(), text)
     # At a question the `=` before dice may be left out, and faces may be parted by spaces.
-    text = re.sub(r"(?<=\d) +(?=\d)", ",", text) if re.fullmatch(r"\d( +\d)+", text) else text
-    words = Words(re.sub(r"(?i)(?<!\S)(?=(?:\d[\d,]*|!\d+|\?|skip|pass|fail)(?!\S))", "=", text))
+    text = re.sub(r"([-+−–=!]) +(?=\d)", r"\1", text)
+    text = _FACES.sub(lambda faces: ",".join(re.findall(r"\d", faces[0])), text)
+    words = Words(_BARE_DICE.sub("=", text))
     phrases.expect(words, defences)
-    if words.at_name():
+    # A command begins with a letter. A slip such as `1o` must not be taken for one.
+    if words.at_name() and words.tokens[0].text[:1].isalpha():
         return None
     answer = replace(old, given=None, asked=question.asked)
     while not words.done:

@@ -17,7 +17,7 @@ from rules.play.answers import Given
 from rules.play.attack import RANDOM
 from rules.play.defence import Guard
 from rules.play.rolls import DEFENCES, MAGIC_SENSE, Attempt
-from rules.tables import PARTS
+from rules.tables import PARTS, size_modifier
 
 ROLL_WORDS = ("on", "secret", "nohash")
 GUARD_WORDS = (*DEFENCES, "nodef", "retreat", "feverish")
@@ -180,6 +180,8 @@ def tail(
             found.part = words.name("a hit location", PLACES).value
         elif "range" in numbers and (yards := _yards(words)) is not None:
             found.numbers["range"] = yards
+        elif token and token.text.lower() == "size" and "size" in numbers and _sized(words, found):
+            continue
         elif token and words.at_number(1) and (word := words.keyword(*numbers)):
             least = -limits.NUMBER if word == "size" else 0
             found.numbers[word] = words.number(f"a number after `{word}`", least)
@@ -194,13 +196,13 @@ def modifier(words: Words, numbers: Collection[str] = ()) -> Modifier:
     value, label = words.number("a modifier", -limits.NUMBER), []
     while words.at_name():
         token, after = words.tokens[words.place], words.peek(1)
-        counted = after is not None and after.kind == "word" and words.at_number(1)
+        counted = after is not None and after.kind == "word" and after.text[0].isdigit()
         if token.kind == "word" and token.text.lower() in numbers and counted:
             break
         if "range" in numbers and _yards(words, take=False) is not None:
             break
         label.append(words.take().text)
-    return Modifier(value, " ".join(" ".join(label).split()), typed=True)
+    return Modifier(value, " ".join(" ".join(label).split()).rstrip(",; "), typed=True)
 
 
 def _yards(words: Words, take: bool = True) -> int | None:
@@ -210,6 +212,16 @@ def _yards(words: Words, take: bool = True) -> int | None:
         return None
     words.place += take * (1 if found[2] else 2)
     return int(found[1])
+
+
+def _sized(words: Words, found: Tail) -> bool:
+    """`size 5yd` gives a target's longest side, in place of its Size Modifier."""
+    words.place += 1
+    if (yards := _yards(words)) is None:
+        words.place -= 1
+        return False
+    found.numbers["size"] = size_modifier(yards)
+    return True
 
 
 def _flag(words: Words, state: State, who: str, found: Tail, word: str) -> None:

@@ -21,7 +21,7 @@ _DERIVED = ("reeling", "tired", "exhausted", "shock")
 _POSTURES = Names(Name(p, p, ("prone",) if p == "lying" else ()) for p in POSTURES)
 
 
-@verb("Rulings", "hp|fp|qp WHO ±N [REASON]", "Change a pool outright, with no rolls.")
+@verb("Rulings", "hp|fp|qp WHO ±N [REASON]", "Change a pool outright, with no rolls.", text=True)
 def pool(words: Words, play: Play) -> None:
     who, name = phrases.person(words, play.state), spoken(words).upper()
     if name not in play.profile(who).pools:
@@ -35,7 +35,7 @@ def _reason(words: Words) -> str:
     return words.phrase()
 
 
-@verb("Rulings", "pool WHO NAME ±N [REASON]", "Change a pool of the sheet's own.")
+@verb("Rulings", "pool WHO NAME ±N [REASON]", "Change a pool of the sheet's own.", text=True)
 def own_pool(words: Words, play: Play) -> None:
     who = phrases.person(words, play.state)
     name = words.name("a pool", Names(Name(n, n) for n in play.profile(who).pools)).value
@@ -54,19 +54,23 @@ def posture(words: Words, play: Play) -> None:
     "Rulings",
     "condition WHO CONDITION",
     f"Mark someone {listed(_CONDITIONS)}, or with any word of your own.",
+    text=True,
 )
 def condition(words: Words, play: Play) -> None:
     who = phrases.person(words, play.state)
     start = words.place
     known = words.maybe(Names(Name(c, c) for c in _CONDITIONS), _POSTURES)
-    if known is None or not words.done:
+    # `wounded` is the GM's own word, and not short for mortally wounded.
+    if known is None or not words.done or key(words.tokens[start].text).startswith("w"):
         words.place, known = start, None
     name = known.value if known else tidy(words.phrase()) or words.missing("a condition")
     held = [key(row.name) for row in play.book.settings.thresholds]
     if key(name) in (*_DERIVED, *held):
         raise Refusal(f"{name} follows from pools and holds; change those instead.")
-    if not key(name) or len(name) > limits.NAME_LENGTH or name in play[who].conditions:
-        raise Refusal(f"{play.name(who)} is {name} already." if key(name) else "Name a condition.")
+    if not key(name) or len(name) > limits.NAME_LENGTH:
+        raise Refusal(f"A condition needs a name, of at most {limits.NAME_LENGTH} characters.")
+    if key(name) in map(key, play[who].conditions):
+        raise Refusal(f"{play.name(who)} is {name} already.")
     if name in POSTURES:
         play.log(e.PostureChanged(who, name))
     else:

@@ -30,6 +30,10 @@ class Token(Struct, frozen=True):
     text: str
     start: int
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
 
 class Completion(Struct, frozen=True):
     """Replace the line from `start` with `text`."""

@@ -163,6 +163,7 @@ class Ruled(Event, frozen=True, tag="ruled"):
     ruling: Literal["skip", "pass", "fail", "value"]
     who: str = ""
     value: Total = 0
+    secret: bool = False
 
 
 class Discarded(Event, frozen=True, tag="discarded"):

@@ -14,7 +14,7 @@ from rules.log.night import Fault, Night, Verdicts, weigh
 from rules.log.state import State
 
 # Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
-FOLD_VERSION = b"1"
+FOLD_VERSION = b"2"
 
 
 class Archive(Protocol):
@@ -86,19 +86,16 @@ class History:
                 first, start = earlier + 1, found
                 break
         for number in self.sessions[first : place + 1]:
-            held = (
-                Night(number, start.state, self._entries(number), self._later[number]),
-                start.faults,
-            )
-            start = _snapshot(*held)
+            night = Night(number, start.state, self._entries(number), self._later[number])
+            folded = night, start.faults
+            start = _snapshot(*folded)
             if number in self._keys and not self._upto and not self._extra:
-                self.archive.keep(number, self._keys[number], start, held[0])
-        assert held is not None
+                self.archive.keep(number, self._keys[number], start, night)
         if session == self.sessions[-1]:
-            self._last = held
+            self._last = folded
         else:
-            self._recent = held
-        return held
+            self._recent = folded
+        return folded
 
     def night(self, session: int) -> Night:
         require_session(self.sessions, session)
@@ -121,7 +118,7 @@ class History:
         """An entry's session and its index there."""
         night = self.night(ref.session)
         if (place := night.place(ref.entry)) is None:
-            raise Refusal(f"There is no entry {ref}. That session has {night.last_number}.")
+            raise Refusal(f"There is no entry {ref}. That session runs to {night.last_number}.")
         return night, place
 
     def summary(self, session: int) -> Summary:
@@ -145,5 +142,5 @@ def seen_at(archive: Archive, session: int, entry: int | None = None) -> History
     numbers = [found.number for found in archive.entries(session)]
     if entry is not None and (not entry or entry not in numbers):
         last = max(numbers, default=0)
-        raise Refusal(f"There is no entry {session}.{entry}. That session has {last}.")
+        raise Refusal(f"There is no entry {session}.{entry}. That session runs to {last}.")
     return History(archive, Ref(session, max(numbers, default=0) if entry is None else entry))

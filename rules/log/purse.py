@@ -54,7 +54,7 @@ def carried(purse: Purse, old: Sheet | None, new: Sheet) -> Purse:
     if before == now:
         return purse
     tied, hashes, names = purse.tied, purse.hashes, purse.names
-    for name in {*before.tied, *now.tied, *before.hashes, *now.hashes}:
+    for name in sorted({*before.tied, *now.tied, *before.hashes, *now.hashes}):
         what = _carried_id(new, name)
         points = now.tied.get(name, ZERO) - before.tied.get(name, ZERO)
         count = now.hashes.get(name, 0) - before.hashes.get(name, 0)
@@ -63,12 +63,7 @@ def carried(purse: Purse, old: Sheet | None, new: Sheet) -> Purse:
         names = names | {what: name}
     free = max(ZERO, purse.free + now.free - before.free)
     earned = purse.earned + now.earned - before.earned
-    ordered = (
-        dict(sorted(tied.items())),
-        dict(sorted(hashes.items())),
-        dict(sorted(names.items())),
-    )
-    return Purse(free, *ordered, earned, purse.disad)
+    return Purse(free, tied, hashes, names, earned, purse.disad)
 
 
 def _carried_id(sheet: Sheet, name: str) -> str:

@@ -17,6 +17,8 @@ from rules.tables import PostureName
 
 DEAD, UNCONSCIOUS = "dead", "unconscious"
 STUNNED, MENTALLY_STUNNED, MORTAL = "stunned", "mentally stunned", "mortally wounded"
+# The conditions in which someone can neither act, defend nor hold on, the worst first.
+DOWN = (DEAD, MORTAL, UNCONSCIOUS)
 
 
 class Purse(Struct, frozen=True):
@@ -70,7 +72,7 @@ class Character(Struct, frozen=True):
 
     @property
     def down(self) -> bool:
-        return DEAD in self.conditions or UNCONSCIOUS in self.conditions
+        return any(condition in self.conditions for condition in DOWN)
 
     @property
     def stunned(self) -> bool:

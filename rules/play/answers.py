@@ -32,8 +32,15 @@ class Given(Struct, frozen=True):
         if any(not 1 <= face <= dice.sides for face in self.faces):
             return f"{self} is not possible: each die shows from 1 to {dice.sides}"
         if self.total is not None and not least <= self.total <= most:
-            return f"{self} is not possible on {dice.thrown}, whose faces sum to {least} to {most}"
+            return f"{self} is not possible on {dice.thrown}, which gives {least} to {most}"
         return None
+
+    def require_fit(self, kind: str, what: str) -> None:
+        """Only a success roll passes or fails, and only an amount has a value."""
+        allowed = ("skip", "value") if kind == "dice" else ("skip", "pass", "fail")
+        if self.ruling not in allowed:
+            other = "=skip or =!N" if kind == "dice" else "=skip, =pass or =fail"
+            raise Refusal(f"{what}: {self} does not fit here. It takes dice, {other}.")
 
     def thrown(self, dice: Dice, roller: Roller, what: str) -> "Given":
         """These dice, checked; or the app's own if none were given."""
@@ -43,6 +50,17 @@ class Given(Struct, frozen=True):
         if misfit := self.misfit(dice):
             raise Refusal(f"{what}: {misfit}.")
         return self
+
+
+class Recorded(Struct, frozen=True):
+    """What settled a step of an old entry. `dice` are the physical ones, such as `2d`."""
+
+    given: Given
+    dice: str = ""
+
+    def fits(self, dice: Dice) -> bool:
+        """A sum of two dice says nothing of three, though it could be one."""
+        return self.given.ruling is not None or self.dice == dice.thrown
 
 
 class Answer(Struct, frozen=True):

@@ -61,8 +61,8 @@ def usual_arm(play: Play, who: str, name: str = "") -> Arm:
 
 
 def _melee(play: Play, attack: Attack) -> list[tuple[int, str]]:
-    if attack.yards is not None or attack.shots > 1 or "aim" in attack.options:
-        raise Refusal("Range, shots and aim are for ranged weapons. Name one, or leave them out.")
+    if attack.yards is not None or attack.speed or attack.shots > 1 or "aim" in attack.options:
+        raise Refusal("Range, speed, shots and aim are for a ranged weapon. Name one.")
     options, posture = attack.options, play[attack.actor].posture
     if attack.deceptive and "telegraphic" in options:
         raise Refusal("An attack cannot be both deceptive and telegraphic.")
@@ -78,8 +78,9 @@ def _melee(play: Play, attack: Attack) -> list[tuple[int, str]]:
 
 def _ranged(play: Play, attack: Attack, arm: Arm) -> list[tuple[int, str]]:
     weapon, options, yards = arm.weapon, attack.options, attack.yards or 0
-    if wrong := [o for o in _MELEE_ONLY if o in options] + ["deceptive"] * bool(attack.deceptive):
-        raise Refusal(f"`{wrong[0]}` is for melee attacks, and {arm.name} is a ranged weapon.")
+    wrong = "deceptive" if attack.deceptive else next((o for o in _MELEE_ONLY if o in options), "")
+    if wrong:
+        raise Refusal(f"`{wrong}` is for melee attacks, and {arm.name} is a ranged weapon.")
     if weapon.max_range and yards > weapon.max_range:
         play.limit(f"{arm.name} reaches only {weapon.max_range} yards")
     if weapon.rate_of_fire and attack.shots > weapon.rate_of_fire:
@@ -96,24 +97,20 @@ def _ranged(play: Play, attack: Attack, arm: Arm) -> list[tuple[int, str]]:
 
 
 def _check(play: Play, attack: Attack, arm: Arm) -> Check:
-    knack = arm.knack
-    if trait := play.revision("attack").trait:
-        knack = rolls.knack_for(play.state, attack.actor, trait)
-    if knack is None:
+    if arm.knack is None:
         skill = arm.weapon.skill
         raise Refusal(f"{play.name(attack.actor)} has no {skill}, which has no default.")
+    knack = rolls.revised_knack(play, "attack", attack.actor, arm.knack)
     own = [*arm.to_hit, *(_ranged(play, attack, arm) if arm.ranged else _melee(play, attack))]
     own.append((attack.size, "size"))
     if attack.part != RANDOM:
         own.append((location_of(attack.part).to_hit, attack.part))
-    if "nohash" in attack.options:
-        knack = replace(knack, hash="")
     typed = play.typed("attack", attack.modifiers)
     check = standing.ready(play.state, attack.actor, knack, "attack", typed, own)
     if "moving" in attack.options and not arm.ranged and knack.die == "3d":
         check = check.plus(min(0, _MOVING_CAP - check.target), f"capped at {_MOVING_CAP}")
-    secret = "secret" in attack.options
-    return replace(check, action="attacks", against=attack.target, secret=secret)
+    check = replace(check, action="attacks", against=attack.target)
+    return play.marked("attack", check, "secret" in attack.options, "nohash" in attack.options)
 
 
 def _defences(arm: Arm) -> tuple[str, ...]:
@@ -157,20 +154,20 @@ def attack(play: Play, attack: Attack) -> None:
     part = attack.part
     if not result.success:
         near = part != RANDOM and location_of(part).near_miss and result.margin == -1
-        if not near or result.critical or isinstance(play.events[-1], e.Ruled):
+        if not near or result.critical or play.ruled("attack"):
             return
         part = "torso"
         play.say("A miss by 1 hits the torso")
     hits = hits_scored(attack.shots, result.margin, arm.weapon.recoil)
     if attack.shots > 1:
-        play.say(f"{hits} of {attack.shots} shots hit")
+        play.say(f"{hits} of {attack.shots} shots hit", actor)
     own = [(-attack.deceptive, "deceptive"), (2 * ("telegraphic" in options), "telegraphic")]
     defended = defence.defend(play, target, attack.guard, result, _defences(arm), own)
-    if defended and defended[0].success:
+    if defended and defended.success:
         # A dodge avoids one shot, and one more for each point of its margin.
-        hits -= hits if defended[0].critical else 1 + max(0, defended[0].margin)
+        hits -= hits if defended.critical else 1 + max(0, defended.margin)
         if hits > 0:
-            play.say(f"{hits} still hit{'s' * (hits == 1)}")
+            play.say(f"{hits} still hit{'s' * (hits == 1)}", actor, target)
     if hits > 0 and damage:
         half = 0 < arm.weapon.half_damage < (attack.yards or 0)
         beam = arm.ranged and damage.type == "burn" and "beam" in key(arm.weapon.skill)

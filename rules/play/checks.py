@@ -47,7 +47,6 @@ def death(play: Play, who: str, step: str = "death") -> None:
         # A second mortal wound is the end.
         lingers = result.margin >= -2 and MORTAL not in play[who].conditions
         pools.condition(play, who, MORTAL if lingers else DEAD)
-        pools.fall(play, who)
 
 
 def death_checks(play: Play, who: str, hp_before: int) -> None:
@@ -95,16 +94,16 @@ def exhaustion(play: Play, who: str) -> None:
 
 
 def fright(play: Play, attempt: Attempt, step: str = "roll") -> None:
-    check = rolls.prepare(play, step, attempt, "check")
-    for bonus, trait in play.profile(check.who).bonuses("fright"):
-        check = check.plus(bonus, trait)
+    bonuses = play.profile(play.revision(step).who or attempt.who).bonuses("fright")
+    check = rolls.prepare(play, step, attempt, "check", bonuses)
     check = check.plus(min(0, FRIGHT_CAP - check.target), f"capped at {FRIGHT_CAP}")
-    dice = [*attempt.dice, None, None] if play.revisions is None else [None, None]
-    result = play.roll(step, replace(check, action="fright"), given=dice[0])
+    result = play.roll(step, replace(check, action="fright"), given=attempt.given(play))
     if result and not result.success:
         table = THREE_D.plus(max(0, -result.margin))
-        label, secret = "Fright Check Table", check.secret
-        play.throw(f"table:{step}", table, label, who=check.who, given=dice[1], secret=secret)
+        label, given = "Fright Check Table", attempt.given(play, 1)
+        play.throw(f"table:{step}", table, label, who=check.who, given=given, secret=check.secret)
+    else:
+        play.unused(attempt.dice[1:])
 
 
 def self_control(play: Play, attempt: Attempt, number: int) -> None:
@@ -122,7 +121,7 @@ def react(play: Play, who: str, modifiers: Sequence[e.Modifier], secret: bool) -
     label = " ".join(["reaction", *([f"to {play.name(who)}"] if who else []), *map(str, every)])
     dice = THREE_D.plus(sum(modifier.value for modifier in every))
     if (total := play.throw("reaction", dice, label, secret=secret)) is not None:
-        play.log(e.Remarked(f"Reaction: {reaction(total)}", private=secret))
+        play.log(e.Remarked(f"Reaction: {reaction(total)}", private=play.secretive))
 
 
 def extra_effort(play: Play, attempt: Attempt) -> None:

@@ -81,11 +81,10 @@ def checks(
     for score in scores(state, who, kind):
         rules: list[tuple[int, str]] = []
         if kind == "dodge":
-            burden = profile.sheet.encumbrance
-            unburdened = profile.score("SPEED") + 3 + profile.bonus("dodge")
+            left = score.knack.level
             for why in standing.halvings(state, who):
-                before, unburdened = max(1, unburdened - burden), standing.halved(unburdened)
-                rules.append((max(1, unburdened - burden) - before, why))
+                rules.append((standing.halved(left) - left, why))
+                left = standing.halved(left)
         if grip:
             rules.append((grip.dodge if kind == "dodge" else grip.parry, grip.name.lower()))
         retreat = 3 if kind == "dodge" or score.fencing else 1
@@ -156,15 +155,16 @@ def defend(
     attack: Result,
     allowed: Sequence[str],
     own: Sequence[tuple[int, str]] = (),
-) -> tuple[Result, str] | None:
-    """Roll the defence against a hit, if there is one. Gives its result and its kind."""
-    if guard.choice == "nodef":
+) -> Result | None:
+    """Roll the defence against a hit, if there is one."""
+    revised = play.revision("defence").trait
+    if (revised or guard.choice) == "nodef":
         return None
     if why := "critical hit" if attack.critical else _helpless(play, who):
         play.pass_over("defence", why)
         return None
     answer = play.answers.get("defence", Answer())
-    choice = play.revision("defence").trait or answer.choice or guard.choice
+    choice = revised or answer.choice or guard.choice
     if choice == "nodef":
         play.pass_over("defence")
         play.log(e.Ruled("defence", "defence", "skip", who))
@@ -185,10 +185,12 @@ def defend(
     if result is None:
         return None
     if play.state.fight:
-        for stance in filter(None, (kind * (kind != "dodge"), RETREATED * retreat)):
-            play.log(e.Committed(who, stance))
+        if kind != "dodge":
+            play.log(e.Committed(who, kind))
+        if retreat:
+            play.log(e.Committed(who, RETREATED))
     if guard.feverish:
         pools.change(play, who, "FP", -1, "feverish defence")
     if kind == "dodge" and result.outcome == "critical failure":
         pools.fall(play, who)
-    return result, kind
+    return result

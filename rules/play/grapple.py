@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.character.weapons import GRAPPLING, attribute_knack, reward, unarmed_knack
+from rules.character.weapons import GRAPPLING, Knack, attribute_knack, reward, unarmed_knack
 from rules.dice import Damage, Dice
 from rules.errors import Refusal
 from rules.limits import DICE
@@ -53,10 +53,18 @@ def control_dice(state: State, actor: str, one_hand: bool = False) -> Dice:
     return profile.muscle()[0].plus(per_die=per_die)
 
 
+def _skill(state: State, who: str) -> Knack:
+    return unarmed_knack(state.profile(who), GRAPPLING, "Wrestling")
+
+
 def attack_check(
-    state: State, actor: str, typed: Sequence[e.Modifier] = (), aim: tuple[int, str] = (0, "")
+    state: State,
+    actor: str,
+    typed: Sequence[e.Modifier] = (),
+    aim: tuple[int, str] = (0, ""),
+    knack: Knack | None = None,
 ) -> Check:
-    knack = unarmed_knack(state.profile(actor), GRAPPLING, "Wrestling")
+    knack = knack or _skill(state, actor)
     posture = state.characters[actor].posture
     own = [aim, (POSTURES[posture].attack, posture)]
     return standing.ready(state, actor, knack, "attack", typed, own)
@@ -70,12 +78,10 @@ def _begin(play: Play, move: Move, action: str, aim: int) -> tuple[Move, Check]:
     defence.vet(play, move.foe, move.guard, DEFENCES)
     turns.join(play, move.actor, move.foe)
     typed = play.typed("attack", move.modifiers)
-    check = attack_check(play.state, move.actor, typed, (aim, move.part))
-    if trait := play.revision("attack").trait:
-        knack = rolls.knack_for(play.state, move.actor, trait)
-        check = standing.ready(play.state, move.actor, knack, "attack", typed, [(aim, move.part)])
-    knack = replace(check.knack, hash="") if move.nohash else check.knack
-    return move, replace(check, knack=knack, action=action, against=move.foe, secret=move.secret)
+    knack = rolls.revised_knack(play, "attack", move.actor, _skill(play.state, move.actor))
+    check = attack_check(play.state, move.actor, typed, (aim, move.part), knack)
+    check = replace(check, action=action, against=move.foe)
+    return move, play.marked("attack", check, move.secret, move.nohash)
 
 
 def _lands(play: Play, move: Move, check: Check, effect: str) -> bool:
@@ -84,7 +90,7 @@ def _lands(play: Play, move: Move, check: Check, effect: str) -> bool:
     if result is None or not result.success:
         return False
     defended = defence.defend(play, move.foe, move.guard, result, DEFENCES)
-    return not (defended and defended[0].success)
+    return not (defended and defended.success)
 
 
 def _require_hold(play: Play, holder: str, victim: str) -> int:
@@ -93,14 +99,22 @@ def _require_hold(play: Play, holder: str, victim: str) -> int:
     return control
 
 
+def _require_here(play: Play, *people: str) -> None:
+    """Leaving ends every hold, so none may begin with someone who has left."""
+    for who in people:
+        if play[who].presence == "retired":
+            raise Refusal(f"{play.name(who)} has retired.")
+        if play[who].presence == "away" and play[who].pc:
+            raise Refusal(f"{play.name(who)} is away. Bring them in with `back`.")
+
+
 def contend(play: Play, action: Action, move: Move, victim: str = "") -> None:
     """Grab `move.foe`, or take control off their hold on the actor or on `victim`."""
     actor = play.revision("attack").who or move.actor
     holder, victim = (actor, move.foe) if action == "grab" else (move.foe, victim or actor)
     if action != "grab":
         _require_hold(play, holder, victim)
-    elif play[actor].presence == "away" and play[actor].pc:
-        raise Refusal(f"{play.name(actor)} is away. Bring them in with `back`.")
+    _require_here(play, holder, victim)
     # Half the location's penalty, and a half point goes against the grappler.
     move, check = _begin(play, move, _DOING[action], location_of(move.part).to_hit // 2)
     check = replace(check, forced=action == "break")
@@ -111,8 +125,7 @@ def contend(play: Play, action: Action, move: Move, victim: str = "") -> None:
     rolled = play.throw("effect", dice, f"control{bonus}", who=actor, asks=True)
     if rolled is None:
         return
-    ruled = isinstance(play.events[-1], e.Ruled)
-    amount = max(0, rolled) + (0 if ruled else extra)
+    amount = max(0, rolled) + (0 if play.ruled("effect") else extra)
     if action == "grab":
         capped = play.book.settings.hold_cap
         most = standing.control_maximum(play.state, actor) if capped else None
@@ -126,9 +139,10 @@ def set_hold(play: Play, holder: str, victim: str, control: int) -> None:
         raise Refusal(f"{play.name(holder)} cannot hold themselves.")
     if not control:
         _require_hold(play, holder, victim)
+    _require_here(play, holder, victim)
     play.log(e.HoldChanged(holder, victim, control, outright=True))
     if play.state.control(holder, victim) != control:
-        raise Refusal(f"{play.name(holder)} is down or gone, and cannot hold anyone.")
+        raise Refusal(f"{play.name(holder)} is down, and cannot hold anyone.")
 
 
 def _spend(play: Play, holder: str, victim: str, control: int) -> None:
@@ -152,12 +166,14 @@ def lock(play: Play, move: Move, control: int | None, action: str = "locks") -> 
         wounds.strike(play, move.foe, wounds.Blow(damage, move.part, knockback=False))
 
 
-def best_in_contest(state: State, who: str, typed: Sequence[e.Modifier] = ()) -> Check:
-    """The best of Lifting ST, DX and skill, once the holds on them are counted."""
+def best_in_contest(
+    state: State, who: str, typed: Sequence[e.Modifier] = (), resisting: bool = False
+) -> Check:
+    """The best of Lifting ST, DX and skill, once holds and shock are counted."""
     profile = state.profile(who)
-    knacks = [attribute_knack(profile, "LST"), attribute_knack(profile, "DX")]
-    knacks.append(unarmed_knack(profile, GRAPPLING, "Wrestling"))
-    found = (standing.ready(state, who, k, "resist", typed) for k in knacks if k.die == "3d")
+    knacks = [attribute_knack(profile, "LST"), attribute_knack(profile, "DX"), _skill(state, who)]
+    purpose: standing.Purpose = "resist" if resisting else "struggle"
+    found = (standing.ready(state, who, k, purpose, typed) for k in knacks if k.die == "3d")
     return max(found, key=lambda check: check.target)
 
 
@@ -166,12 +182,9 @@ def overpower(play: Play, action: Literal["takedown", "disarm"], move: Move, con
     _spend(play, actor, foe, control)
     rolls.require_able(play, actor, fighting=True)
     first = best_in_contest(play.state, actor, play.typed("roll", move.modifiers))
-    if first.knack.base in play.book.roles.shocked:
-        first = first.plus(-play[actor].shock, "shock")
-    first = replace(first, action=action, secret=move.secret)
-    if move.nohash:
-        first = replace(first, knack=replace(first.knack, hash=""))
-    second = best_in_contest(play.state, foe, play.typed("versus"))
+    first = play.marked("roll", replace(first, action=action), move.secret, move.nohash)
+    second = best_in_contest(play.state, foe, play.typed("versus"), resisting=True)
+    second = replace(second, action="resists", secret=first.secret)
     second = second.plus(-control * play.book.settings.takedown_penalty, "control spent")
     won = rolls.quick(play, first, second, asks=True) == "won"
     if control:
@@ -199,6 +212,8 @@ def escape_forecast(state: State, hold: Hold, turns_tried: int = 5) -> list[Frac
     """
     holder, victim = hold.holder, hold.victim
     dice, extra = control_dice(state, victim), power(state, victim, holder)
+    if state.characters[victim].down:
+        return [Fraction(0)] * turns_tried
     if hold.control > _FORECAST_CONTROL or dice.count > _FORECAST_CONTROL // 4:
         return []
     calm = {w: replace(state.characters[w], shock=0, stances=()) for w in (holder, victim)}

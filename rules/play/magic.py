@@ -55,7 +55,8 @@ def cast(
 ) -> None:
     """`cost` replaces the sheet's, and `own` are the modifiers for distance and other spells."""
     _require_power(play, play.revision("roll").who or attempt.who, "spells")
-    check = rolls.prepare(play, "roll", attempt)
+    rules = [*own, (LOW_MANA * low_mana, "low mana")]
+    check = rolls.prepare(play, "roll", attempt, own=rules)
     who, spell, energy = check.who, check.knack.skill, play.book.roles.energy
     if spell is None or not spell.spell:
         raise Refusal(f"{check.knack.name} is not a spell.")
@@ -64,8 +65,6 @@ def cast(
         raise Refusal(f"The sheet gives no cost for {spell.name}. Add `cost N` to the line.")
     level = check.knack.level + LOW_MANA * low_mana
     due = _cost(play, who, line, listed, level)
-    for value, label in (*own, (LOW_MANA * low_mana, "low mana")):
-        check = check.plus(value, label)
     check = replace(check, action="casts")
     price = f"{due} {energy}" + (f" ({listed} listed)" if due != listed else "")
     price += f", {casting_time(line.time, level)} s" if line.time else ""

@@ -1,9 +1,10 @@
 """Hit points, fatigue and energy, with what follows from them that needs no roll."""
 
 from rules.log import events as e
-from rules.log.state import DEAD, UNCONSCIOUS
+from rules.log.state import DEAD, DOWN, UNCONSCIOUS
 from rules.play.standing import pool
 from rules.play.table import Play
+from rules.points import counted
 
 REST_MINUTES = 10
 
@@ -11,7 +12,7 @@ REST_MINUTES = 10
 def condition(play: Play, who: str, name: str, on: bool = True) -> None:
     if (name in play[who].conditions) != on:
         play.log(e.ConditionChanged(who, name, on))
-    if on and name in (DEAD, UNCONSCIOUS):
+    if on and name in DOWN:
         fall(play, who)
 
 
@@ -31,7 +32,7 @@ def change(play: Play, who: str, name: str, amount: int, reason: str = "") -> No
             play.log(e.PoolChanged(who, "HP", -injury, "fatigue"))
         if left + amount <= -most:
             condition(play, who, UNCONSCIOUS)
-    if amount < 0:
+    if amount < 0 and name in ("HP", "FP"):
         past_saving(play, who)
 
 
@@ -44,7 +45,7 @@ def past_saving(play: Play, who: str) -> None:
 
 
 def rest(play: Play, minutes: int, people: list[str]) -> None:
-    play.say(f"Rested {minutes} minute{'s' * (minutes != 1)}")
+    play.say(f"Rested {counted(minutes, 'minute')}")
     for who in people:
         fit = play.profile(who).bonus("recovery")
         rates = {play.book.roles.energy: minutes, "FP": minutes * (1 + fit)}

@@ -1,5 +1,6 @@
 """Plain rolls, party rolls and contests."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from rules.character.weapons import Knack, attribute_knack, skill_knack
 from rules.errors import Refusal
 from rules.limits import CONTEST_ROUNDS
 from rules.log import events as e
-from rules.log.state import State
+from rules.log.state import DOWN, State
 from rules.play import defence, standing
 from rules.play.answers import Given
 from rules.play.table import Check, Play
@@ -40,6 +41,10 @@ class Attempt(Struct, frozen=True):
     nohash: bool = False
     dice: tuple[Given, ...] = ()
 
+    def given(self, play: Play, place: int = 0) -> Given | None:
+        """A fix brings its own dice, since the old line's are in the log."""
+        return self.dice[place] if place < len(self.dice) and play.revisions is None else None
+
 
 def knack_for(state: State, who: str, trait: str, base: str = "") -> Knack:
     profile = state.profile(who)
@@ -60,24 +65,37 @@ def knack_for(state: State, who: str, trait: str, base: str = "") -> Knack:
     return knack
 
 
-def prepare(play: Play, step: str, attempt: Attempt, purpose: standing.Purpose = "action") -> Check:
-    """The roll, with whatever a fix changed."""
+def revised_knack(play: Play, step: str, who: str, usual: Knack) -> Knack:
+    """For a roll whose skill the rules choose: the one that a fix has named instead, if any."""
+    revision = play.revision(step)
+    if not revision.trait and not revision.base:
+        return usual
+    trait = revision.trait or (usual.skill.id if usual.skill else usual.name)
+    return knack_for(play.state, who, trait, revision.base)
+
+
+def prepare(
+    play: Play,
+    step: str,
+    attempt: Attempt,
+    purpose: standing.Purpose = "action",
+    own: Sequence[tuple[int, str]] = (),
+) -> Check:
+    """The roll, with whatever a fix changed. `own` are the modifiers of this kind of roll."""
     revision = play.revision(step)
     who, trait = revision.who or attempt.who, revision.trait or attempt.trait
     base = revision.base or ("" if revision.trait else attempt.base)
     typed = play.typed(step, attempt.modifiers)
-    if trait in DEFENCES:
+    if trait in DEFENCES and not base:
         found = defence.checks(play.state, who, trait, defence.Guard(modifiers=typed))
         if not found:
             raise Refusal(f"{play.name(who)} has no {trait.title()}.")
         check = found[0]
     else:
         knack = knack_for(play.state, who, trait, base)
-        check = standing.ready(play.state, who, knack, purpose, typed)
-    if attempt.nohash if revision.nohash is None else revision.nohash:
-        check = replace(check, knack=replace(check.knack, hash=""))
+        check = standing.ready(play.state, who, knack, purpose, typed, own)
     note = ", ".join(filter(None, (check.note, base and f"on {base}")))
-    return replace(check, secret=attempt.secret, note=note)
+    return play.marked(step, replace(check, note=note), attempt.secret, attempt.nohash)
 
 
 def require_able(play: Play, who: str, fighting: bool = False) -> None:
@@ -85,15 +103,9 @@ def require_able(play: Play, who: str, fighting: bool = False) -> None:
     if character.presence == "retired":
         play.limit(f"{character.name} has retired")
     elif character.down:
-        play.limit(
-            f"{character.name} is {'dead' if 'dead' in character.conditions else 'out cold'}"
-        )
+        play.limit(f"{character.name} is {next(c for c in DOWN if c in character.conditions)}")
     elif fighting and character.stunned:
         play.limit(f"{character.name} is stunned")
-
-
-def _die(play: Play, attempt: Attempt, place: int = 0) -> Given | None:
-    return attempt.dice[place] if place < len(attempt.dice) and play.revisions is None else None
 
 
 def roll(play: Play, attempt: Attempt) -> None:
@@ -101,7 +113,7 @@ def roll(play: Play, attempt: Attempt) -> None:
     # Someone out cold still rolls HT, as to wake up.
     if check.knack.name != "HT":
         require_able(play, check.who)
-    play.roll("roll", check, given=_die(play, attempt))
+    play.roll("roll", check, given=attempt.given(play))
 
 
 def party_roll(play: Play, attempts: list[Attempt]) -> None:
@@ -131,9 +143,9 @@ def party_roll(play: Play, attempts: list[Attempt]) -> None:
     heading = " ".join(["Party", first.knack.name, *(str(m) for m in first.modifiers if m.typed)])
     play.foretell(lambda: f"{heading}: {', '.join(odds(c) for c, _ in checks.values())}")
     for step, (check, attempt) in checks.items():
-        play.roll(step, check, given=_die(play, attempt))
+        play.roll(step, check, given=attempt.given(play))
     for why in unable:
-        play.log(e.Remarked(why.removesuffix("."), private=attempts[0].secret))
+        play.log(e.Remarked(why.removesuffix("."), private=play.secretive))
 
 
 def _same_dice(play: Play, first: Check, second: Check) -> None:
@@ -167,15 +179,14 @@ def quick(
     if one is None or two is None:
         return "tied"
     winner, margin = quick_contest(one, two)
-    secret = any(isinstance(event, e.Rolled) and event.secret for event in play.events)
-    play.log(e.Contested(("", first.who, second.who)[winner], margin, secret))
+    play.log(e.Contested(("", first.who, second.who)[winner], margin, play.secretive))
     return ("tied", "won", "lost")[winner]
 
 
 def contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
     first, second = prepare(play, "roll", attempts[0]), prepare(play, "versus", attempts[1])
     require_able(play, first.who)
-    quick(play, first, second, (_die(play, attempts[0]), _die(play, attempts[1])))
+    quick(play, first, second, (attempts[0].given(play), attempts[1].given(play)))
 
 
 def regular_contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
@@ -192,23 +203,22 @@ def regular_contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
     names = " vs ".join(f"{play.name(c.who)} {c.working(odds=False)}" for c in sides)
     odds = percent(one * (1 - two) / decided)
     play.foretell(lambda: f"{names}; {play.name(sides[0].who)} wins {odds}")
-    secret = any(check.secret for check in sides)
     for turn in range(CONTEST_ROUNDS):
         passed = []
         for step, check, attempt in zip(("roll", "versus"), sides, attempts, strict=True):
             step += f":{turn + 1}" if turn else ""
-            result = play.roll(step, replace(check, forced=True), given=_die(play, attempt, turn))
+            result = play.roll(step, replace(check, forced=True), given=attempt.given(play, turn))
             passed.append(bool(result and result.success))
         if passed[0] != passed[1]:
-            play.log(e.Contested(sides[passed[1]].who, secret=secret))
-            if play.revisions is None:
-                play.places = [given for a in attempts for given in a.dice[turn + 1 :]]
+            play.log(e.Contested(sides[passed[1]].who, secret=play.secretive))
+            play.unused(given for attempt in attempts for given in attempt.dice[turn + 1 :])
             return
-    play.log(e.Contested("", secret=secret))
+    play.log(e.Contested("", secret=play.secretive))
 
 
 def resisted(play: Play, attack: Check, subject: Attempt, price: str = "") -> Result | None:
     """A power against WILL, under the Rule of 16. Gives the attacker's own result."""
+    subject = replace(subject, secret=subject.secret or attack.secret)
     resistance = replace(prepare(play, "versus", subject, "resist"), action="resists")
     _same_dice(play, attack, resistance)
     attack = attack.plus(rule_of_16(attack.target, resistance.target) - attack.target, "Rule of 16")
@@ -221,6 +231,5 @@ def resisted(play: Play, attack: Check, subject: Attempt, price: str = "") -> Re
     answer = play.roll("versus", resistance, asks=waits)
     worked = answer is None or overcomes(result, answer)
     margin = quick_contest(result, answer)[1] if answer else 0
-    secret = attack.secret or resistance.secret
-    play.log(e.Contested(attack.who if worked else resistance.who, margin, secret))
+    play.log(e.Contested(attack.who if worked else resistance.who, margin, play.secretive))
     return result

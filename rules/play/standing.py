@@ -14,11 +14,13 @@ from rules.play.table import SHOCK, Check
 from rules.tables import POSTURES
 
 # An action is by choice, resisting is not, and a check is what a wound or a fright calls for.
-Purpose = Literal["action", "attack", "resist", "defence", "check"]
+# A struggle is a takedown or a disarm: by choice, but a contest and not a blow.
+Purpose = Literal["action", "attack", "struggle", "resist", "defence", "check"]
 
 _SCOPES: dict[Purpose, tuple[Scope, ...]] = {
     "action": ("actions", "all"),
     "attack": ("actions", "attacks", "all"),
+    "struggle": ("actions", "attacks", "all"),
     "resist": ("checks", "all"),
     "defence": ("defences", "all"),
     "check": ("checks", "all"),
@@ -68,16 +70,16 @@ def held(state: State, who: str) -> Threshold | None:
         return None
     most = control_maximum(state, who)
     reached = [row for row in state.book.settings.thresholds if total >= row.at * most]
-    return reached[-1] if reached else None
+    return max(reached, key=lambda row: row.at, default=None)
 
 
 def move(state: State, who: str) -> int:
     profile, posture = state.profile(who), POSTURES[state.characters[who].posture]
     yards = max(0, profile.score("MOVE"))
+    yards = max(min(yards, 1), yards * _FIFTHS[min(4, profile.sheet.encumbrance)] // 5)
     for _ in halvings(state, who):
         yards = halved(yards)
-    yards = max(min(yards, 1), yards * _FIFTHS[min(4, profile.sheet.encumbrance)] // 5)
-    return min(yards, posture.yards) or yards * posture.thirds // 3
+    return min(yards, posture.yards) if posture.yards else yards * posture.thirds // 3
 
 
 def conditions(state: State, who: str) -> list[str]:
@@ -110,12 +112,13 @@ def ready(
         found += state.profile(who).bonuses("HT rolls")
     if purpose != "defence" and knack.base in roles.bodily and (grip := held(state, who)):
         found.append((grip.dx, grip.name.lower()))
-    if purpose in ("action", "attack") and knack.base in roles.shocked:
+    if purpose in ("action", "attack", "struggle") and knack.base in roles.shocked:
         found.append((-character.shock, SHOCK))
     if purpose == "attack" and "melee-combat" in labels:
         found.append((POSTURES[character.posture].attack, character.posture))
-    lasting = {key(row.label): row for row in (*state.scene, *character.modifiers)}
-    found += [(row.value, row.label) for row in lasting.values() if row.scope in _SCOPES[purpose]]
+    # Someone's own modifier replaces the scene's of the same label.
+    rows = (row for row in (*state.scene, *character.modifiers) if row.scope in _SCOPES[purpose])
+    found += {key(row.label): (row.value, row.label) for row in rows}.values()
     replaced = {key(modifier.label) for modifier in typed}
     rules = (Modifier(v, label) for v, label in dict.fromkeys(found) if key(label) not in replaced)
     modifiers = (*typed, *(modifier for modifier in rules if modifier.value))

@@ -16,7 +16,7 @@ from rules.log import events as e
 from rules.log.events import Modifier
 from rules.log.fold import apply
 from rules.log.state import Character, State
-from rules.play.answers import Answer, Answers, Given, Question
+from rules.play.answers import Answer, Answers, Given, Question, Recorded
 from rules.success import Result, chance, dice_for, judge, least_attempt, percent
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # `do` never asks, the app asks at the steps that wait for it, and a preview stops at any dice.
 Manner = Literal["defaults", "asking", "preview"]
 SHOCK = "shock"
+# A ruled failure is the narrowest one, so it stuns rather than knocks out.
+_RULED = {"pass": Result("success", 0), "fail": Result("failure", -1)}
 
 
 class Check(Struct, frozen=True):
@@ -81,7 +83,7 @@ class Play:
         self.for_every_step: tuple[Modifier, ...] = ()
         # While an old entry is judged again: what the fix changed, and its dice, by step.
         self.revisions: dict[str, e.Revision] | None = None
-        self.recorded: dict[str, Given] = {}
+        self.recorded: dict[str, Recorded] = {}
         # What the preview shows, what a correction changes, and the skills that PCs used well.
         self.forecast = ""
         self.changes: list[str] = []
@@ -132,16 +134,48 @@ class Play:
             return revised
         return (*modifiers, *self.for_every_step, *self.answers.get(step, Answer()).modifiers)
 
+    def marked(self, step: str, check: Check, secret: bool, nohash: bool) -> Check:
+        """The roll with the line's `secret` and `nohash`, unless a fix says otherwise."""
+        revision = self.revision(step)
+        if nohash if revision.nohash is None else revision.nohash:
+            check = replace(check, knack=replace(check.knack, hash=""))
+        return replace(check, secret=secret if revision.secret is None else revision.secret)
+
+    @property
+    def secretive(self) -> bool:
+        """Whether any roll so far is secret."""
+        return any(getattr(event, "secret", False) for event in self.events)
+
+    def ruled(self, step: str) -> bool:
+        """Whether the GM settled a step without dice."""
+        return any(isinstance(event, e.Ruled) and event.step == step for event in self.events)
+
+    def lot(self, step: str, sides: int) -> int:
+        """A die that no one at the table throws. It stands through questions and fixes."""
+        given = self.recorded[step].given if step in self.recorded else None
+        given = given or self.answers.get(step, Answer()).given
+        if given and given.total:
+            return given.total
+        drawn = 1 if self.manner == "preview" else self.roller(sides)
+        self.answers[step] = Answer(Given(drawn))
+        return drawn
+
     def pass_over(self, what: str, why: str = "") -> None:
         """Give up a place that turned out not to be needed."""
         given = self.places.pop(0) if self.places and self.revisions is None else Given()
         unused = f" ({given} not used)" if given != Given() else ""
         if why or unused:
-            self.say(f"No {what}{f': {why}' if why else ''}{unused}")
+            told = f"No {what}{f': {why}' if why else ''}{unused}"
+            self.log(e.Remarked(told, private=bool(unused)))
+
+    def unused(self, dice: Iterable[Given]) -> None:
+        """Dice that were typed for one side alone, and that it did not come to."""
+        if self.revisions is None:
+            self.places += dice
 
     def finish(self) -> None:
         if unused := [str(given) for given in self.places if given != Given()]:
-            self.say(f"Not needed: {' '.join(unused)}")
+            self.log(e.Remarked(f"Not needed: {' '.join(unused)}", private=True))
 
     def confirm(self, step: str, prompt: str) -> bool:
         """A question whose default is yes."""
@@ -150,9 +184,11 @@ class Play:
         return self.answers.get(step, Answer()).choice != "no"
 
     def _dice(self, question: Question, dice: Dice, asks: bool, given: Given | None) -> Given:
-        old = self.recorded.get(question.step)
-        if old and (old.ruling or not old.misfit(dice)):
-            return old
+        """A step's dice: a fixed entry's own, or an answer, or the line's, or else the app's."""
+        if (old := self.recorded.get(question.step)) and old.fits(dice):
+            return old.given
+        if old and question.kind == "roll":
+            raise Refusal(f"That was rolled on {old.dice}, and {question.asked} takes {dice}.")
         given = self.places.pop(0) if given is None and self.places else given
         answer = self.answers.get(question.step, Answer())
         if answer.given and (answer.given.ruling or answer.asked in ("", question.asked)):
@@ -163,15 +199,16 @@ class Play:
             if self.manner == "asking":
                 raise question
             given = question.stale
-        waits = self.manner == "preview" or (self.manner == "asking" and asks and given is None)
-        if waits and (given is None or given == Given()):
+        if self.manner == "asking" and asks and given is None:
             raise question
         given = given or Given()
-        allowed = ("skip", "value") if question.kind == "dice" else ("skip", "pass", "fail")
-        if given.ruling and given.ruling not in allowed:
-            raise Refusal(f"{given} does not fit here: {question.prompt}.")
-        if not given.ruling:
-            given = given.thrown(dice, self.roller, question.prompt.partition(":")[0])
+        if self.manner == "preview" and given == Given():
+            raise question
+        what = question.prompt.partition(":")[0]
+        if given.ruling:
+            given.require_fit(question.kind, what)
+        else:
+            given = given.thrown(dice, self.roller, what)
         self.answers[question.step] = replace(answer, given=given, asked=question.asked)
         return given
 
@@ -186,6 +223,7 @@ class Play:
         choices: tuple[str, ...] = (),
     ) -> Result | None:
         """Make a success roll and log it. None if the GM skipped it."""
+        check = self.marked(step, check, check.secret, nohash=False)
         knack, target, name = check.knack, check.target, self.name(check.who)
         if target < least_attempt(knack.die) and not check.forced:
             self.limit(f"{name} cannot try {check.working(odds=False)}: the target is too low")
@@ -197,16 +235,16 @@ class Play:
         given = self._dice(question, dice_for(knack.die), asks, given)
         if given.total is None or given.ruling:
             label = f"{check.action} {knack.name}".strip()
-            self.log(e.Ruled(step, label, given.ruling or "skip", check.who))
-            passed = given.ruling == "pass"
-            return None if given.ruling == "skip" else Result(*_RULED[passed])
+            ruling = given.ruling or "skip"
+            self.log(e.Ruled(step, label, ruling, check.who, secret=check.secret))
+            return _RULED.get(ruling)
         result = judge(given.total, target, knack.die)
         self._log_roll(step, check, given, result)
         return result
 
     def _log_roll(self, step: str, check: Check, given: Given, result: Result) -> None:
-        knack, who, revision = check.knack, self[check.who], self.revision(step)
-        earns = who.pc and self.book.settings.hashes and not result.success and not revision.nohash
+        knack, who = check.knack, self[check.who]
+        earns = who.pc and self.book.settings.hashes and not result.success
         earns = earns and bool(knack.hash) and who.presence != "retired"
         self.log(
             e.Rolled(
@@ -226,7 +264,7 @@ class Play:
                 check.note,
                 knack.hash if earns else "",
                 knack.hash_name if earns else "",
-                check.secret if revision.secret is None else revision.secret,
+                check.secret,
             )
         )
         shaken = any(m.label == SHOCK for m in check.modifiers)
@@ -248,18 +286,14 @@ class Play:
     ) -> int | None:
         """Roll dice for an amount and log it. None if the GM skipped it."""
         prompt = f"{label[:1].upper()}{label[1:]}: {dice}"
+        if (revised := self.revision(step).secret) is not None:
+            secret = revised
         self.foretell(lambda: prompt)
         given = self._dice(Question(step, prompt, asked=str(dice), kind="dice"), dice, asks, given)
         if given.ruling or given.total is None:
-            self.log(e.Ruled(step, label, given.ruling or "skip", who, given.total or 0))
+            self.log(e.Ruled(step, label, given.ruling or "skip", who, given.total or 0, secret))
             return given.total
         value = dice.value(given.total)
         faces, typed = given.faces, given.typed
         self.log(e.Thrown(step, label, str(dice), given.total, value, who, faces, typed, secret))
         return value
-
-
-_RULED: dict[bool, tuple[Literal["success", "failure"], int]] = {
-    True: ("success", 0),
-    False: ("failure", -1),
-}

@@ -6,10 +6,9 @@ from rules import limits
 from rules.character.sheet import Carried, Sheet
 from rules.errors import Refusal
 from rules.log import events as e
-from rules.log.state import MORTAL, Fight
+from rules.log.state import DEAD, Fight
 from rules.names import key
 from rules.play import checks, standing
-from rules.play.answers import Given
 from rules.play.table import Play
 
 
@@ -19,7 +18,7 @@ def join(play: Play, *people: str) -> None:
         fight = play.state.fight
         if fight and all(seat.who != who for seat in fight.seats):
             profile = play.profile(who)
-            tiebreak = play.recorded.get(f"seat:{who}", Given()).total or play.roller(limits.SIDES)
+            tiebreak = play.lot(f"seat:{who}", limits.SIDES)
             play.log(e.Joined(who, profile.exact("SPEED"), profile.score("DX"), tiebreak))
 
 
@@ -34,10 +33,12 @@ def begin(play: Play, named: list[str]) -> None:
     fresh = play.state.fight is None
     if not fresh and all(who in (s.who for s in _fight(play).seats) for who in named):
         raise Refusal("A fight is on already. `fight WHO` adds someone, and `fight end` ends it.")
-    present = [c.id for c in play.state.roster if c.presence == "in" and "dead" not in c.conditions]
+    present = [c.id for c in play.state.roster if c.presence == "in" and DEAD not in c.conditions]
     if fresh:
         play.log(e.FightBegan())
     for who in named:
+        if play[who].presence == "retired":
+            play.limit(f"{play.name(who)} has retired for good")
         if play[who].presence != "in":
             play.log(e.PresenceChanged(who, "in"))
     join(play, *(present if fresh else ()), *named)
@@ -59,7 +60,7 @@ def advance(play: Play, idle: bool = False) -> None:
     queue = [(who, now) for who in order[after:]] + [(who, now + 1) for who in order[:after]]
     for who, number in queue:
         character = play[who]
-        if character.presence == "in" and not character.down and MORTAL not in character.conditions:
+        if character.presence == "in" and not character.down:
             play.log(e.TurnBegan(who, number))
             break
     else:
@@ -92,9 +93,10 @@ def template_of(play: Play, who: str) -> Sheet:
     profile = play.profile(who)
     own = (name for name in play.book.ruleset.attributes if profile.levels[name])
     sheet = replace(profile.sheet, attributes={n: profile.exact(n, bonuses=False) for n in own})
-    if play[who].origin == "spawned":
-        return replace(sheet, name=sheet.name.rpartition(" ")[0])
-    return sheet
+    # More of a kept Guard 2 are guards, not Guard 2 1.
+    stem, _, number = sheet.name.rpartition(" ")
+    numbered = play[who].origin != "file" and stem and number.isdigit()
+    return replace(sheet, name=stem) if numbered else sheet
 
 
 def keep(play: Play, who: str, name: str) -> None:

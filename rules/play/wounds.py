@@ -10,10 +10,13 @@ from rules.log import events as e
 from rules.play import checks, pools
 from rules.play.standing import pool
 from rules.play.table import Play
+from rules.points import counted
 from rules.tables import location_of, wounding
 
 # Flexible armour that stops a blow still passes 1 HP for each so much damage.
 _BLUNT = {"cr": 5, "cut": 10, "imp": 10, "pi": 10}
+# Traits multiply shock, and a sheet could stack them past what the log holds.
+_MOST_PAIN = 100
 
 
 class Blow(Struct, frozen=True):
@@ -62,7 +65,7 @@ def _injury(play: Play, who: str, blow: Blow, step: str) -> tuple[int, int, str]
     if damage.dice.count:
         label = f"damage {damage}" + (f" {_times(multiplier)}" if scaled else "")
         rolled = play.throw(step, scaled or damage.dice, label, asks=True)
-        scaled = None if isinstance(play.events[-1], e.Ruled) else scaled
+        scaled = None if play.ruled(step) else scaled
     if rolled is None:
         return None
     rolled = max(rolled, int(kind != "cr" and bool(damage.dice.count)))
@@ -107,8 +110,8 @@ def wound(play: Play, who: str, blow: Blow, step: str = "effect") -> Wound:
     major = crippled or 2 * injury > most
     pain = prod(trait.shock for trait in profile.sheet.traits.values() if trait.shock is not None)
     pain *= 2 if location.tender and kind == "cr" and profile.sheet.sex == "male" else 1
+    pain = min(pain, _MOST_PAIN)
     shock = min(4, injury // max(1, most // 10))
-    pain = min(pain, 100)
     play.log(e.Wounded(who, injury, blow.part, working, shock * pain, 4 * pain, major))
     if crippled:
         pools.condition(play, who, f"crippled {blow.part}")
@@ -126,7 +129,7 @@ def aftermath(play: Play, who: str, wounds: list[Wound], hp_before: int) -> None
             checks.knockdown(play, who, modifier, f"knockdown:{number}".removesuffix(":1"))
     checks.death_checks(play, who, hp_before)
     if yards := max((wound.yards for wound in wounds), default=0):
-        play.say(f"{play.name(who)} is knocked back {yards} yard{'s' * (yards > 1)}")
+        play.say(f"{play.name(who)} is knocked back {counted(yards, 'yard')}")
         if play[who].posture != "lying":
             checks.knockback(play, who, yards)
 

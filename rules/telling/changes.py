@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from rules.log.state import Character, State
+from rules.log.state import Character, Lasting, State
 from rules.play import standing
 from rules.points import plain
 
@@ -20,6 +20,17 @@ def _tallies(
         yield from _moved(f"{names[key]} {what}", plain(old.get(key, 0)), plain(new.get(key, 0)))
 
 
+def _lasting(old: tuple[Lasting, ...], new: tuple[Lasting, ...]) -> Iterator[str]:
+    yield from (f"no longer {row.value:+} {row.label}" for row in old if row not in new)
+    yield from (f"now {row.value:+} {row.label}" for row in new if row not in old)
+
+
+def _turn(state: State) -> str:
+    if state.fight is None:
+        return "There is no fight."
+    return f"It is {state.name(state.fight.turn)}'s turn, in round {state.fight.round}."
+
+
 def _character(before: State, after: State, old: Character, new: Character) -> Iterator[str]:
     names = old.purse.names | new.purse.names
     yield from _tallies("hashes", names, old.purse.hashes, new.purse.hashes)
@@ -31,8 +42,8 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
             pool, *(standing.pool(state, new.id, pool)[0] for state in (before, after))
         )
     if old.build != new.build:
-        for name in was.attributes.keys() & now.attributes.keys():
-            if was.levels[name] != now.levels[name]:
+        for name in now.attributes:
+            if name in was.attributes and was.levels[name] != now.levels[name]:
                 yield from _moved(name, plain(was.exact(name)), plain(now.exact(name)))
         for skill in (was.skills | now.skills).values():
             if was.line(skill) != now.line(skill):
@@ -41,11 +52,14 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
                 yield from _moved(skill.name, *levels) or _moved(f"{skill.name} points", *points)
         yield from (f"loses {name}" for name in was.sheet.traits if name not in now.sheet.traits)
         yield from (f"gains {name}" for name in now.sheet.traits if name not in was.sheet.traits)
+        if (was.sheet.dr, was.sheet.encumbrance) != (now.sheet.dr, now.sheet.encumbrance):
+            yield "armour or load changes"
+    yield from _lasting(old.modifiers, new.modifiers)
     had, has = standing.conditions(before, old.id), standing.conditions(after, new.id)
     yield from (f"no longer {condition}" for condition in had if condition not in has)
     yield from (f"now {condition}" for condition in has if condition not in had)
-    if old.pc:
-        yield from _moved("from", old.presence, new.presence)
+    if old.presence != new.presence and (old.pc or "retired" in (old.presence, new.presence)):
+        yield "back" if new.presence in ("in", "off") else new.presence
 
 
 def changes(before: State, after: State) -> list[str]:
@@ -61,6 +75,10 @@ def changes(before: State, after: State) -> list[str]:
     for pair in dict.fromkeys((h.holder, h.victim) for h in (*before.holds, *after.holds)):
         what = f"{after.name(pair[0])}'s hold on {after.name(pair[1])}:"
         found += [f"{m}." for m in _moved(what, before.control(*pair), after.control(*pair))]
+    if scene := ", ".join(_lasting(before.scene, after.scene)):
+        found.append(f"The scene: {scene}.")
+    if _turn(before) != _turn(after):
+        found.append(_turn(after))
     if (before.session, before.open) != (after.session, after.open):
         state = "open" if after.open else "closed"
         found.append(f"Session {after.session} is {state}." if after.session else "No session yet.")

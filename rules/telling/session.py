@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.log.events import Ref
+from rules.log.events import Discarded, Ref, Undone
 from rules.log.night import Night
 from rules.telling.narration import narrate
 from rules.telling.rows import Row
@@ -19,24 +19,24 @@ def entry_rows(night: Night, place: int, gm: bool = True) -> list[Row]:
     verdict = night.verdict(entry)
     if not entry.number:
         return []
+    problem = next((fault.problem for fault in night.faults if fault.ref == entry.ref), None)
     if not gm:
-        return narrate(night.effect(entry), state, gm=False)
+        return [] if problem else narrate(night.effect(entry), state, gm=False)
     if verdict.undone_by:
         return _struck(night, place, f"undone by {near(verdict.undone_by, night.session)}")
+    if problem:
+        return _struck(night, place, f"left out: {problem}")
     if verdict.fix and not entry.corrects:
         mark = f"fixed by {near(verdict.fix.ref, night.session)}"
-        return [*_struck(night, place, mark), *narrate(night.effect(entry), state)]
+        # What else the fix did is told under its own entry.
+        mended = [x for x in night.effect(entry) if not isinstance(x, Discarded | Undone)]
+        return [*_struck(night, place, mark), *narrate(mended, state)]
     rows = narrate(entry.events, state)
-    if problem := next((f.problem for f in night.faults if f.ref == entry.ref), None):
-        return _struck(night, place, f"left out: {problem}")
     # The mended rolls are shown under their own entry, when that is in this session.
     if entry.fixes and entry.fixes.session == night.session:
-        return [replace(rows[0], what=f"{rows[0].what}: {entry.line}"), *_not_kept(rows)]
+        besides = narrate((x for x in entry.events if isinstance(x, Discarded | Undone)), state)
+        return [replace(rows[0], what=f"{rows[0].what}: {entry.line}"), *besides]
     return rows
-
-
-def _not_kept(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if row.what == "not kept"]
 
 
 def _struck(night: Night, place: int, mark: str) -> list[Row]:

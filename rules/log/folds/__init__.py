@@ -1,0 +1,1 @@
+"""What each kind of event does to the state, by topic. `rules.log.fold` joins them up."""

@@ -1,0 +1,96 @@
+"""The campaign and its nights: what the files said, sessions and days."""
+
+from msgspec.structs import replace
+
+from rules.character.build import Build
+from rules.log import events as e
+from rules.log import purse
+from rules.log.folds.common import (
+    Contradiction,
+    Folds,
+    everyone,
+    one,
+    paid,
+    steadied,
+)
+from rules.log.state import Character, State
+from rules.points import ZERO
+
+
+def _setup(state: State, event: e.SetupRead) -> State:
+    return replace(state, setup=event.setup)
+
+
+def _skills(state: State, event: e.SkillsRead) -> State:
+    return replace(state, skills=state.skills | {skill.id: skill for skill in event.skills})
+
+
+def _sheet(state: State, event: e.SheetRead) -> State:
+    if state.setup is None:
+        raise Contradiction("has a sheet before the campaign's setup")
+    sheet, old = event.sheet, state.characters.get(event.who)
+    pc = sheet.kind == "pc"
+    new = Character(event.who, Build(sheet), "in" if pc else "off")
+    if old:
+        presence = "in" if pc and old.presence == "off" else old.presence
+        new = replace(old, build=replace(old.build, joined=sheet), presence=presence, origin="file")
+    state = replace(state, characters=state.characters | {event.who: new})
+    was = old.build.joined if old else None
+    return paid(state, event.who, purse.carried(new.purse, was, sheet))
+
+
+def _started(state: State, event: e.Started) -> State:
+    """A new night clears the stage, but for those still in a fight or a hold."""
+    if event.session == state.session:
+        # An undone `start` has come back, and the session was opened again in the meantime.
+        if event.entry:
+            raise Contradiction(f"starts session {event.session} a second time")
+        return state
+    busy = {who for hold in state.holds for who in (hold.holder, hold.victim)}
+    busy |= {seat.who for seat in state.fight.seats} if state.fight else set()
+    characters = {}
+    for who, character in state.characters.items():
+        if character.pc:
+            characters[who] = replace(character, purse=replace(character.purse, disad=ZERO))
+        elif who in busy or not state.session:
+            characters[who] = character
+        elif character.origin != "spawned":
+            off = character.presence == "in"
+            characters[who] = replace(character, presence="off") if off else character
+    return replace(
+        state, session=event.session, title=event.title, open=True, characters=characters
+    )
+
+
+def _titled(state: State, event: e.Titled) -> State:
+    return replace(state, title=event.title)
+
+
+def _ended(state: State, event: e.Ended) -> State:
+    if not state.open:
+        raise Contradiction("ends a session that is not open")
+    for who in event.paid:
+        character = one(state, who)
+        marks = {mark: n for mark, n in character.marks.items() if not mark.startswith("award:")}
+        state = paid(state, who, purse.awarded(character.purse, event.points), marks=marks)
+    state = replace(state, open=False)
+    return state if state.fight else everyone(state, steadied)
+
+
+def _day(state: State, event: e.DayBegan) -> State:
+    def rested(character: Character) -> Character:
+        marks = {mark: n for mark, n in character.marks.items() if not mark.startswith("day:")}
+        return replace(character, marks=marks)
+
+    return replace(everyone(state, rested), day=state.day + 1)
+
+
+FOLDS: Folds = {
+    e.SetupRead: _setup,
+    e.SkillsRead: _skills,
+    e.SheetRead: _sheet,
+    e.Started: _started,
+    e.Titled: _titled,
+    e.Ended: _ended,
+    e.DayBegan: _day,
+}

@@ -1,0 +1,73 @@
+"""The night around the dice: sessions, notes, who comes and goes, turns and corrections."""
+
+from msgspec.structs import replace
+
+from rules.log import events as e
+from rules.telling.rows import Row
+from rules.telling.wording.teller import Teller, Wording
+
+_PRESENCE = {"in": " is here", "away": " is away", "retired": " retires"}
+
+
+def _started(teller: Teller, event: e.Started) -> None:
+    title = f": {event.title}" if event.title else ""
+    teller.add(f"Session {event.session} starts{title}", tone="note")
+
+
+def _noted(teller: Teller, event: e.Noted) -> None:
+    text = f"{'(secret) ' if event.secret else ''}{event.text}"
+    kind = "Secret note" if event.secret else "Note"
+    teller.rows.append(Row(text, f"{kind}: {event.text}", tone="note"))
+
+
+def _joined(teller: Teller, event: e.Joined) -> None:
+    """Only a latecomer who has not just entered is told; the first turn gives the order."""
+    fight, entered = teller.before.fight, f"{teller.short(event.who)} enters"
+    if fight and fight.round and all(row.what != entered for row in teller.rows):
+        teller.add(" joins the fight", event.who, tone="quiet")
+
+
+def _turn(teller: Teller, turn: e.TurnBegan) -> None:
+    fight, rows = teller.before.fight, teller.rows
+    if fight and not fight.round and rows:
+        order = ", ".join(teller.name(seat.who) for seat in fight.seats)
+        rows[-1] = replace(rows[-1], sentence=f"{rows[-1].sentence} Order: {order}.")
+    what = f"Round {turn.round}: {teller.short(turn.who)}"
+    rows.append(Row(what, f"Round {turn.round}: {teller.name(turn.who)}'s turn.", tone="quiet"))
+
+
+def _committed(teller: Teller, event: e.Committed) -> None:
+    # The other stances are plain from the rolls that took them.
+    if event.stance.endswith("defence"):
+        teller.add(f" makes an {event.stance}", event.who)
+
+
+def _undone(teller: Teller, event: e.Undone) -> None:
+    if teller.gm:
+        teller.add(f"{'Redid' if event.redo else 'Undid'} {event.summary}", tone="quiet")
+
+
+def _fixed(teller: Teller, event: e.Fixed) -> None:
+    target = f"{event.past_session}.{event.target}" if event.past_session else event.target
+    teller.add(f"{'Rerolled' if event.reroll else 'Fixed'} entry {target}", tone="quiet")
+    # What follows belongs to an earlier moment, whose state is not at hand.
+    teller.folding = False
+
+
+WORDING: Wording = {
+    e.Started: _started,
+    e.Titled: lambda t, event: t.add(f"The session is now called {event.title}", tone="note"),
+    e.DayBegan: lambda t, _: t.add(f"Day {t.state.day} begins", tone="note"),
+    e.Noted: _noted,
+    e.Remarked: lambda t, event: t.add(event.text, tone="quiet"),
+    e.Spawned: lambda t, event: t.add(" enters", event.who),
+    e.Kept: lambda t, event: t.add(f"{t.before.name(event.who)} is kept, as {event.name}"),
+    e.PresenceChanged: lambda t, event: t.add(_PRESENCE[event.presence], event.who),
+    e.FightBegan: lambda t, _: t.add("A fight begins", tone="note"),
+    e.FightEnded: lambda t, _: t.add("The fight is over", tone="note"),
+    e.Joined: _joined,
+    e.TurnBegan: _turn,
+    e.Committed: _committed,
+    e.Undone: _undone,
+    e.Fixed: _fixed,
+}
