@@ -1,0 +1,124 @@
+"""The cache makes opening quick, and nothing done to it changes a result."""
+
+import os
+import random
+import shutil
+import stat
+
+import pytest
+
+from saves import Campaign, log
+from saves.private import Private
+from tests.saves.running import hashmark, play, session_file
+
+NIGHTS = [
+    *("start", "rook stealth =15", "rook stealth =15", "rook stealth =15", "award zoe +4", "end"),
+    *("start", "undo 1.5", "hp rook -3", "award rook +7", "end"),
+    *("start", "fix 1.3 +5", "undo 2.2", "end"),
+    *("start", "undo 2.4", "end"),
+]
+VIEWS = [["show", "--json"], ["show", "--json", "--at", "2"], ["ledger"], ["recap", "1"]]
+
+
+def views(folder):
+    return [hashmark(folder, *words) for words in VIEWS]
+
+
+@pytest.fixture
+def played(table):
+    campaign = table()
+    play(campaign, *NIGHTS)
+    return campaign
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_corrections_reach_across_sessions(played, cache):
+    campaign = Campaign.open(played.folder, cache)
+    rook, zoe = (campaign.state.characters[who].purse for who in ("rook", "zoe"))
+    assert (rook.free, rook.tied, rook.hashes, zoe.free) == (4, {}, {"stealth": 2}, 8)
+    rook, zoe = (campaign.at(2).characters[who].purse for who in ("rook", "zoe"))
+    assert (rook.free, rook.tied, rook.hashes, zoe.free) == (9, {"stealth": 1}, {}, 2)
+
+
+def test_no_damage_to_the_cache_changes_a_result(played):
+    cache, dice = Private.cache(played.folder).folder, random.Random(3)
+    shutil.rmtree(cache)
+    expected = views(played.folder)
+
+    def flipped(data):
+        place = dice.randrange(len(data))
+        return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+    files = sorted(cache.iterdir())
+    assert len(files) == 7
+    for path in files:
+        data, other = path.read_bytes(), dice.choice(files).read_bytes()
+        for damaged in (b"", data[: len(data) // 2], flipped(data), other):
+            path.write_bytes(damaged)
+            assert views(played.folder) == expected
+        path.unlink()
+        assert views(played.folder) == expected
+        path.write_bytes(data)
+
+
+def test_a_cache_from_before_a_correction_is_not_believed(played, tmp_path):
+    cache = Private.cache(played.folder).folder
+    old = shutil.copytree(cache, tmp_path / "old")
+    play(played, "undo 1.5", "start")
+    shutil.copytree(old, cache, dirs_exist_ok=True)
+    assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 4
+
+
+def test_an_edit_that_keeps_an_old_files_size_and_time_is_seen(played):
+    path = session_file(played)
+    was = path.stat()
+    path.write_text(path.read_text("utf-8").replace("points = 4\n", "points = 9\n"), "utf-8")
+    os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns))
+    assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 13
+
+
+def test_looking_back_at_an_edited_file_neither_hides_the_edit_nor_spoils_the_cache(played):
+    campaign, path = Campaign.open(played.folder), session_file(played)
+    text = path.read_text("utf-8")
+    for state in Private.cache(played.folder).folder.glob("*.state"):
+        state.unlink()
+    path.write_text(text.replace("points = 4\n", "points = 9\n"), "utf-8")
+    campaign.log._open.pop(1, None)
+    campaign.history.night(1)
+    assert not list(Private.cache(played.folder).folder.glob("*.state"))
+    assert campaign.refresh()
+    assert campaign.state.characters["zoe"].purse.free == 13
+
+
+def test_the_cache_is_private_and_one_that_is_not_goes_unused(played):
+    private = Private.cache(played.folder)
+    assert stat.S_IMODE(private.folder.stat().st_mode) == 0o700
+    private.save("number", 7)
+    assert private.load("number", int) == 7
+    private.folder.chmod(0o777)
+    assert private.load("number", int) is None
+
+
+def test_a_campaign_works_with_nowhere_to_keep_a_cache(played, monkeypatch):
+    for kind in ("CACHE", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(played.folder / "campaign.toml"))
+    assert hashmark(played.folder, "do", "start", "undo 1.5").status == 0
+    assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 4
+
+
+def test_opening_and_rolling_do_not_read_the_old_sessions(table, monkeypatch):
+    campaign, read = table(), []
+    play(campaign, *["start", "end"] * 12, "start")
+    Campaign.open(campaign.folder)
+
+    def reading(path, most, real=log.read_stamped):
+        read.append(path.name)
+        return real(path, most)
+
+    monkeypatch.setattr(log, "read_stamped", reading)
+    campaign = Campaign.open(campaign.folder)
+    assert set(read) == {"0012.toml", "0013.toml"}
+    read.clear()
+    play(campaign, "rook stealth", "rook stealth")
+    assert not campaign.poll()
+    assert read == []

@@ -1,0 +1,159 @@
+"""What `recap`, `ledger`, and `replay` and `watch` without a screen, print."""
+
+import csv
+import subprocess
+from itertools import takewhile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from tests.saves.running import PROGRAM, ROOT, contents, hashmark, play
+from tui.reports.recap import literal
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+AWKWARD = [
+    "*bold* _it_ `code` ~~gone~~ <b>x</b> &amp; \\",
+    "[link](target) ![image](x) <a@b> [b]x[/]",
+    "# heading #",
+    "1. one",
+    "12) twelve",
+    "- - -",
+    "> quote | cell",
+    "+ plus @everyone :smile: $x$",
+]
+
+
+def rendered(markdown):
+    """The text of each block. Any markup within one is given by its name."""
+    blocks = (token for token in MARKDOWN.parse(markdown) if token.type == "inline")
+    return [
+        "".join(x.content if x.type == "text" else f"{{{x.type}}}" for x in block.children)
+        for block in blocks
+    ]
+
+
+@settings(max_examples=400)
+@given(st.text("\\`*_[]()<>&~|#!+-=.:;1 aw/\"'", min_size=1, max_size=8).filter(str.strip))
+def test_any_text_stays_text_in_markdown(text):
+    assert rendered(f"- {literal(text)}") == [text.strip()]
+    assert MARKDOWN.render(f"- {literal(text)}").count("<") == 4
+
+
+def test_recap_shows_what_users_typed_as_they_typed_it(table):
+    campaign = table(star='name = "*Star* <i>"')
+    play(campaign, f"start {AWKWARD[2]}", *(f"note {text}" for text in AWKWARD))
+    play(campaign, "award star +1 for **this**", "star dx -1 _fog_ =18")
+    blocks = rendered(hashmark(campaign.folder, "recap").out)
+    assert blocks[0] == f"Session 1: {AWKWARD[2]}"
+    assert blocks[2 : 3 + len(AWKWARD)] == ["Notes", *AWKWARD]
+    assert blocks[-4].startswith("*Star* <i>: DX 10 -1 _fog_, rolled 18, critical failure")
+    assert blocks[-2:] == [
+        "{strong_open}*Star* <i>{strong_close}: 1 free CP, DX 1/3",
+        "+1 CP, for **this**",
+    ]
+
+
+@pytest.fixture
+def secretive(table):
+    """Every secret has the word `hush` in it, or is Zoë's PER, or is a number of the thug's."""
+    campaign = table()
+    play(campaign, "start", "note first", "gmnote hush one", "note oops hush", "undo")
+    play(campaign, *["zoe per -1 hush secret =18"] * 3, 'dice 2d "hush" secret =7')
+    play(campaign, "rook stealth -1 hush =18", "fix 10 secret", "thug wrestling +777 =3")
+    play(campaign, *["rook stealth =14"] * 2, "rook dx =15", "rook dx =15", "rook dx =15")
+    play(campaign, "fight thug", "hp thug -8 hush", "condition thug unconscious", "fight end")
+    campaign.do("note last")
+    return campaign
+
+
+def test_recap_has_the_night_and_none_of_its_secrets(secretive):
+    text = "\n".join(rendered(hashmark(secretive.folder, "recap").out))
+    for secret in ("hush", "PER", "777", "Wrestling 11", "Stealth +1", "5/13"):
+        assert secret not in text
+    assert "Notes\nfirst\nlast\n" in text
+    assert "Alley Thug: Wrestling, critical success." in text
+    assert text.count("DX 14, rolled 15") == 1
+    assert "1 round. Down: Alley Thug unconscious." in text
+    assert "0 free CP, DX +1 tied, Stealth 2/3" in text
+
+
+def test_recap_for_the_gm_has_them_all(secretive):
+    text = "\n".join(rendered(hashmark(secretive.folder, "recap", "--gm").out))
+    assert text.count("Zoë Marsh: PER 10 (secret) -1 hush") == 3
+    for told in ("(secret) hush one", "Hush 2d (secret)", "Wrestling 11 +777", "PER +1 tied"):
+        assert told in text
+    assert "oops" not in text
+
+
+def test_recap_applies_corrections_from_later_sessions(table):
+    campaign = table()
+    play(campaign, "start", "note wrong", "note right", "end", "start", "undo 1.2")
+    assert "\n## Notes\n\n- right\n\n" in hashmark(campaign.folder, "recap", "1").out
+
+
+def test_the_ledger_runs_its_balances_across_sessions(table):
+    campaign = table()
+    play(campaign, "start", *["rook stealth =15"] * 3, "award rook +9 slip", "disad rook 2", "end")
+    play(campaign, "start", "undo 1.5", "spend rook stealth")
+    rows = list(
+        csv.DictReader(hashmark(campaign.folder, "ledger", "rook", "--csv").out.split("\n"))
+    )
+    columns = ("session", "entry", "kind", "trait", "gained", "spent", "free", "tied")
+    assert [",".join(row[name] for name in columns) for row in rows] == [
+        "1,4,hashes,Stealth,1,0,0,1",
+        "1,6,disad,,2,0,2,1",
+        "1,7,session,,1,0,3,1",
+        "2,3,purchase,Stealth,0,2,2,0",
+    ]
+    lines = hashmark(campaign.folder, "ledger").out.splitlines()
+    assert [line.split()[1] for line in lines] == ["Who", "Rook", "Rook", "Rook", "Zoë", "Rook"]
+    assert lines[-1].split()[:6] == ["2.3", "Rook", "Adair", "-2", "2", "0"]
+
+
+def test_no_cell_of_the_ledger_is_a_formula(table):
+    campaign = table(**{"=a": 'name = "@Ann"'})
+    reasons = ["=SUM(A1)", "+x", "-x", "@x", "a,=b", "a;=b"]
+    play(campaign, *(f'award ann +1 "{reason}"' for reason in reasons), "award ann -1")
+    text = hashmark(campaign.folder, "ledger", "--csv").out
+    rows = list(csv.reader(text.splitlines()))
+    assert [row[6].removeprefix("'") for row in rows[1:-1]] == reasons
+    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def test_replay_prints_a_session_as_the_table_saw_it(table):
+    campaign = table()
+    play(campaign, "start Docks", "rook stealth =13", "hp rook -2", "undo", "end", "start")
+    campaign.do("undo 1.2")
+    sheet = campaign.folder / "characters" / "rook.toml"
+    sheet.write_text(sheet.read_text("utf-8").replace("DX = 14", "DX = 18"), "utf-8")
+    before = contents(campaign.folder)
+    heading, *lines = hashmark(campaign.folder, "replay", "1").out.splitlines()
+    assert heading.endswith("session 1 (ended), Docks")
+    assert [line.split()[0] for line in lines] == ["1.1", "1.2", "1.3", "1.4", "1.5"]
+    assert lines[1] == "1.2 Rook Adair: Stealth 12, rolled 13, failure by 1. Hash 1/3."
+    assert lines[2].endswith("HP 10/12. [undone by 1.4]")
+    assert hashmark(campaign.folder, "replay", "1.3").out.endswith("HP 10/12.\n")
+    assert contents(campaign.folder) == before
+
+
+def test_watch_follows_the_table_without_its_secrets_and_takes_no_commands(secretive):
+    line = [*PROGRAM, "-C", secretive.folder, "watch"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(line, cwd=ROOT, **pipes) as child:
+        text = "".join(takewhile(lambda told: told != "Note: last\n", child.stdout))
+        play(secretive, "gmnote hush two", "note live")
+        assert child.stdout.readline() == "Note: live\n"
+        before = contents(secretive.folder)
+        assert child.communicate("award rook +9\n")[0] == ""
+    assert (child.returncode, contents(secretive.folder)) == (0, before)
+    assert "Note: first\n" in text and "Alley Thug is unconscious" in text
+    for secret in ("hush", "PER", "777", "Wrestling 11", "tied to Stealth", "5/13"):
+        assert secret not in text
+
+
+def test_watch_does_not_quote_a_broken_file(secretive):
+    (secretive.folder / "characters" / "thug.toml").write_text('name = "Thug"\nhush = 1')
+    ran = hashmark(secretive.folder, "watch")
+    assert (ran.status, "hush" in ran.err, "hashmark check" in ran.err) == (1, False, True)
