@@ -60,11 +60,14 @@ def fixed(title: str, items: Iterable[Item]) -> Menu:
 
 
 def rank(query: str, name: str) -> int | None:
-    """0 if the name begins as the query does, 1 if it only holds its words, and else None."""
+    """Lower is closer: the whole name, its start, the starts of its words, or inside them."""
     words, wanted = words_of(name), words_of(query)
-    if not all(any(word.startswith(part) for word in words) for part in wanted):
-        return None
-    return 0 if not wanted or words[0].startswith(wanted[0]) else 1
+    if not wanted or words == wanted:
+        return 0
+    if all(any(word.startswith(part) for word in words) for part in wanted):
+        return 1 if words[0].startswith(wanted[0]) else 2
+    inside = (len(part) > 2 and any(part in word for word in words) for part in wanted)
+    return 3 if all(inside) else None
 
 
 def searched(query: str, names: Iterable[str]) -> list[str]:

@@ -32,7 +32,7 @@ def number(typed: str, what: str) -> Decimal:
 def _row(name: str, value: object = "", points: Decimal | None = None, note: str = "") -> Line:
     cost = f"[{plain(points)}]" if points else ""
     return (
-        (pad(name, 24), "plain"),
+        (pad(name, 32), "plain"),
         (f"{value!s:>4} ", "strong"),
         (f"{cost:<7}", "points"),
         (note, "quiet"),
@@ -45,7 +45,7 @@ class BuilderPage(FormPage):
         path = "mundane" if campaign.book.settings.paths else None
         self.draft = Draft(campaign.book, Sheet("New character", path=path))  # type: ignore[arg-type]
         self._removers: dict[object, Callable[[], None]] = {}
-        super().__init__("", Menu("Sheet", self._items, searches=True))
+        super().__init__("", Menu("Sheet", self._items, self._scores, searches=True))
         self._ask_name()
 
     def titles(self) -> tuple[str, str, str]:
@@ -74,8 +74,10 @@ class BuilderPage(FormPage):
             return super().hints(width)
         if broken := budget.broken_limits(self.draft.profile):
             return self.said(f"Against the rules: {'; '.join(broken)}.", "warning", width)
-        guide = "Type to add a skill or trait. A number sets it: `dx 14`, `stealth 13`, `luck 15`."
-        return self.said(f"{guide} Type `save` when it is done.", "quiet", width)
+        guide = "Type to add: `dx 14`, `stealth 13`, `luck`, `weapon`, `spell`, `dr 2`."
+        return self.said(
+            f"{guide} Left and Right lower and raise a line, and `save` ends it.", "quiet", width
+        )
 
     def press(self, key: events.Key) -> None:
         item = None if self.field or self.line.value else self.list.chosen
@@ -105,6 +107,12 @@ class BuilderPage(FormPage):
         self.ask("Name", lambda name: self.draft.change(name=tidy(name)), self.draft.sheet.name)
 
     # The sheet
+
+    def _scores(self, room: Room) -> str:
+        """The basic attributes stay in sight, however far down the list is."""
+        who = self.draft.profile
+        basic = (name for name, row in who.attributes.items() if not row.of)
+        return " " * 9 + " ".join(f"{name}:{who.score(name)}" for name in basic)
 
     def _items(self, room: Room) -> list[Item]:
         if room.query.strip():

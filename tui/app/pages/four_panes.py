@@ -25,7 +25,8 @@ class FourPanes(Page):
         self.zoomed = False
         # Whose sheet a large terminal shows.
         self.shown = ""
-        self.party = self.pane("party", party.roster(self.now, self._pick))
+        roster = party.roster(self.now, self._pick, lambda: self.active is self.party)
+        self.party = self.pane("party", roster)
         self.rolls = self.pane("rolls", rolls.rolls(self.now, lambda: self.active is self.rolls))
         self.grapple = self.pane("grapple", grapple.holds(self.now))
         self.ledger = self.pane("ledger", ledger.purses(self.now))
@@ -56,6 +57,7 @@ class FourPanes(Page):
                 self.active.reset()
             self.zoomed = False
             self.rolls.stale()
+            self.party.stale()
         super().activate(pane)
 
     def leave(self) -> None:
@@ -107,7 +109,7 @@ class FourPanes(Page):
     def _needs(self) -> tuple[int, int, int]:
         """The rows that the party, the holds and the ledger would like, borders included."""
         state, per_hold = self.scene.state, 2 if self.scene.gm else 1
-        party_rows = len(state.roster) + (0 if state.pcs else 4)
+        party_rows = len(state.roster) + 3 * (self.scene.live and not state.pcs)
         return party_rows + 2, max(1, per_hold * len(state.holds)) + 2, max(1, len(state.pcs)) + 2
 
     def _usual(self, area: Region) -> dict[Pane, Region]:
@@ -123,6 +125,7 @@ class FourPanes(Page):
 
     def _wide(self, area: Region) -> dict[Pane, Region]:
         party_rows, hold_rows, ledger_rows = self._needs()
+        party_rows += 3 * (self.active is self.party and self.scene.live)
         left, right = area.split_vertical(min(76, area.width * 42 // 100))
         roster, sheet = left.split_horizontal(min(party_rows, area.height * 2 // 3))
         top = max(hold_rows, ledger_rows, area.height // 3)

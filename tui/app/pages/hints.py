@@ -47,10 +47,11 @@ def of_item(item: Item, preview: Preview | None, width: int) -> list[Line]:
     if preview is None:
         return [command]
     role = "warning" if preview.refused else "note"
-    return [command, *cut(_wrapped(preview.text, role, width), width, 1)]
+    return [command, *cut(_wrapped(preview.text, role, width), width)]
 
 
-def of_question(waiting: Waiting, width: int) -> list[Line]:
+def of_question(waiting: Waiting, width: int, overtaken: bool) -> list[Line]:
+    """`overtaken` is true while a whole command is being typed in place of an answer."""
     if isinstance(waiting, Review):
         return _wrapped(f"Enter runs: {'; '.join(waiting.lines())}", "note", width)
     if isinstance(waiting, Choice):
@@ -65,6 +66,7 @@ def of_question(waiting: Waiting, width: int) -> list[Line]:
         others = ["±N", "pass", "fail"] if question.kind == "roll" else ["!N for the result"]
         words = question.choices or (*others, "skip")
         prompt, how = question.prompt, f"Enter rolls, or type the dice. Also: {', '.join(words)}"
+    how = "Enter takes the default for what is left, and then runs this line" if overtaken else how
     return [*_wrapped(prompt, "accent", width), ((f" {how}", "quiet"),)]
 
 

@@ -31,8 +31,9 @@ class Footer(Canvas):
     def offer(self, keys: Sequence[Key]) -> None:
         line: list[Span] = []
         self._ends = []
+        spaced = sum(len(shown) + len(does) + 3 for shown, does, _ in keys) <= self.area.width + 1
         for shown, does, name in keys:
-            line += [(f" {shown} ", "key"), (does, "bar"), (" " * (self.area.width > 90), "bar")]
+            line += [(f" {shown} ", "key"), (does, "bar"), (" " * spaced, "bar")]
             self._ends.append((width_of(line), name))
         self.show([tuple(line)], "bar")
 
@@ -85,7 +86,7 @@ class Page(Screen[None]):
 
     def prompt(self) -> str | None:
         """The label of the line; None when there is nothing to type."""
-        return "find: " if self.active and self.active.menu.searches else None
+        return " find: " if self.active and self.active.menu.searches else None
 
     def hints(self, width: int) -> list[Line]:
         return self.said(*self.message, width)

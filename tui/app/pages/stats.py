@@ -11,8 +11,8 @@ from tui.app.menu import Item, Menu, Room, say
 from tui.app.pages.page import Key, ListPage
 from tui.app.text import Span, pad
 
-_HEIGHTS = "▁▂▃▄▅▆▇█"
-_PLAIN_HEIGHTS = "_.,-=+*#"
+_HEIGHTS = "▁▂▃▄▅▆▇"
+_PLAIN_HEIGHTS = "_.-=+*#"
 
 
 class StatsPage(ListPage):
@@ -29,7 +29,7 @@ class StatsPage(ListPage):
         heights = _PLAIN_HEIGHTS if self.host.ascii else _HEIGHTS
         columns = min(width, 6 * len(earned))
         picked = (earned[-(-(n + 1) * len(earned) // columns) - 1] for n in range(columns))
-        return "".join(heights[max(0, int(points * 7 / most))] for points in picked)
+        return "".join(heights[max(0, int(points * 6 / most))] for points in picked)
 
     def _items(self, room: Room) -> list[Item]:
         figures = self._figures
@@ -40,7 +40,10 @@ class StatsPage(ListPage):
         width = min(max(8, room.width // 4), 6 * len(figures.sessions))
         found = [say(f"{f'CP earned, {span}':<{max(31, width + 23)}} Failed most", "accent")]
         for who, name in self._names.items():
-            earned, failed = figures.earned[who], figures.failures[who].most_common(4)
+            earned, failed = figures.earned[who], figures.failures[who].most_common(8)
+            names = [f"{trait} {count}" for trait, count in failed]
+            while len(names) > 1 and len(", ".join(names)) > room.width - max(32, width + 24):
+                names.pop()
             climb = self._climb(earned, most, width)
             line = (
                 (f"{pad(name, 16)} ", "strong"),
@@ -48,7 +51,7 @@ class StatsPage(ListPage):
                     f"{climb} {plain(earned[-1]):<{max(13 - width, 5)}} ",
                     "points",
                 ),
-                (", ".join(f"{trait} {count}" for trait, count in failed) or "nothing", "plain"),
+                (", ".join(names) or "nothing", "plain"),
             )
             found.append(Item(line))
         return [
@@ -70,12 +73,12 @@ class StatsPage(ListPage):
         top = max(*due.values(), *totals.values())
         found = [say(title, "accent")]
         for row in range(rows, 0, -1):
-            spans: list[Span] = [(" " * 6, "plain")]
+            spans: list[Span] = [(" " * 5, "plain")]
             for total, expected in due.items():
                 filled = totals[total] and max(1, round(totals[total] * rows / top)) >= row
                 marked = max(1, round(expected * rows / top)) == row
                 bar = ("█" if filled else " ") * (cell - 2)
-                spans += [(" ", "plain"), (bar, "note"), ("o" if marked else " ", "points")]
+                spans += [(" o" if marked else "  ", "points"), (bar, "note")]
             found.append(Item(tuple(spans)))
 
         def axis(label: str, values: list[object], role: str) -> Item:

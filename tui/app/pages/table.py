@@ -102,13 +102,15 @@ class TablePage(FourPanes):
     def hints(self, width: int) -> list[Line]:
         text, waiting = self.line.value, self.desk.waiting
         item = self.active.chosen if self.active and not self._reviewing else None
+        nested = self.active is not None and self.active.nested
         if self.message[0] and (self.message[1] == "bad" or not waiting):
             lines = self.said(*self.message, width)
             return lines if self.message[1] == "bad" else hints.cut(lines, width)
         if item and (item.run or item.fill):
-            return hints.of_item(item, self.preview(item.run) if item.run else None, width)
-        if waiting and not (text.strip() and " " in text and self.desk.is_command(text)):
-            return hints.of_question(waiting, width)
+            lines = hints.of_item(item, self.preview(item.run) if item.run else None, width)
+            return [*lines, (), ()][:3] if nested else hints.cut(lines, width)
+        if waiting:
+            return hints.of_question(waiting, width, " " in text and self.desk.is_command(text))
         if text.strip() and not self.active and not text.lstrip().startswith("#"):
             cycling = self.completer.choices if self.completer.cycling(text) else None
             return hints.of_preview(self.preview(text), cycling, width)

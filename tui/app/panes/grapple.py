@@ -74,8 +74,8 @@ def _resolver(scene: Scene, hold: Hold, room: Room) -> list[Item]:
     found = [say(f"{'':<20}roll  hit  works  dice power", "accent")]
     found += [_option_item(scene, option) for option in options(state, hold)]
     if free := grapple.escape_forecast(state, hold):
-        turns = ", ".join(f"{n}: {percent(free[n - 1])}" for n in (1, 3, 5))
-        found += prose(f"Free within so many turns of trying, {turns}", room, "note")
+        one, three, five = (percent(free[turn]) for turn in (0, 2, 4))
+        found += prose(f"Free in 1 turn {one}, in 3 {three}, in 5 {five}", room, "note")
     return found
 
 

@@ -34,10 +34,12 @@ def _progress(parts: list[str], room: int) -> list[Span]:
     for number, part in enumerate(parts):
         left = len(parts) - number - 1
         if cell_len(part) + 2 + 2 * bool(left) > room and spans:
-            return [*spans, (" …", "quiet")]
-        spans.append(
-            (f"  {part}" if spans else f" {part}", "points" if "tied" in part else "quiet")
-        )
+            return [*spans, (" …" * (room >= 2), "quiet")]
+        name, _, count = part.removesuffix(" tied").rpartition(" ")
+        if cell_len(part) + 1 > room:
+            part = f"{pad(name, room - len(count) - 2).rstrip()} {count}"
+        role = "points" if count.startswith("+") else "quiet"
+        spans.append((f"  {part}" if spans else f" {part}", role))
         room -= cell_len(spans[-1][0])
     return spans
 

@@ -119,7 +119,7 @@ def _changed(scene: Scene, who: Character) -> bool:
     return held or not same
 
 
-def roster(now: Now, picked: Callable[[str], None]) -> Menu:
+def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool]) -> Menu:
     laid: list[_Columns] = []
 
     def items(room: Room) -> list[Item]:
@@ -140,8 +140,7 @@ def roster(now: Now, picked: Callable[[str], None]) -> Menu:
             mark = ">" if turn else "*" if _changed(scene, who) else " "
             opens = (lambda one=who.id: _open(now, one, picked)) if seen else None
             found.append(Item(line, opens=opens, key=who.id, mark=mark))
-        if scene.live and (not state.pcs or room.height > len(found) + 4):
-            found += [say("")] * bool(found)
+        if scene.live and (not state.pcs or is_active()):
             found += [Item(((label, "quiet"),), run=verb, key=verb) for label, verb in _JOINING]
         return found
 
@@ -171,7 +170,8 @@ def sheet_items(now: Now, who: str, room: Room) -> list[Item]:
     typed = typed_name(who)
 
     def command(trait: str) -> str:
-        return f"roll {typed} {trait}" if trait and scene.live else ""
+        verb = "cast" if trait in scene.state.profile(who).sheet.spells else "roll"
+        return f"{verb} {typed} {trait}" if trait and scene.live else ""
 
     lines = sheet_lines(scene.state, who)
     if room.query.strip():

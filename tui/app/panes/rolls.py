@@ -39,6 +39,9 @@ def _lines(row: Row, width: int) -> list[Line]:
         note = [(row.note, noted)]
         return [*lines[:-1], apart(lines[-1], note, width)] if row.note else lines
     left = max(12, min(56, width - _RESULT - _NOTE - 7))
+    needs = 6 + max(_RESULT, len(row.result)) + 1 + cell_len(row.note)
+    # A long line pushes its dice to the right before it takes a second row.
+    left = max(left, cell_len(row.what)) if cell_len(row.what) + needs <= width else left
     *folded, what = wrap(row.what, left)
     role = "struck" if struck else "plain"
     first: Line = (

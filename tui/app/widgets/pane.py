@@ -109,6 +109,8 @@ class Pane(Canvas):
         start = frame.top if cursor is None else cursor
         goal = max(0, min(len(items) - 1, start + steps))
         ahead = range(goal, len(items)) if steps > 0 else range(goal, -1, -1)
+        if not items:
+            return
         stop = next((number for number in ahead if items[number].acts), None)
         if stop is not None and (abs(stop - goal) < self._rows):
             frame.cursor = stop
