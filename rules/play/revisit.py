@@ -120,10 +120,13 @@ class Revisit:
         names = [name for roll in rolled for name in (roll.who, roll.against, roll.trait)]
         try:
             run(self.entry.line, again, names)
+        except Refusal as refusal:
+            raise Refusal(f"Entry {self.ref}, judged again: {refusal}") from None
         finally:
             play.forecast = again.forecast and f"{self.ref}: {again.forecast}"
             play.events = again.events
-        self._require_same_people(again)
+            # Even if it stopped at a question, which would then be about the wrong people.
+            self._require_same_people(again)
         if not self.discarded and not undoing and _facts(again.events) == _facts(self.events):
             raise Refusal(f"That would change nothing in entry {self.ref}.")
         target, past_session = corrections.aim(play, self.ref)
