@@ -29,6 +29,10 @@ class System(SkillSystem):
             START[skill.difficulty], skill.difficulty
         )
 
+    def first_point(self, skill: Skill) -> int:
+        """How much of the start is shown as bought with the points, and not in its own working."""
+        return 0
+
     def steps(self, skill: Skill, points: Decimal) -> int | None:
         """The levels above the start that these points pay for; None if they pay for none."""
         whole = int(points) // 3 if skill.difficulty == "wildcard" else int(points)
@@ -75,7 +79,7 @@ class System(SkillSystem):
         steps = self.steps(skill, points + credit)
         if steps is None or (default and default.value > start.value + steps):
             return default
-        paid = f"{steps:+} for {counted(points, 'point')}"
+        paid = f"{steps + self.first_point(skill):+} for {counted(points, 'point')}"
         if credit and default:
             paid += f" and {plain(credit)} from its default, {' '.join(default.working)}"
         source = default.source if credit and default else ""

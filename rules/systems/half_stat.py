@@ -37,8 +37,13 @@ class System(basic.System):
             offset = _NO_DEFAULT[skill.difficulty] if skill.default is None else 5 + skill.default
         score = who.score(skill.base)
         half = Level(score // 2, (f"{_spoken(skill.base)} {score} / 2",))
-        first = 3 if skill.difficulty in ("very hard", "wildcard") else 4
-        return half.plus(offset, "cost base").plus(first, "trained")
+        cost_base = half.plus(offset, "cost base")
+        return Level(cost_base.value + self.first_point(skill), cost_base.working)
+
+    def first_point(self, skill: Skill) -> int:
+        if self._whole(skill):
+            return 0
+        return 3 if skill.difficulty in ("very hard", "wildcard") else 4
 
     def training(self, who: Profile, skill: Skill) -> int | None:
         if not who.trained(skill):

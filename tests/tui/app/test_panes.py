@@ -67,7 +67,7 @@ async def test_the_pickers_make_party_rolls_and_contests(table, seated, loaded):
 async def test_a_sheet_shows_working_and_takes_a_modifier(table, seated):
     async with seated(table()) as gm:
         await gm.type("sheet rook")
-        assert "melee 13 / 2 +4 trained +6 for 20 points" in gm.sees("party")
+        assert "melee 13 / 2 +10 for 20 points" in gm.sees("party")
         await gm.type("stealth -2 dark =11")
         assert gm.log == ["roll rook Stealth -2 dark =11"]
 

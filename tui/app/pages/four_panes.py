@@ -126,11 +126,11 @@ class FourPanes(Page):
     def _wide(self, area: Region) -> dict[Pane, Region]:
         party_rows, hold_rows, ledger_rows = self._needs()
         party_rows += 3 * (self.active is self.party and self.scene.live)
-        left, right = area.split_vertical(min(76, area.width * 42 // 100))
+        left, right = area.split_vertical(min(76, area.width * 40 // 100))
         roster, sheet = left.split_horizontal(min(party_rows, area.height * 2 // 3))
         top = max(hold_rows, ledger_rows, area.height // 3)
         upper, log = right.split_horizontal(min(top, area.height // 2))
-        holds, purses = upper.split_vertical(upper.width * 54 // 100)
+        holds, purses = upper.split_vertical(upper.width * 53 // 100)
         places = {self.party: roster, self.grapple: holds, self.ledger: purses, self.rolls: log}
         return places | {self.sheet: sheet}
 

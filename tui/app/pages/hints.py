@@ -28,8 +28,8 @@ def cut(lines: list[Line], width: int, rows: int = HINT_ROWS) -> list[Line]:
     return [*lines[: rows - 1], fit((*lines[rows - 1], *lines[rows]), width - 1)]
 
 
-def of_preview(preview: Preview, cycling: Sequence[Completion] | None, width: int) -> list[Line]:
-    choices = [choice.text for choice in cycling or preview.completions][:40]
+def of_preview(preview: Preview, completions: Sequence[Completion], width: int) -> list[Line]:
+    choices = [choice.text for choice in completions[:40]]
     if not choices:
         role = "warning" if preview.refused else "quiet" if preview.unfinished else "note"
         return cut(_wrapped(preview.text, role, width), width)

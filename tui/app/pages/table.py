@@ -112,8 +112,10 @@ class TablePage(FourPanes):
         if waiting:
             return hints.of_question(waiting, width, " " in text and self.desk.is_command(text))
         if text.strip() and not self.active and not text.lstrip().startswith("#"):
-            cycling = self.completer.choices if self.completer.cycling(text) else None
-            return hints.of_preview(self.preview(text), cycling, width)
+            preview = self.preview(text)
+            more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
+            cycling = self.completer.cycling(text)
+            return hints.of_preview(preview, self.completer.choices if cycling else more, width)
         if alarms := [self.host.trouble] if self.host.trouble else health.alarms(self.campaign):
             return self.said(alarms[0].replace("hashmark restore", "restore"), "bad", width)
         return self.said(hints.idle(self.scene, self.active, len(self.held.lines)), "quiet", width)

@@ -8,6 +8,7 @@ from saves.demo import demo_folder
 from saves.folder import create
 from tui.app.menu import Item, Menu, Room, fixed, prose, say
 from tui.app.pages.form import FormPage
+from tui.app.pages.page import Key
 
 
 class WelcomePage(FormPage):
@@ -17,6 +18,7 @@ class WelcomePage(FormPage):
 
     def _items(self, room: Room) -> list[Item]:
         return [
+            *prose("Hashmark runs a GURPS game night: rolls, grapples, fights and points.", room),
             *prose(f"There is no campaign in {self._folder.absolute()}", room),
             say(""),
             Item((("Make a new campaign…", "strong"),), opens=self._rulesets),
@@ -45,6 +47,9 @@ class WelcomePage(FormPage):
 
     def _open(self, folder: Path) -> None:
         self.host.sit_down(Campaign.open(folder))
+
+    def keys(self) -> list[Key]:
+        return [*super().keys(), ("^Q", "quit", "ctrl+q")]
 
     def leave(self) -> None:
         self.message = "Choose Quit, or press Ctrl+Q, to leave.", "note"

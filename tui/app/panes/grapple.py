@@ -70,13 +70,13 @@ def _option_item(scene: Scene, option: Option) -> Item:
 
 
 def _resolver(scene: Scene, hold: Hold, room: Room) -> list[Item]:
-    state = scene.state
-    found = [say(f"{'':<20}roll  hit  works  dice power", "accent")]
-    found += [_option_item(scene, option) for option in options(state, hold)]
+    state, found = scene.state, []
     if free := grapple.escape_forecast(state, hold):
         one, three, five = (percent(free[turn]) for turn in (0, 2, 4))
         found += prose(f"Free in 1 turn {one}, in 3 {three}, in 5 {five}", room, "note")
-    return found
+    power = "Grapple Power" if room.width > 60 else "GP"
+    found.append(say(f"{'':<20}roll  hit works  dice   {power}", "accent"))
+    return found + [_option_item(scene, option) for option in options(state, hold)]
 
 
 def _hold_menu(now: Now, holder: str, victim: str) -> Menu:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from rules.commands.phrases import typed_name
@@ -52,14 +53,20 @@ def purses(now: Now) -> Menu:
         width = min(10, max(map(cell_len, names.values()), default=0))
         for pc in state.pcs:
             free = f" {plain(pc.purse.free):>2} free"
+            parts, left = progress(state, pc.id), room.width - width - len(free)
             line = (
                 (pad(names[pc.id], width), "strong"),
                 (free, "points" if pc.purse.free else "plain"),
-                *_progress(progress(state, pc.id), room.width - width - len(free)),
+                *_progress(parts, left),
             )
             old = scene.before.characters.get(pc.id) if scene.before else pc
             mark = "*" if old is None or old.purse != pc.purse else " "
             found.append(Item(line, opens=lambda w=pc.id: _purse(now, w), key=pc.id, mark=mark))  # type: ignore[misc]
+            # With rows to spare, what did not fit goes underneath.
+            shown = sum(text.strip() not in ("", "…") for text, _ in line[2:])
+            if parts[shown:] and room.height >= 3 * len(state.pcs):
+                found[-1] = replace(found[-1], line=line[: 2 + shown])
+                found += prose("  ".join(parts[shown:]), room, "quiet", indent=width + 2)
         if (spare := room.height - len(found) - 1) > 1 and room.width >= 40:
             latest = _history(scene, islice(scene.ledger(), spare), width)
             found += [say("Latest", "accent"), *latest] if latest else []

@@ -83,7 +83,8 @@ def rolls(now: Now, is_active: Callable[[], bool]) -> Menu:
             ]
         if (night := scene.night) is None:
             start = "Type a character and a skill to make the first roll. F1 explains the rest."
-            return prose(start, room, "quiet") * (scene.live and bool(scene.state.pcs)) + found
+            start = start if scene.state.pcs else "First bring in a character: `new` or `import`."
+            return prose(start, room, "quiet") * scene.live + found
         margin = max(2, len(str(night.last_number))) + 1 if scene.gm else 0
         for place in reversed(range(scene.upto)):
             if len(found) >= room.height + room.depth:
