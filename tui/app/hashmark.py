@@ -1,7 +1,7 @@
 """The app. It hands each key to the page in front, in order, and watches the campaign's files."""
 
+import time
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 from textual import events
 from textual.app import App
@@ -9,10 +9,10 @@ from textual.theme import Theme
 
 from rules.errors import Refusal
 from saves.campaign import Campaign
-from saves.locking import may_write
+from tui.app.pages.doors import page_for
 from tui.app.pages.page import Page
 from tui.app.palette import BACKGROUNDS, palette
-from tui.settings import POLL_SECONDS, Looks
+from tui.settings import NOTICEABLE, POLL_SECONDS, Looks
 
 
 class Hashmark(App[None], inherit_bindings=False):
@@ -34,6 +34,7 @@ class Hashmark(App[None], inherit_bindings=False):
         self._first = first
         self._turning: list[Awaitable[object]] = []
         self._redraw_due = False
+        self._busy_since = 0.0
         self._light = looks.light
         self._dress()
 
@@ -67,13 +68,25 @@ class Hashmark(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self.poll)
+        if self.campaign:
+            self.campaign.log.progress = self._show_progress
         self.page.changed()
         self.page.redraw()
+
+    def _show_progress(self, done: int, total: int) -> None:
+        """A rebuild holds up Textual's own drawing, so this goes straight to the terminal."""
+        now = time.monotonic()
+        self._busy_since = self._busy_since or now
+        if now - self._busy_since >= NOTICEABLE and self._driver:
+            bar = f" Replaying session {done + 1} of {total}".ljust(self.size.width - 1)
+            self._driver.write(f"\x1b[{self.size.height};1H\x1b[0;7m{bar}\x1b[0m")
+            self.page.footer.refresh()
 
     def on_resize(self) -> None:
         self.soon()
 
     def poll(self) -> None:
+        self._busy_since = 0.0
         if self.campaign is None or not self.screen_stack:
             return
         try:
@@ -141,7 +154,7 @@ class Hashmark(App[None], inherit_bindings=False):
     def sit_down(self, campaign: Campaign) -> None:
         from tui.app.pages.table import TablePage
 
-        self.campaign = campaign
+        self.campaign, campaign.log.progress = campaign, self._show_progress
         self.open(TablePage(campaign))
 
     def go(self, word: str, rest: str) -> None:
@@ -154,43 +167,4 @@ class Hashmark(App[None], inherit_bindings=False):
             for widget in self.page.walk_children():
                 widget.refresh()
         elif self.campaign:
-            self.open(_page_for(word, rest, self.campaign))
-
-
-def _page_for(word: str, rest: str, campaign: Campaign) -> Page:
-    """Each page is imported when it is first wanted, which keeps it out of the first paint."""
-    if word in ("new", "npc", "import") and not may_write(campaign.folder):
-        raise Refusal("You may only read this campaign, so you cannot add a character.")
-    match word:
-        case "replay":
-            from tui.app.pages.replay import ReplayPage, SessionsPage
-
-            session, _, entry = rest.partition(".")
-            if not rest:
-                return SessionsPage(campaign.history)
-            if not (session + entry).isdecimal() or not session or len(rest) > 15:
-                raise Refusal("Name a session, such as 3, or an entry, such as 3.41.")
-            return ReplayPage(campaign.log, int(session), int(entry or 0))
-        case "stats":
-            from tui.app.pages.stats import StatsPage
-
-            return StatsPage(campaign)
-        case "new":
-            from tui.app.pages.builder import BuilderPage
-
-            return BuilderPage(campaign)
-        case "npc":
-            from tui.app.pages.quick_npc import QuickNpcPage
-
-            return QuickNpcPage(campaign, rest)
-        case "import":
-            from tui.app.pages.importing import ImportPage
-
-            return ImportPage(campaign, Path(rest or "."))
-        case "workshop":
-            from tui.app.pages.workshop import WorkshopPage
-
-            return WorkshopPage(campaign, rest)
-    from tui.app.pages.help import HelpPage
-
-    return HelpPage(rest)
+            self.open(page_for(word, rest, self.campaign))

@@ -1,6 +1,6 @@
 """What the panes draw: the table at one moment, and who is looking."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from rules.log.digest import LedgerLine, ledger
@@ -44,3 +44,7 @@ class Scene:
         for session in reversed(self.history.sessions):
             if self.night and session < self.night.session:
                 yield from reversed(self.history.summary(session).ledger)
+
+
+# A list outlives many scenes, so it asks for the current one each time it is drawn.
+Now = Callable[[], Scene]

@@ -1,6 +1,7 @@
 """What every screen has: a title bar, panes, a line to type on, a hint and the keys."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from textual import events
@@ -220,7 +221,7 @@ class Page(Screen[None]):
         was = pane is self.active
         self.activate(pane)
         if row is not None and row >= 0 and pane.point(row) and was and pane.chosen:
-            self.choose(pane, pane.chosen)
+            self.host.guarded(partial(self.choose, pane, pane.chosen))
         self.host.soon()
 
 

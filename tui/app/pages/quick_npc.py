@@ -8,7 +8,7 @@ from rules.names import key, suggestion, tidy
 from rules.points import read_points
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say, searched
-from tui.app.pages.builder import number
+from tui.app.pages.additions import number
 from tui.app.pages.form import FormPage
 
 _SCORES = ("ST", "DX", "HT", "PER", "WILL")

@@ -1,6 +1,7 @@
 """Replay: the list of sessions, and the four panes as they stood at any entry."""
 
 import re
+from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -49,7 +50,7 @@ class SessionsPage(ListPage):
             if night.entries and rank(room.query, f"{night.session} {night.title}") is not None:
                 figures = f" {night.entries:>7} {night.rolls:>5} {plain(night.points):>5}"
                 line = f"{night.session:>4}  {date:<10}  {pad(night.title, title)}{figures}"
-                found.append(Item(((line, "plain"),), call=lambda n=night.session: self._play(n)))  # type: ignore[misc]
+                found.append(Item(((line, "plain"),), call=partial(self._play, night.session)))
         return found if self._summaries else [say("No session has been played yet.", "quiet")]
 
     def _play(self, session: int) -> None:

@@ -2,6 +2,8 @@
 
 from textual import events
 
+from rules.log.edits import edits
+from rules.log.fold import fold
 from rules.telling.players import players_night
 from saves.campaign import Campaign
 from tui.app.pages.four_panes import FourPanes
@@ -14,7 +16,7 @@ from tui.settings import UNAVAILABLE
 def _scene(campaign: Campaign) -> Scene:
     tonight = campaign.history.tonight
     night = players_night(tonight) if tonight else None
-    state = night.state if night else campaign.state
+    state = fold(night.state, edits(night.state, campaign.files)) if night else campaign.state
     return Scene(state, campaign.history, night, gm=False, live=False)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 from rules.commands.phrases import typed_name
 from rules.log.state import Hold, State
@@ -13,10 +14,9 @@ from rules.telling.holds import Option, options
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
-from tui.app.scene import Scene
+from tui.app.scene import Now, Scene
 from tui.app.text import Line, apart, pad
 
-Now = Callable[[], Scene]
 _DOES = {
     "break": "breaks free",
     "grab": "grabs again",
@@ -107,7 +107,7 @@ def holds(now: Now) -> Menu:
         scene, found = now(), list[Item]()
         state = scene.state
         for hold in state.holds:
-            opens = lambda h=hold: _hold_menu(now, h.holder, h.victim)  # noqa: E731
+            opens = partial(_hold_menu, now, hold.holder, hold.victim)
             found += _hold_items(scene, hold, room, opens)
             if scene.gm and room.width >= 47 and room.height >= _ROOMY * len(state.holds):
                 found += _resolver(scene, hold, room)

@@ -1,6 +1,7 @@
 """The CP ledger: each PC's points and hashes, what they could buy, and every change."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
@@ -12,10 +13,8 @@ from rules.points import plain, signed
 from rules.telling.ledger import described, progress, prospects
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
-from tui.app.scene import Scene
+from tui.app.scene import Now, Scene
 from tui.app.text import Span, pad
-
-Now = Callable[[], Scene]
 
 
 def _history(scene: Scene, lines: Iterable[LedgerLine], named: int = 0) -> list[Item]:
@@ -61,7 +60,7 @@ def purses(now: Now) -> Menu:
             )
             old = scene.before.characters.get(pc.id) if scene.before else pc
             mark = "*" if old is None or old.purse != pc.purse else " "
-            found.append(Item(line, opens=lambda w=pc.id: _purse(now, w), key=pc.id, mark=mark))  # type: ignore[misc]
+            found.append(Item(line, opens=partial(_purse, now, pc.id), key=pc.id, mark=mark))
             # With rows to spare, what did not fit goes underneath.
             shown = sum(text.strip() not in ("", "…") for text, _ in line[2:])
             if parts[shown:] and room.height >= 3 * len(state.pcs):

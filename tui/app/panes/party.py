@@ -1,6 +1,7 @@
 """The party roster, and a character's whole sheet."""
 
 from collections.abc import Callable
+from functools import partial
 
 from rich.cells import cell_len
 
@@ -12,11 +13,10 @@ from rules.telling.players import visible_conditions
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say, searched
 from tui.app.panes import pickers
-from tui.app.scene import Scene
+from tui.app.scene import Now, Scene
 from tui.app.text import Span, pad, wrap
 from tui.reports.sheet import SheetLine, sheet_lines
 
-Now = Callable[[], Scene]
 # In order of what matters most when there is no room for all.
 _SHORT = {
     "dead": "DEAD",
@@ -138,7 +138,7 @@ def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool
                 (marks, "warning"),
             )
             mark = ">" if turn else "*" if _changed(scene, who) else " "
-            opens = (lambda one=who.id: _open(now, one, picked)) if seen else None
+            opens = partial(_open, now, who.id, picked) if seen else None
             found.append(Item(line, opens=opens, key=who.id, mark=mark))
         if scene.live and (not state.pcs or is_active()):
             found += [Item(((label, "quiet"),), run=verb, key=verb) for label, verb in _JOINING]

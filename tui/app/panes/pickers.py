@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from rules.commands.phrases import typed_name
 from rules.log.state import State
 from tui.app.menu import Item, Menu, Room, say, searched
-from tui.app.scene import Scene
+from tui.app.scene import Now
 from tui.app.text import pad
 
-Now = Callable[[], Scene]
 # Given what was picked, the item that says what happens next. The picker supplies its text.
 Then = Callable[[str], Item]
 

@@ -1,6 +1,7 @@
 """The night's log. Only the entries in sight are ever put into words."""
 
 from collections.abc import Callable
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -13,10 +14,9 @@ from rules.telling.rows import Row
 from rules.telling.session import entry_rows
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
-from tui.app.scene import Scene
+from tui.app.scene import Now
 from tui.app.text import Line, apart, pad, width_of, wrap
 
-Now = Callable[[], Scene]
 _RESULT, _NOTE = 13, 19
 _TOLD: WeakKeyDictionary[Night, dict[tuple[int, bool], list[Row]]] = WeakKeyDictionary()
 
@@ -65,7 +65,7 @@ def _entry_items(now: Now, night: Night, place: int, width: int, margin: int) ->
             label = f"{entry.number if not items else '':>{margin - 1}} " if margin else ""
             opens = None
             if scene.gm and not number and (not items or row.roll):
-                opens = lambda roll=row.roll: _entry_menu(now, night, place, roll)  # noqa: E731
+                opens = partial(_entry_menu, now, night, place, row.roll)
             key, mark = (entry.ref, len(items)), "*" if marked else " "
             items.append(Item(((label, "quiet"), *line), opens=opens, key=key, mark=mark))
     return items

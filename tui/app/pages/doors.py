@@ -1,0 +1,47 @@
+"""The page that each of the app's own commands opens."""
+
+from pathlib import Path
+
+from rules.errors import Refusal
+from saves.campaign import Campaign
+from saves.locking import may_write
+from tui.app.pages.page import Page
+
+
+def page_for(word: str, rest: str, campaign: Campaign) -> Page:
+    """Each page is imported when it is first wanted, which keeps it out of the first paint."""
+    if word in ("new", "npc", "import") and not may_write(campaign.folder):
+        raise Refusal("You may only read this campaign, so you cannot add a character.")
+    match word:
+        case "replay":
+            from tui.app.pages.replay import ReplayPage, SessionsPage
+
+            session, _, entry = rest.partition(".")
+            if not rest:
+                return SessionsPage(campaign.history)
+            if not (session + entry).isdecimal() or not session or len(rest) > 15:
+                raise Refusal("Name a session, such as 3, or an entry, such as 3.41.")
+            return ReplayPage(campaign.log, int(session), int(entry or 0))
+        case "stats":
+            from tui.app.pages.stats import StatsPage
+
+            return StatsPage(campaign)
+        case "new":
+            from tui.app.pages.builder import BuilderPage
+
+            return BuilderPage(campaign)
+        case "npc":
+            from tui.app.pages.quick_npc import QuickNpcPage
+
+            return QuickNpcPage(campaign, rest)
+        case "import":
+            from tui.app.pages.importing import ImportPage
+
+            return ImportPage(campaign, Path(rest or "."))
+        case "workshop":
+            from tui.app.pages.workshop import WorkshopPage
+
+            return WorkshopPage(campaign, rest)
+    from tui.app.pages.help import HelpPage
+
+    return HelpPage(rest)
