@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from rules.book.ruleset import ruleset_name
+from rules.errors import Refusal
 from saves.campaign import Campaign
 from saves.disk import blaming
 from saves.private import Private
@@ -47,7 +48,10 @@ def build(rules: str, folder: Path) -> None:
 
 def demo_folder(rules: str = "house", reset: bool = False) -> Path:
     rules = ruleset_name(rules)
-    folder = platformdirs.user_data_path("hashmark") / f"demo-{rules}"
+    try:
+        folder = platformdirs.user_data_path("hashmark") / f"demo-{rules}"
+    except RuntimeError:
+        raise Refusal("You have no home folder to keep the demo in. Set HOME.") from None
     if reset or not (folder / CAMPAIGN_FILE).exists():
         with blaming(folder, "made"):
             folder.parent.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import os
 from binascii import hexlify
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -21,16 +22,20 @@ def _seal(body: bytes) -> bytes:
 class Private:
     """One folder for each user and campaign, mode 0700, so no one else can alter a total."""
 
-    def __init__(self, base: str, campaign: Path) -> None:
-        self.folder = Path(base) / _seal(os.fsencode(campaign.resolve())).hex()
+    def __init__(self, base: Callable[[str], str], campaign: Path) -> None:
+        try:
+            self.folder = Path(base("hashmark")) / _seal(os.fsencode(campaign.resolve())).hex()
+        except RuntimeError:
+            # A user with no home keeps nothing: no folder can be made here.
+            self.folder = Path(os.devnull) / "nowhere"
 
     @classmethod
     def cache(cls, campaign: Path) -> "Private":
-        return cls(platformdirs.user_cache_dir("hashmark"), campaign)
+        return cls(platformdirs.user_cache_dir, campaign)
 
     @classmethod
     def state(cls, campaign: Path) -> "Private":
-        return cls(platformdirs.user_state_dir("hashmark"), campaign)
+        return cls(platformdirs.user_state_dir, campaign)
 
     def _is_own(self) -> bool:
         status = self.folder.stat()

@@ -2,8 +2,6 @@
 
 import re
 from codecs import BOM_UTF8
-from datetime import MAXYEAR, MINYEAR
-from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,32 +9,18 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from rules.book.ruleset import RULESETS
+from rules.errors import Refusal
 from rules.log import events as e
 from rules.log.entries import Entry, grouped
 from rules.names import printable
-from rules.points import in_range
 from rules.schema import written
 from saves.disk import MEGABYTE, BadFile, parse_toml
+from saves.soundness import require_sound
 
 MOST_BYTES = 64 * MEGABYTE
 _HEADER = re.compile(rb"""^(?:\xef\xbb\xbf)?[ \t]*\[\[[ \t"']*event[ \t"']*\]\]""", re.MULTILINE)
 # The ways, besides triple quotes, in which TOML can hold a character that a terminal would obey.
 _CONTROL = re.compile(rb'\\[^"\\]|\t|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]')
-# The events that hold points, which the schema alone cannot bound.
-_WITH_POINTS = frozenset(
-    (
-        e.SetupRead,
-        e.SheetRead,
-        e.Spawned,
-        e.Ended,
-        e.Awarded,
-        e.Bought,
-        e.Changed,
-        e.Marked,
-        e.Joined,
-    )
-)
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -71,8 +55,10 @@ def parse(path: Path, data: bytes, session: int) -> list[Entry]:
         raise BadFile(path, "must hold only [[event]] tables, since nothing can follow a list.")
     entries, place, last = grouped(session, events), 0, 0
     for entry in entries:
-        if problem := _problem(entry, last):
-            raise BadFile(path, problem, _line(data, place))
+        try:
+            require_sound(entry, last)
+        except Refusal as refusal:
+            raise BadFile(path, str(refusal), _line(data, place)) from None
         place, last = place + len(entry.events), entry.number or last
     return entries
 
@@ -83,38 +69,6 @@ def _printable(value: Any) -> Any:
     if isinstance(value, list):
         return [_printable(item) for item in value]
     return printable(value) if isinstance(value, str) else value
-
-
-def _problem(entry: Entry, last: int) -> str | None:
-    if entry.number and entry.number <= last:
-        return f"entry {entry.number} comes after entry {last}; the numbers must rise."
-    if entry.number and entry.at is None:
-        return f'entry {entry.number} has lost its first event, the one with "at".'
-    if entry.at and not MINYEAR < entry.at.year < MAXYEAR:
-        return "its time is out of range."
-    for event in entry.events:
-        kind = type(event)
-        if kind is e.Rolled:
-            continue
-        if kind in _WITH_POINTS and not _bounded(event):
-            return "a number of points is out of range."
-        if isinstance(event, e.Correction) and not (
-            entry.corrects and entry.number and event.aim(entry.session) < entry.ref
-        ):
-            return "a correction must begin an entry, and name an earlier one."
-        if isinstance(event, e.Started) and event.session != entry.session:
-            return f"starts session {event.session}, so it belongs in {event.session:04}.toml."
-        if isinstance(event, e.SetupRead) and event.setup.ruleset not in RULESETS:
-            return f'names the ruleset "{event.setup.ruleset}", which this Hashmark lacks.'
-    return None
-
-
-def _bounded(value: object) -> bool:
-    if isinstance(value, Struct):
-        return all(map(_bounded, msgspec.structs.astuple(value)))
-    if isinstance(value, dict | tuple):
-        return all(map(_bounded, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, Decimal) or in_range(value)
 
 
 def _explained(path: Path, data: bytes, tables: dict[str, object], error: str) -> BadFile:

@@ -4,7 +4,7 @@ import io
 import os
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -21,12 +21,25 @@ class Ran(NamedTuple):
     err: str
 
 
+@contextmanager
+def _as_descriptor_0(file):
+    """`watch` reads it directly, and under `pytest -s` it is the terminal."""
+    kept = os.dup(0)
+    os.dup2(file.fileno(), 0)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 0)
+        os.close(kept)
+
+
 def hashmark(folder, *arguments):
     """With nothing on standard input. An exception that is not a refusal comes through."""
     out, err, status = io.StringIO(), io.StringIO(), 0
     with (
         open(os.devnull, encoding="utf-8") as nothing,
         patch("sys.stdin", nothing),
+        _as_descriptor_0(nothing),
         redirect_stdout(out),
         redirect_stderr(err),
     ):

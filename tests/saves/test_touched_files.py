@@ -96,6 +96,11 @@ def test_a_newer_format_is_refused_ahead_of_what_else_is_strange_in_it(campaign,
         (FILES[2], "amount = -3", "amount = -3.5", r"line \d+: amount: Expected `int`"),
         (FILES[2], "amount = -3", f"amount = {10**16}", r"line \d+: amount: Expected `int` <="),
         (FILES[2], "session = 1", "session = 2", "belongs in 0002.toml"),
+        (FILES[2], '"Rook Adair"', '" "', "needs a name"),
+        (FILES[2], "half_stat_spells = false", "", 'lacks the setting "half_stat_spells"'),
+        (FILES[2], "\n15 = 5", "\nx = 5", "each key must be a ST"),
+        (FILES[2], "session_award = 2", "session_award = nan", "out of range"),
+        (FILES[2], 'name = "Stealth"', 'name = "Stealth"\nterms.ease = 99', "terms: Expected"),
     ],
 )
 def test_a_mistake_is_named_with_its_file_and_place(campaign, name, old, new, told):

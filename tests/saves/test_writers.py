@@ -218,6 +218,16 @@ def test_someone_who_may_only_read_sees_the_table_and_changes_nothing(shared):
 
 
 @as_root
+def test_a_user_with_no_home_can_still_play(shared):
+    def homeless(tell):
+        for name in ("HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
+            os.environ.pop(name, None)
+        tell(hashmark(shared, "do", "start", "end", "start").status)
+
+    assert Child(homeless, ANN).result() == ["0"]
+
+
+@as_root
 def test_check_explains_a_file_that_it_cannot_even_read(shared):
     (shared / "characters" / "zoe.toml").chmod(0o600)
     told = run_as(BOB, shared, "check")

@@ -153,6 +153,22 @@ def test_watch_follows_the_table_without_its_secrets_and_takes_no_commands(secre
         assert secret not in text
 
 
+@pytest.mark.xfail(strict=True, reason="plain `watch` looks only at the latest session")
+def test_watch_misses_nothing_when_a_session_ends_between_two_looks(table, monkeypatch):
+    campaign, waiting = table(), [["note last words", "end", "start"]]
+    campaign.do("start")
+
+    def wait(streams, *_):
+        """The table plays on during the first wait, and the input ends at the second."""
+        if not waiting:
+            return streams, [], []
+        play(campaign, *waiting.pop())
+        return [], [], []
+
+    monkeypatch.setattr("select.select", wait)
+    assert "Note: last words\n" in hashmark(campaign.folder, "watch").out
+
+
 def test_watch_does_not_quote_a_broken_file(secretive):
     (secretive.folder / "characters" / "thug.toml").write_text('name = "Thug"\nhush = 1')
     ran = hashmark(secretive.folder, "watch")

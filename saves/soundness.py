@@ -1,0 +1,108 @@
+"""What the events' schema cannot say: the mistakes in a hand-edited log that it lets through."""
+
+import re
+from datetime import MAXYEAR, MINYEAR
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from rules.book.ruleset import RULESETS, flat_settings, read_settings, ruleset
+from rules.book.settings import Setup
+from rules.character.sheet import Sheet
+from rules.errors import Refusal
+from rules.log import events as e
+from rules.log.entries import Entry
+from rules.points import in_range
+from rules.systems import system_named
+
+# The events that hold points, sheets or skills. The rest are too many to look inside.
+_DEEP = (
+    e.SetupRead | e.SheetRead | e.SkillsRead | e.Spawned | e.Ended | e.Awarded | e.Bought
+    | e.Changed | e.Marked | e.Joined
+)  # fmt: skip
+_DICE = re.compile(r"[1-9]\d{0,5}d(?!0|\d{5})", re.ASCII)
+
+
+def require_sound(entry: Entry, last: int) -> None:
+    """`last` is the number of the entry before it. Raises a Refusal."""
+    if entry.number and entry.number <= last:
+        raise Refusal(f"entry {entry.number} comes after entry {last}; the numbers must rise.")
+    if entry.number and entry.at is None:
+        raise Refusal(f'entry {entry.number} has lost its first event, the one with "at".')
+    if entry.at and not MINYEAR < entry.at.year < MAXYEAR:
+        raise Refusal("its time is out of range.")
+    for event in entry.events:
+        if type(event) is not e.Rolled:
+            _check_event(event, entry)
+
+
+def _check_event(event: e.Event, entry: Entry) -> None:
+    if isinstance(event, _DEEP):
+        _check_values(event)
+    match event:
+        case e.Thrown() if not _DICE.match(event.roll):
+            raise Refusal('"roll" must be dice, such as 2d+1.')
+        case e.Correction():
+            if not (entry.corrects and entry.number and event.aim(entry.session) < entry.ref):
+                raise Refusal("a correction must begin an entry, and name an earlier one.")
+        case e.Started() if event.session != entry.session:
+            file = f"{event.session:04}.toml"
+            raise Refusal(f"starts session {event.session}, so it belongs in {file}.")
+        case e.Bought() if event.cost < 0:
+            raise Refusal("a purchase cannot cost less than nothing.")
+        case e.Kept():
+            _check_name(event.name)
+        case e.SetupRead():
+            _check_setup(event.setup)
+
+
+def _check_name(name: str) -> None:
+    if not name.split():
+        raise Refusal("a character needs a name.")
+
+
+def _check_setup(setup: Setup) -> None:
+    if setup.ruleset not in RULESETS:
+        raise Refusal(f'names the ruleset "{setup.ruleset}", which this Hashmark lacks.')
+    rules = ruleset(setup.ruleset)
+    if missing := rules.settings.options.keys() - setup.settings.options.keys():
+        raise Refusal(f'lacks the setting "{min(missing)}".')
+    read_settings(rules, flat_settings(setup.settings))
+
+
+def _check_values(value: object) -> None:
+    if isinstance(value, Decimal) and not in_range(value):
+        raise Refusal("a number of points is out of range.")
+    if isinstance(value, Sheet):
+        _check_name(value.name)
+    if isinstance(value, Struct):
+        if terms := getattr(value, "terms", None):
+            _check_terms(terms)
+        value = msgspec.structs.astuple(value)
+    if isinstance(value, dict | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            if item and not isinstance(item, str | int):
+                _check_values(item)
+
+
+@cache
+def _kinds_of_terms() -> list[type[Struct]]:
+    systems = (system_named(ruleset(name).system) for name in RULESETS)
+    return [kind for system in systems for kind in (system.SkillTerms, system.SheetTerms)]
+
+
+def _check_terms(terms: dict[str, Any]) -> None:
+    """A session's file need not name its ruleset, so any skill system with such keys will do."""
+    problem = ""
+    for kind in _kinds_of_terms():
+        if not terms.keys().isdisjoint(kind.__struct_encode_fields__):
+            try:
+                msgspec.convert(terms, kind)
+                return
+            except msgspec.ValidationError as error:
+                problem = f"terms: {error}."
+    if problem:
+        raise Refusal(problem)
