@@ -88,15 +88,18 @@ def trait_tiers(state: State, *who: str) -> list[Names]:
 
 def trait(words: Words, state: State, *who: str) -> str:
     """An attribute's name, a skill's id, or the name of a specialty that is listed nowhere."""
+    return trait_among(words, state, "a skill or attribute", *trait_tiers(state, *who))
+
+
+def trait_among(words: Words, state: State, what: str, *tiers: Names) -> str:
     start = words.place
     unlisted = _unlisted(words, state)
     end, words.place = words.place, start
-    found = words.maybe(*trait_tiers(state, *who))
+    found = words.maybe(*tiers)
     if unlisted and (found is None or words.place < end):
         words.place = end
         return unlisted
-    what = "a skill or attribute"
-    return (found or words.name(what, *trait_tiers(state, *who))).value
+    return (found or words.name(what, *tiers)).value
 
 
 def _unlisted(words: Words, state: State) -> str:

@@ -169,7 +169,8 @@ def set_outright(words: Words, play: Play) -> None:
         own = Names(Name(f"trait:{name}", name) for name in play.profile(who).sheet.traits)
         known = Names(Name(f"trait:{name}", name) for name in play.book.traits.names)
         attributes, _, skills, catalogue = phrases.trait_tiers(state, who)
-        what = words.name("something to set", attributes, skills, own, catalogue, known).value
+        tiers = attributes, skills, own, catalogue, known
+        what = phrases.trait_among(words, state, "something to set", *tiers)
         if what.startswith("trait:"):
             _set_trait(words, play, who, what.removeprefix("trait:"))
             return

@@ -8,13 +8,14 @@ from rules.log.entries import Entry, stamped
 from rules.log.events import Ref
 from rules.log.history import History
 from rules.log.night import Night
-from rules.names import listed
 from rules.play.answers import Answer, Question
 from rules.play.table import Play
 from rules.telling.changes import changes
 
 # How many sessions back a bare `undo`, `redo` or `reroll` looks for the user's own entry.
 _REACH = 3
+# How many dependent entries are described; the offered line numbers them all.
+_MOST_NAMED = 3
 
 
 class Entangled(Refusal):
@@ -92,7 +93,9 @@ def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str
     if broken:
         lines = [f"{ref} ({_line(history, ref)}) {why}" for ref, why in sorted(broken.items())]
         together = offer(" ".join(map(str, sorted(broken))))
-        raise Entangled(f"Later entries depend on that: {listed(lines, 'and', 4)}.", together)
+        if len(lines) > _MOST_NAMED + 1:
+            lines[_MOST_NAMED:] = [f"and {len(lines) - _MOST_NAMED} more"]
+        raise Entangled(f"Later entries depend on that: {'; '.join(lines)}.", together)
     play.events, play.state = events, after.state
     play.changes = changes(history.state, after.state)
     if asks and play.manner == "asking" and "confirm" not in play.answers:

@@ -122,6 +122,9 @@ class Revisit:
             run(self.entry.line, again, names)
         except Refusal as refusal:
             raise Refusal(f"Entry {self.ref}, judged again: {refusal}") from None
+        except Question:
+            play.start = self.before  # what led to the question is told as of then
+            raise
         finally:
             play.forecast = again.forecast and f"{self.ref}: {again.forecast}"
             play.events = again.events

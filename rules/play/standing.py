@@ -10,7 +10,7 @@ from rules.character.weapons import Knack, reward
 from rules.log.events import Modifier, Scope
 from rules.log.state import State
 from rules.names import key
-from rules.play.table import SHOCK, Check
+from rules.play.readiness import SHOCK, Check
 from rules.tables import POSTURES
 
 # An action is by choice, resisting is not, and a check is what a wound or a fright calls for.

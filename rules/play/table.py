@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
 from rules.character.profile import Profile
-from rules.character.weapons import Knack
 from rules.dice import Dice, Roller
 from rules.errors import Refusal
 from rules.log import events as e
@@ -17,48 +15,18 @@ from rules.log.events import Modifier
 from rules.log.fold import apply
 from rules.log.state import Character, State
 from rules.play.answers import Answer, Answers, Given, Question, Recorded
-from rules.success import Result, chance, dice_for, judge, least_attempt, percent
+from rules.play.readiness import SHOCK, Check
+from rules.success import Result, dice_for, judge, least_attempt
 
 if TYPE_CHECKING:
     from rules.log.history import History
 
+__all__ = ["Check", "Manner", "Play"]
+
 # `do` never asks, the app asks at the steps that wait for it, and a preview stops at any dice.
 Manner = Literal["defaults", "asking", "preview"]
-SHOCK = "shock"
 # A ruled failure is the narrowest one, so it stuns rather than knocks out.
 _RULED = {"pass": Result("success", 0), "fail": Result("failure", -1)}
-
-
-class Check(Struct, frozen=True):
-    """A success roll that is ready for its dice."""
-
-    who: str
-    knack: Knack
-    modifiers: tuple[Modifier, ...] = ()
-    action: str = ""
-    against: str = ""
-    note: str = ""
-    secret: bool = False
-    # Defences and checks are rolled however low the target is.
-    forced: bool = False
-
-    @property
-    def target(self) -> int:
-        return self.knack.level + sum(modifier.value for modifier in self.modifiers)
-
-    def plus(self, value: int, label: str) -> "Check":
-        if not value:
-            return self
-        return replace(self, modifiers=(*self.modifiers, Modifier(value, label)))
-
-    def working(self, odds: bool = True) -> str:
-        """`Wrestling 13 -4 grappled = 9 (38%)`"""
-        knack = self.knack
-        text = str(knack.level) if not knack.name else f"{knack.name} {knack.level}"
-        text += f" ({self.note})" if self.note else ""
-        if self.modifiers:
-            text += f" {' '.join(map(str, self.modifiers))} = {self.target}"
-        return f"{text} ({percent(chance(self.target, knack.die))})" if odds else text
 
 
 class Play:

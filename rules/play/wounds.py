@@ -103,7 +103,7 @@ def wound(play: Play, who: str, blow: Blow, step: str = "effect") -> Wound:
         return Wound()
     least = most // location.cripple + 1 if location.cripple else None
     if least and location.limb and injury > least:
-        injury, working = least, f"{working} = {injury}, the {blow.part} takes no more"
+        injury, working = least, f"{working}, capped from {injury}"
     if blow.injury is not None:
         injury, working = blow.injury, f"{working}, overruled"
     crippled = least is not None and injury >= least

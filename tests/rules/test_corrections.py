@@ -5,7 +5,7 @@ import pytest
 from rules.log import events as e
 from rules.play.corrections import Entangled
 from rules.telling.session import entry_rows
-from tests.rules.playing import left, loaded, no_dice, of, refused, rolls, run, shown
+from tests.rules.playing import left, loaded, no_dice, of, refused, rolls, run, sheet, shown
 
 
 @pytest.fixture
@@ -123,12 +123,12 @@ def test_a_fix_gives_back_the_hash(campaign, line):
 
 
 def test_a_hit_that_becomes_a_miss_loses_its_effect_and_can_have_it_back(campaign):
-    run(campaign, "attack rook thug dodge =12 =12 =6", "grab thug rook dodge =9 =12 =4")
-    run(campaign, "fix 1 -5", "fix 2 =15")
+    run(campaign, "grab thug zoe dodge =9 =12 =4", "attack rook thug dodge =12 =12 =6")
+    run(campaign, "fix 1 =15", "fix 2 -5")
     assert (left(campaign, "thug"), campaign.state.holds) == (13, ())
     assert hashes(campaign) == {"Broadsword": 1}
-    run(campaign, "fix 2 =9", "fix 1 +0")
-    assert (left(campaign, "thug"), campaign.state.control("thug", "rook")) == (8, 7)
+    run(campaign, "fix 1 =9", "fix 2 +0")
+    assert (left(campaign, "thug"), campaign.state.control("thug", "zoe")) == (8, 8)
 
 
 def test_a_miss_that_becomes_a_hit_takes_new_dice_only_for_new_steps(campaign):
@@ -162,6 +162,12 @@ def test_a_sum_of_other_dice_is_not_used_again(campaign):
 def test_fixing_one_step_of_an_exchange(campaign, words, change, control):
     state = run(campaign, f"grab thug rook {words}", f"fix {change}").state
     assert state.control("thug", "rook") == control
+
+
+def test_a_fix_cannot_move_a_roll_to_other_dice(table):
+    campaign = table("yaugs", ada=sheet("Ada", "[skills]\nEspionage = { level = 2 }"))
+    run(campaign, "ada dx =9")
+    assert "rolled on 3d" in refused(campaign, "fix 1 espionage")
 
 
 def test_fixing_one_of_many_rolls(campaign):

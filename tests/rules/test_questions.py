@@ -112,6 +112,14 @@ def test_a_changed_target_is_asked_again_and_enter_keeps_the_dice(table):
     assert (roll.total, roll.outcome) == (10, "failure")
 
 
+def test_a_miss_fixed_into_a_hit_offers_the_defence_now(table):
+    campaign = table()
+    run(campaign, "grab thug rook =13")
+    campaign.roller = no_dice
+    steps, receipt = converse(campaign, "fix 1 +2", "dodge 12", "4", "y")
+    assert (steps, receipt.state.control("thug", "rook")) == (["defence", "effect", "confirm"], 7)
+
+
 def test_a_correction_shows_what_will_change_but_a_bare_undo_never_asks(table):
     campaign = table()
     run(campaign, "hp rook -3")

@@ -59,6 +59,8 @@ WORKS = {
     "condition rook on fire": "is on fire",
     "mod -3 dark": "The scene: -3 dark",
     "condition rook stunned; clear rook stun": "no longer stunned",
+    "set rook area knowledge (docks) 13; rook docks =9": "Area Knowledge (Docks) 13",
+    "dice 2d-1(2) cut =7": "Damage 2d-1(2) cut, rolled 7",
     "set rook stealth 15": "Stealth 12 to 15",
     "hp rook -1; undo": "HP 11 to 12",
     "hp rook -1; undo; redo": "HP 12 to 11",

@@ -55,14 +55,14 @@ def _thrown(teller: Teller, thrown: e.Thrown) -> None:
     if not teller.open(thrown.who) or (not teller.gm and thrown.step.startswith("effect")):
         return
     label, roll = thrown.label, thrown.roll
-    if not thrown.step.startswith("effect"):
-        what = label if f" {roll} " in f"{label} " else f"{label} {roll}"
+    if label.startswith((f"damage {roll} ", f"damage {roll}(")):
+        what = label
+    elif not thrown.step.startswith("effect"):
+        what = f"{label} {roll}"
     elif label.startswith("control"):
         what = label.replace("control", f"control {roll}")
     else:
-        # Dice+Adds has changed the dice if the label does not begin with them.
-        same = label.removeprefix("damage ").startswith((f"{roll} ", f"{roll}("))
-        what = label if same else f"{label} as {roll}"
+        what = f"{label} as {roll}"  # Dice+Adds has changed the dice
     what += " (secret)" * thrown.secret
     faces = f" ({', '.join(map(str, thrown.dice))})" if 1 < len(thrown.dice) <= _MOST_FACES else ""
     total = f", total {thrown.value}" if thrown.value != thrown.total else ""

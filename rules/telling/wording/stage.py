@@ -20,6 +20,11 @@ def _noted(teller: Teller, event: e.Noted) -> None:
     teller.rows.append(Row(text, f"{kind}: {event.text}", tone="note"))
 
 
+def _kept(teller: Teller, event: e.Kept) -> None:
+    old = teller.before.name(event.who)
+    teller.add(f"{old} is kept" + (f", as {event.name}" if event.name != old else ""))
+
+
 def _joined(teller: Teller, event: e.Joined) -> None:
     """Only a latecomer who has not just entered is told; the first turn gives the order."""
     fight, entered = teller.before.fight, f"{teller.short(event.who)} enters"
@@ -61,7 +66,7 @@ WORDING: Wording = {
     e.Noted: _noted,
     e.Remarked: lambda t, event: t.add(event.text, tone="quiet"),
     e.Spawned: lambda t, event: t.add(" enters", event.who),
-    e.Kept: lambda t, event: t.add(f"{t.before.name(event.who)} is kept, as {event.name}"),
+    e.Kept: _kept,
     e.PresenceChanged: lambda t, event: t.add(_PRESENCE[event.presence], event.who),
     e.FightBegan: lambda t, _: t.add("A fight begins", tone="note"),
     e.FightEnded: lambda t, _: t.add("The fight is over", tone="note"),
