@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 import select
+import shutil
 import signal
 import struct
 import subprocess
@@ -14,8 +15,10 @@ import time
 from collections import deque
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import pyte
+import pytest
 
 HASHMARK = [sys.executable, "-m", "tui"]
 # Seconds. Only a failing test waits this long.
@@ -167,3 +170,19 @@ class Terminal:
             self._connected = False
             self._listener.join()
             os.close(self._master)
+
+
+def alive(pid):
+    """A process that has ended but that nobody has yet waited for does not count."""
+    try:
+        status = Path(f"/proc/{pid}/stat").read_text(encoding="utf-8")
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+    return status.rpartition(")")[2].split()[0] != "Z"
+
+
+def require(program):
+    """Skip a test that needs a missing program, except in CI, where every test must run."""
+    if not shutil.which(program):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"{program} is not installed")

@@ -1,0 +1,249 @@
+"""Playing and watching through a real OpenSSH server, with throwaway keys, on the loopback."""
+
+import getpass
+import os
+import re
+import shlex
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from saves.campaign import Campaign
+from tests.terminal import (
+    CTRL_Q,
+    DOWN,
+    ENTER,
+    ESCAPE,
+    F1,
+    F2,
+    F3,
+    F4,
+    F5,
+    F6,
+    F8,
+    F9,
+    HASHMARK,
+    PATIENCE,
+    UP,
+    Terminal,
+    alive,
+    environment,
+    eventually,
+    require,
+)
+
+SSHD = "/usr/sbin/sshd"
+ROOK = (Path(__file__).parents[1] / "party" / "rook.toml").read_text("utf-8")
+# Numbers that nothing else on the screen could be.
+OGRE = """
+name = "Ogre"
+kind = "npc"
+notes = "Fears marmalade."
+
+[attributes]
+HP = 437
+FP = 359
+
+[skills]
+Intimidation = { level = 83 }
+"""
+# In turn: a secret roll that earns a hash, a secret note, and an NPC's roll and wound.
+SECRET_LINES = [
+    "rook falconry -1 zanzibar secret =15",
+    "gmnote The prior is the smuggler",
+    "ogre intimidation =10",
+    "hp ogre -20",
+]
+# 73 is the margin of the ogre's roll, which would give its skill away.
+SECRETS = ["Falconry", "zanzibar", "smuggler", "437", "417", "359", "83", "73"]
+
+
+class Server:
+    """The key `gm` may run anything. The key `player` is forced to `watch`."""
+
+    def __init__(self, home, folder):
+        self.home, self.folder = home, folder
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        host, gm, player = map(self._key, ("host", "gm", "player"))
+        forced = f'restrict,pty,command="{self.remote("watch")}"'
+        self._write("authorized_keys", gm, f"{forced} {player}")
+        self._write("known_hosts", f"[127.0.0.1]:{self.port} {host}")
+        variables = environment(HOME=str(home))
+        del variables["TERM"]
+        self._write(
+            "sshd_config",
+            f"ListenAddress 127.0.0.1:{self.port}",
+            f"HostKey {home}/host",
+            f"AuthorizedKeysFile {home}/authorized_keys",
+            "AuthenticationMethods publickey",
+            "PidFile none",
+            "StrictModes no",
+            "PermitUserRC no",
+            "DisableForwarding yes",
+            "SetEnv " + " ".join(f'"{name}={value}"' for name, value in variables.items()),
+        )
+        self._write(
+            "ssh_config",
+            f"Port {self.port}",
+            f"User {getpass.getuser()}",
+            f"UserKnownHostsFile {home}/known_hosts",
+            "GlobalKnownHostsFile none",
+            "StrictHostKeyChecking yes",
+            "IdentitiesOnly yes",
+            "IdentityAgent none",
+            "BatchMode yes",
+        )
+        self._write("pids")
+        self._write("log")
+
+    def _write(self, name, *lines):
+        (self.home / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+
+    def _key(self, name):
+        command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.home / name]
+        subprocess.run(command, check=True)
+        return (self.home / f"{name}.pub").read_text("utf-8").strip()
+
+    def remote(self, *arguments):
+        """A shell command that notes its process id and becomes Hashmark."""
+        command = shlex.join([*HASHMARK, "-C", str(self.folder), *arguments])
+        return f"echo $$ >> {shlex.quote(str(self.home / 'pids'))}; exec {command}"
+
+    def ssh(self, key, command, terminal="-t"):
+        files = ["-F", str(self.home / "ssh_config"), "-i", str(self.home / key)]
+        return ["ssh", *files, terminal, "127.0.0.1", command]
+
+    def running(self):
+        return [pid for pid in map(int, (self.home / "pids").read_text().split()) if alive(pid)]
+
+    def log(self):
+        return (self.home / "log").read_text("utf-8")
+
+
+@pytest.fixture
+def campaign(table):
+    campaign = table(rook=ROOK, ogre=OGRE)
+    campaign.do("start")
+    return campaign
+
+
+@pytest.fixture
+def server(tmp_path_factory, campaign):
+    require(SSHD)
+    require("ssh")
+    if os.geteuid() == 0:
+        # As root, sshd insists on the empty folder that its service would have made.
+        Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
+    server = Server(tmp_path_factory.mktemp("ssh"), campaign.folder)
+    command = [SSHD, "-D", "-f", server.home / "sshd_config", "-E", server.home / "log"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as sshd:
+        try:
+            eventually(lambda: "Server listening" in server.log(), server.log)
+            yield server
+        finally:
+            for pid in server.running():
+                os.kill(pid, signal.SIGKILL)
+            sshd.terminate()
+
+
+def lines(campaign):
+    night = Campaign.open(campaign.folder, cache=False).history.tonight
+    return [entry.line for entry in night.entries if entry.number][1:]
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def secrets_in(raw):
+    """Looked for in everything that was ever sent, since a later screen could cover a leak."""
+    text = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]", " ", raw.decode("utf-8"))
+    return [word for word in [*SECRETS, "marmalade"] if re.search(rf"(?i)\b{word}\b", text)]
+
+
+def test_a_cut_connection_loses_nothing(server, campaign):
+    played = ["rook stealth =9", "hp rook -5", "note Zoë is late"]
+    with Terminal(server.ssh("gm", server.remote())) as terminal:
+        terminal.wait_for("Rook Adair", "F1")
+        terminal.send("".join(line + ENTER for line in played) + "grab rook ogre dodge\r12\r")
+        # Wrestling 13 against the 12 that was typed.
+        terminal.wait_for("success by 3", "7/12", "Zoë is late", "success by 1", "Enter rolls")
+        assert len(server.running()) == 1
+        terminal.process.kill()
+        eventually(lambda: not server.running(), server.log)
+    assert lines(campaign) == played
+
+    with Terminal(server.ssh("gm", server.remote())) as terminal:
+        terminal.wait_for("success by 3", "7/12", "Zoë is late")
+        terminal.wait_until(re.compile(r"grab rook ogre dodge.*\b12\b").search)
+        terminal.send("y\r15\r4\r")
+        terminal.wait_for("Rook holds Ogre")
+        terminal.send(CTRL_Q)
+        assert terminal.wait_for_exit() == 0
+    assert lines(campaign) == [*played, "grab rook ogre dodge"]
+
+
+def test_a_forced_watch_runs_and_writes_nothing(server, campaign):
+    campaign.do("rook stealth =9")
+    before, planted = files(campaign.folder), server.home / "planted"
+    requested = f"touch {planted}; {server.remote('do', 'note requested')}"
+    with Terminal(server.ssh("player", requested)) as terminal:
+        terminal.wait_for("watching", "success by 3")
+        typed = f"note typed\rundo\raward rook +5\rnew\r!touch {planted}\r"
+        # The folder's name could hold the q that quits.
+        terminal.send(typed.replace("q", ""))
+        terminal.paste("note pasted\nhp rook -5\n")
+        # The keys that lead elsewhere in the GM's app, and those of a shell and of Textual.
+        terminal.send(f"{F1}{F6}{F8}{F9}\x0e\x10\x13\x1a\x1c{F2}\r\r\r{F4}\r\r\r{F5}\r\r\r")
+        terminal.settle()
+        assert len(server.running()) == 1
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert files(campaign.folder) == before
+    assert not planted.exists()
+
+
+def test_a_forced_watch_sends_no_secret(server, campaign):
+    for line in [*SECRET_LINES, "note Before they came"]:
+        campaign.do(line)
+    with Terminal(server.ssh("player", "true"), 160, 48) as terminal:
+        terminal.wait_for("Before they came", "Ogre")
+        terminal.resize(80, 24)
+        campaign.do("hp ogre +20")
+        for line in [*SECRET_LINES, "grab ogre rook nodef =8 =4", "note While they watched"]:
+            campaign.do(line)
+        terminal.wait_for("While they watched", "Ogre holds Rook")
+        for pane in (F2, F3, F4, F5):
+            for keys in (pane, pane, ENTER, ESCAPE, DOWN, ENTER, ESCAPE, UP * 3, ENTER, ESCAPE):
+                terminal.send(keys)
+                # A lone Escape is known for what it is only after a tenth of a second.
+                terminal.settle(0.2 if keys == ESCAPE else 0.05)
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert secrets_in(terminal.raw) == []
+
+    # The same search finds them all in what the GM is sent.
+    with Terminal(server.ssh("gm", server.remote()), 160, 48) as terminal:
+        terminal.wait_for("While they watched", *SECRETS)
+        assert set(secrets_in(terminal.raw)) >= set(SECRETS)
+
+
+def test_a_forced_watch_without_a_terminal_prints_lines(server, campaign):
+    for line in [*SECRET_LINES, "note In the open"]:
+        campaign.do(line)
+    before = files(campaign.folder)
+    done = subprocess.run(
+        server.ssh("player", server.remote("show", "ogre"), terminal="-T"),
+        input=b"note typed\n",
+        capture_output=True,
+        env=environment(),
+        timeout=PATIENCE,
+        check=True,
+    )
+    assert b"In the open" in done.stdout
+    assert secrets_in(done.stdout + done.stderr) == []
+    assert files(campaign.folder) == before
