@@ -61,8 +61,9 @@ def _lines(session, dice):
     yield from ("start The long road", "osric streetwise -2 =14", "spawn 1 guard")
     if session == CORRECTING:
         yield f"fix {session - 1}.2 +1"
+    # The award covers the purchase, whichever session comes before this one.
     for who, traits in TRAITS.items():
-        yield from (f"award {who} +4 training", f"spend {who} {traits[session]}")
+        yield from (f"award {who} +12 training", f"spend {who} {traits[session]}")
     while True:
         yield from _scene(dice)
 
