@@ -25,7 +25,8 @@ _GROUP_ACL = struct.pack("<I", 2) + b"".join(
 )
 
 _EXAMPLES = """
-# Skills that the catalogue lacks or gets wrong, for every sheet in the campaign.
+# Skills that the catalogue lacks or gets wrong, for every sheet in the campaign. Each
+# ruleset has keys of its own for them, which the manual lists.
 # [skills]
 # "Dockside Lore" = { base = "PER", difficulty = "average", default = -5 }
 

@@ -158,7 +158,8 @@ class Sheets:
     def add(self, book: Rulebook, sheet: Sheet, taken: set[str], wanted: str = "") -> str:
         """Write a new sheet under an unused id made only of letters, digits and hyphens."""
         folder = self.folder / "characters"
-        stem = "-".join(re.findall(r"[^\W_]+", key(wanted or sheet.name)))[:48] or "character"
+        words = (key(word).replace("-", "") for word in re.split(r"[\s/_-]+", wanted or sheet.name))
+        stem = "-".join(re.findall(r"[^\W_]+", " ".join(words)))[:48] or "character"
         taken = {key(name) for name in taken} | {key(n[:-5]) for n in disk.listing(folder)}
         data = sheet_text(sheet_tables(sheet)).encode("utf-8")
         # A sheet that cannot be read back would stop the whole campaign from opening.

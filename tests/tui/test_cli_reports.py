@@ -153,7 +153,6 @@ def test_watch_follows_the_table_without_its_secrets_and_takes_no_commands(secre
         assert secret not in text
 
 
-@pytest.mark.xfail(strict=True, reason="plain `watch` looks only at the latest session")
 def test_watch_misses_nothing_when_a_session_ends_between_two_looks(table, monkeypatch):
     campaign, waiting = table(), [["note last words", "end", "start"]]
     campaign.do("start")

@@ -279,7 +279,6 @@ def test_pasted_control_characters_reach_neither_the_terminal_nor_the_log(app, f
     assert lines(folder) == ["note bell\ufffd tab  one\ufffd csi\ufffd3J end"]
 
 
-@pytest.mark.xfail(strict=True, reason="Textual sends what follows a pasted ESC as keys, first")
 def test_a_pasted_escape_does_not_scramble_the_paste(app, folder):
     terminal = app(folder)
     terminal.paste("note one\nnote \x1b[31mred\x1b[0m two\nnote three\n")
@@ -291,7 +290,6 @@ def test_a_pasted_escape_does_not_scramble_the_paste(app, folder):
 # Plain terminals
 
 
-@pytest.mark.xfail(strict=True, reason="the command line is drawn black on black")
 @pytest.mark.parametrize("value", ["1", ""])
 def test_no_color_sends_no_colour(app, folder, value):
     terminal = app(folder, NO_COLOR=value)
@@ -320,7 +318,6 @@ def test_ascii_mode_sends_only_ascii(app, folder, options, variables):
     assert b"???" not in terminal.raw
 
 
-@pytest.mark.xfail(strict=True, reason="the command line is not made ASCII")
 def test_ascii_mode_covers_the_line_being_typed(app, folder):
     terminal = app(folder, "--ascii")
     terminal.send("note Zoë waits")

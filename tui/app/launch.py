@@ -1,17 +1,16 @@
 """Running the app in a real terminal, which may vanish at any moment."""
 
 import asyncio
-import codecs
 import gc
 import os
 import signal
 import sys
 import threading
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from saves.campaign import Campaign
+from tui.app import keyboard
 from tui.settings import Looks
 
 if TYPE_CHECKING:
@@ -41,16 +40,6 @@ def first_page(
     from tui.app.pages.table import TablePage
 
     return TablePage(campaign)
-
-
-def _forgive_bad_bytes() -> None:
-    """Textual's driver dies on one byte that is not UTF-8. It has no setting for this."""
-    from textual.drivers import linux_driver
-
-    def decoder(encoding: str) -> partial[codecs.IncrementalDecoder]:
-        return partial(codecs.getincrementaldecoder(encoding), errors="replace")
-
-    linux_driver.getincrementaldecoder = decoder  # type: ignore[attr-defined, assignment]
 
 
 async def _run(app: "Hashmark", mouse: bool) -> None:
@@ -89,7 +78,7 @@ def launch(
     gc.disable()
     from tui.app.hashmark import Hashmark
 
-    _forgive_bad_bytes()
+    keyboard.install()
     app = Hashmark(lambda: first_page(folder, campaign, mode, at), campaign, looks)
     app.discreet = mode == "watch"
     gc.freeze()

@@ -18,6 +18,7 @@ _ROLES = {
     "border": ("#585858", "#a8a8a8", "", ""),
     "accent": ("bold #5fafff", "bold #005faf", "bold cyan", "bold"),
     "chosen": ("bold #ffffff on #005f87", "bold #000000 on #afd7ff", "reverse", "reverse"),
+    "cursor": ("#121212 on #d0d0d0", "#eeeeee on #262626", "reverse", "reverse"),
     "bar": ("#e4e4e4 on #303030", "#262626 on #d0d0d0", "reverse", "reverse"),
     "key": ("bold #87d7ff on #303030", "bold #005faf on #d0d0d0", "bold reverse", "bold reverse"),
     "alarm": ("bold #ffffff on #af0000", "bold #ffffff on #af0000", "white on red", "reverse"),

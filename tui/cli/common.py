@@ -13,13 +13,13 @@ import click
 
 from rules.book.ruleset import RULESETS
 from rules.names import printable
+from tui.settings import NOTICEABLE
 
 if TYPE_CHECKING:
     from saves.campaign import Campaign
 
 P = ParamSpec("P")
-# Progress appears only once the wait is this long, in seconds.
-_NOTICEABLE = 0.5
+
 
 rules_option = click.option(
     "--rules",
@@ -47,7 +47,7 @@ class Progress:
     """A line on standard error that counts the sessions read, and is gone when they are."""
 
     def __init__(self) -> None:
-        self._due = time.monotonic() + _NOTICEABLE
+        self._due = time.monotonic() + NOTICEABLE
         self._shown = False
 
     def __call__(self, done: int, total: int) -> None:

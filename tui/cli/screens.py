@@ -1,7 +1,6 @@
 """Subcommands that open the app, each with a plain form for a terminal that cannot show it."""
 
 import os
-import select
 import sys
 from pathlib import Path
 
@@ -10,14 +9,11 @@ import click
 from rules.errors import Refusal
 from rules.log.history import seen_at
 from rules.log.reel import Reel
-from rules.telling.narration import sentences
-from rules.telling.players import players_night
-from rules.telling.session import entry_rows
-from saves.campaign import Campaign, NoCampaign
-from saves.health import alarms
-from tui.cli.common import Moment, campaign_folder, complain, open_campaign, rules_option, say
-from tui.reports.plain import session_text, table_text
-from tui.settings import POLL_SECONDS, UNAVAILABLE, Looks
+from saves.campaign import NoCampaign
+from tui.cli import lines
+from tui.cli.common import Moment, campaign_folder, open_campaign, rules_option, say
+from tui.reports.plain import session_text
+from tui.settings import UNAVAILABLE, Looks
 
 
 def _has_screen() -> bool:
@@ -40,26 +36,11 @@ def play(folder: Path | None = None) -> None:
             raise
         campaign = None
     if campaign and not _has_screen():
-        _line_by_line(campaign)
+        lines.converse(campaign)
         return
     from tui.app.launch import launch
 
     launch(_looks(), folder, campaign)
-
-
-def _line_by_line(campaign: Campaign) -> None:
-    from tui.cli.playing import typed_lines
-
-    say("\n".join([*table_text(campaign.state), *alarms(campaign)]))
-    say("\nThis terminal cannot show the panes, so type one command a line. Ctrl+D quits.")
-    for _, line in typed_lines():
-        if line.lower() in ("quit", "exit"):
-            return
-        try:
-            receipt = campaign.do(line)
-            say(f"{receipt.entry.ref} {receipt.text}")
-        except Refusal as refusal:
-            complain(str(refusal))
 
 
 @click.command()
@@ -99,28 +80,8 @@ def watch() -> None:
         # The reason could quote an NPC's sheet or a secret note.
         raise Refusal(UNAVAILABLE) from None
     if not _has_screen():
-        _follow(campaign)
+        lines.follow(campaign)
         return
     from tui.app.launch import launch
 
     launch(_looks(), campaign.folder, campaign, "watch")
-
-
-def _follow(campaign: Campaign) -> None:
-    """Print the players' lines as they come, until standard input closes."""
-    printed: set[object] = set()
-    changed = True
-    while True:
-        if changed and (tonight := campaign.history.tonight):
-            night = players_night(tonight)
-            for place, entry in enumerate(night.entries):
-                version = entry.ref, (fix := night.verdict(entry).fix) and fix.ref
-                if version not in printed and (told := entry_rows(night, place, gm=False)):
-                    printed.add(version)
-                    say(f"{'Corrected: ' * bool(fix)}{' '.join(sentences(told))}")
-        if select.select([sys.stdin], [], [], POLL_SECONDS)[0] and not os.read(0, 4096):
-            return
-        try:
-            changed = campaign.poll()
-        except Refusal:
-            changed = False

@@ -23,6 +23,17 @@ def put(widget: Widget, area: Region) -> None:
     widget.styles.width, widget.styles.height = max(0, area.width), max(0, area.height)
 
 
+def stripped(widget: Widget, line: Line) -> Strip:
+    painter = cast(Painter, widget.app)
+    segments = [
+        Segment(ascii_only(text) if painter.ascii else text, painter.palette[role])
+        for text, role in line
+    ]
+    return (
+        Strip(segments).simplify().adjust_cell_length(widget.size.width, painter.palette["plain"])
+    )
+
+
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { position: absolute; }"
     ALLOW_SELECT = False
@@ -54,12 +65,4 @@ class Canvas(Widget):
             self.refresh(*(Region(0, y, self.area.width, 1) for y in rows))
 
     def render_line(self, y: int) -> Strip:
-        painter = cast(Painter, self.app)
-        line = self.shown[y] if y < len(self.shown) else ()
-        segments = [
-            Segment(ascii_only(text) if painter.ascii else text, painter.palette[role])
-            for text, role in line
-        ]
-        return (
-            Strip(segments).simplify().adjust_cell_length(self.size.width, painter.palette["plain"])
-        )
+        return stripped(self, self.shown[y] if y < len(self.shown) else ())

@@ -1,9 +1,12 @@
 """The line that is typed on. Every key takes effect at once, so a burst cannot be reordered."""
 
+from rich.cells import cell_len
 from textual import events
+from textual.strip import Strip
 from textual.widgets import Input
 
 from rules.names import printable
+from tui.app.widgets.canvas import stripped
 
 # Input handles these through bindings, later than the letters around them.
 _EDITS = {
@@ -30,9 +33,6 @@ class CommandLine(Input):
         position: absolute;
         border: none;
         padding: 0;
-        background: transparent;
-        background-tint: transparent;
-        & > .input--cursor { text-style: reverse; color: $foreground; background: $background; }
     }
     """
 
@@ -40,6 +40,17 @@ class CommandLine(Input):
         super().__init__(select_on_focus=False)
         # A blinking cursor would send bytes for ever.
         self.cursor_blink = False
+
+    def render_line(self, y: int) -> Strip:
+        """Drawn from the palette, like the panes, so that it too obeys NO_COLOR and ASCII mode."""
+        text, place = f"{self.value} ", self.cursor_position
+        before = text[max(0, place - self.size.width) : place]
+        while before and cell_len(before) + 2 > self.size.width:
+            before = before[1:]
+        after = text[place + 1 : place + self.size.width]
+        return stripped(
+            self, ((before, "plain"), (text[place : place + 1], "cursor"), (after, "plain"))
+        )
 
     def edit(self, key: events.Key) -> bool:
         """Apply a key, if it is one that changes the text or moves in it."""
