@@ -169,9 +169,11 @@ def listing(folder: Path) -> dict[str, Stamp]:
     found = {}
     with blaming(folder), suppress(FileNotFoundError), os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.lower().endswith(".toml") and not entry.name.startswith((".", "#", "~")):
-                # A link that leads nowhere is listed, so that reading it names the fault.
-                broken = entry.is_symlink() and not os.path.exists(entry.path)
-                with suppress(FileNotFoundError):
-                    found[entry.name] = stamp_of(entry.stat(follow_symlinks=not broken))
+            if (name := entry.name)[-5:].lower() == ".toml" and name[0] not in ".#~":
+                try:
+                    found[name] = stamp_of(entry.stat())
+                except OSError:
+                    # A link that leads nowhere is listed, so that reading it names the fault.
+                    with suppress(FileNotFoundError):
+                        found[name] = stamp_of(entry.stat(follow_symlinks=False))
     return found

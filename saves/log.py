@@ -54,6 +54,7 @@ class Log:
         self._cache = cache
         self._names: dict[int, str] = {}
         self._stamps: dict[int, Stamp] = {}
+        self._listed: dict[str, Stamp] = {}
         self._open: dict[int, _Open] = {}
         self._known = (cache and cache.load("index", dict[int, _Known])) or {}
         self._learnt = False
@@ -63,8 +64,10 @@ class Log:
 
     def scan(self) -> set[int]:
         """Look at the folder again, and give the sessions that have changed, come or gone."""
+        if (files := listing(self.folder)) == self._listed:
+            return set()
         names, stamps, self.strays = dict[int, str](), dict[int, Stamp](), []
-        for name, stamp in listing(self.folder).items():
+        for name, stamp in files.items():
             if not (found := _NAME.fullmatch(name)) or not (session := int(found[1])):
                 self.strays.append(name)
             elif names.setdefault(session, name) != name:
@@ -72,7 +75,7 @@ class Log:
             else:
                 stamps[session] = stamp
         changed = {n for n in {*stamps, *self._stamps} if stamps.get(n) != self._stamps.get(n)}
-        self._names, self._stamps = names, dict(sorted(stamps.items()))
+        self._names, self._stamps, self._listed = names, dict(sorted(stamps.items())), files
         return changed
 
     def vacant(self, session: int) -> bool:
@@ -184,7 +187,7 @@ class Log:
         was = self._read(session).stamp if session in self._stamps else None
         stamp = write_file(self.path(session), data, was)
         self._open[session] = _Open(data, stamp, stamp, entries)
-        self._stamps[session] = stamp
+        self._stamps[session] = self._listed[self.path(session).name] = stamp
         if was is None:
             self._stamps = dict(sorted(self._stamps.items()))
 
