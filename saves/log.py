@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -22,6 +23,9 @@ Progress = Callable[[int, int], None]
 _NAME = re.compile(r"(\d{1,7})\.toml", re.ASCII)
 # How many parsed sessions stay in memory, besides the latest.
 _HELD = 2
+# A session has two snapshots: the live one, and that of the latest replay or trial correction.
+_LIVE, _OTHER = "", ".other"
+T = TypeVar("T")
 
 
 class _Known(Struct, array_like=True):
@@ -149,18 +153,24 @@ class Log:
             self._cache.save("index", {n: k for n, k in self._known.items() if n in self._stamps})
         self._learnt = False
 
+    def _kept(self, name: str, key: bytes, kind: type[tuple[bytes, T]]) -> T | None:
+        for slot in (_LIVE, _OTHER):
+            found = self._cache and self._cache.load(name + slot, kind)
+            if found and found[0] == key:
+                return found[1]
+        return None
+
     def snapshot(self, session: int, key: bytes) -> Snapshot | None:
-        found = self._cache and self._cache.load(f"{session}.state", tuple[bytes, Snapshot])
-        return found[1] if found and found[0] == key else None
+        return self._kept(f"{session}.state", key, tuple[bytes, Snapshot])
 
     def summary(self, session: int, key: bytes) -> Summary | None:
-        found = self._cache and self._cache.load(f"{session}.summary", tuple[bytes, Summary])
-        return found[1] if found and found[0] == key else None
+        return self._kept(f"{session}.summary", key, tuple[bytes, Summary])
 
-    def keep(self, session: int, key: bytes, snapshot: Snapshot, night: Night) -> None:
+    def keep(self, key: bytes, snapshot: Snapshot, night: Night, live: bool) -> None:
         if self._cache and self.keeping:
-            self._cache.save(f"{session}.state", (key, snapshot))
-            self._cache.save(f"{session}.summary", (key, summary(night)))
+            slot = _LIVE if live else _OTHER
+            self._cache.save(f"{night.session}.state{slot}", (key, snapshot))
+            self._cache.save(f"{night.session}.summary{slot}", (key, summary(night)))
 
     def append(self, session: int, entries: Sequence[Entry], text: bytes) -> None:
         """Replace the file with its old bytes and `text`. Raises Overtaken if it has changed."""

@@ -14,7 +14,7 @@ from rules.log.night import Fault, Night, Verdicts, weigh
 from rules.log.state import State
 
 # Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
-FOLD_VERSION = b"2"
+FOLD_VERSION = b"3"
 
 
 class Archive(Protocol):
@@ -28,7 +28,8 @@ class Archive(Protocol):
 
     def snapshot(self, session: int, key: bytes) -> Snapshot | None: ...
     def summary(self, session: int, key: bytes) -> Summary | None: ...
-    def keep(self, session: int, key: bytes, snapshot: Snapshot, night: Night) -> None: ...
+    def keep(self, key: bytes, snapshot: Snapshot, night: Night, live: bool) -> None:
+        """A snapshot of some other view must not push out the live one."""
 
 
 class History:
@@ -54,11 +55,12 @@ class History:
             entries = self._entries(session) if last else archive.reaching_back(session)
             weigh((entry for entry in reversed(entries) if entry.corrects), verdicts)
             verdicts = {ref: v for ref, v in verdicts.items() if ref.session < session}
+        self._files = {session: archive.fingerprint(session) for session in self.sessions[:-1]}
         self._keys, link = dict[int, bytes](), FOLD_VERSION
-        for session in self.sessions[:-1]:
-            later = msgspec.msgpack.encode(sorted(self._later[session].items()))
-            link = blake2b(link + archive.fingerprint(session) + later, digest_size=16).digest()
+        for session, file in self._files.items():
+            link = blake2b(link + file + _gist(self._later[session]), digest_size=16).digest()
             self._keys[session] = link
+        self._outdated = False
         self._recent: tuple[Night, list[Fault]] | None = None
         self._last: tuple[Night, list[Fault]] | None = None
 
@@ -89,13 +91,25 @@ class History:
             night = Night(number, start.state, self._entries(number), self._later[number])
             folded = night, start.faults
             start = _snapshot(*folded)
-            if number in self._keys and not self._upto and not self._extra:
-                self.archive.keep(number, self._keys[number], start, night)
+            self._keep(start, night)
         if session == self.sessions[-1]:
             self._last = folded
         else:
             self._recent = folded
         return folded
+
+    def _keep(self, snapshot: Snapshot, night: Night) -> None:
+        if night.session not in self._keys:
+            return
+        # A replay can outlast an edit of the files, and its keys then name what is gone.
+        self._outdated |= self.archive.fingerprint(night.session) != self._files[night.session]
+        if not self._outdated:
+            live = not self._upto and not self._extra
+            self.archive.keep(self._keys[night.session], snapshot, night, live)
+
+    def distance(self, other: "History") -> int:
+        """How many past sessions end otherwise in this view, and so must be folded again."""
+        return sum(key != other._keys.get(session) for session, key in self._keys.items())
 
     def night(self, session: int) -> Night:
         require_session(self.sessions, session)
@@ -124,6 +138,12 @@ class History:
     def summary(self, session: int) -> Summary:
         key = self._keys.get(session)
         return (key and self.archive.summary(session, key)) or summary(self.night(session))
+
+
+def _gist(verdicts: Verdicts) -> bytes:
+    """Without the fixes' times and users, so that a commit finds the snapshots of its trial."""
+    gist = [(ref, v.undone_by, v.fix and v.fix.events[1:]) for ref, v in sorted(verdicts.items())]
+    return msgspec.msgpack.encode(gist)
 
 
 def _snapshot(night: Night, earlier: list[Fault]) -> Snapshot:

@@ -16,6 +16,8 @@ from rules.telling.changes import changes
 _REACH = 3
 # How many dependent entries are described; the offered line numbers them all.
 _MOST_NAMED = 3
+# How many past sessions a preview may fold again, since it runs at every key.
+_MOST_PREVIEWED = 2
 
 
 class Entangled(Refusal):
@@ -83,6 +85,9 @@ def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str
     assert history.tonight is not None
     entry = stamped(Ref(now(play), history.tonight.last_number + 1), events, None, "", "")
     after = History(history.archive, extra=[entry])
+    if play.manner == "preview" and after.distance(history) > _MOST_PREVIEWED:
+        play.events, play.changes = events, ["What that changes is worked out at Enter."]
+        return
     known = {fault.ref for fault in history.faults} - {entry.fixes}
     broken = {f.ref: f.problem for f in after.faults if f.ref not in known}
     orphans = _left_without_a_start(after, entry.undoes)

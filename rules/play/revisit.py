@@ -50,7 +50,7 @@ class Revisit:
         since = [n for n in history.sessions if n >= self.ref.session] if fixed else []
         for session in since:
             near = session in (self.ref.session, history.sessions[-1])
-            if near or history.archive.reaching_back(session):
+            if near or any(x.fixes == self.ref for x in history.archive.reaching_back(session)):
                 night = history.night(session)
                 fixes = (x for x in night.entries if x.fixes == self.ref)
                 events += (x for f in fixes if not night.verdict(f).undone_by for x in f.events)

@@ -7,6 +7,8 @@ import stat
 
 import pytest
 
+from rules.log.history import seen_at
+from rules.play.answers import Answer, Question
 from saves import Campaign, log
 from saves.private import Private
 from tests.saves.running import hashmark, play, session_file
@@ -50,7 +52,7 @@ def test_no_damage_to_the_cache_changes_a_result(played):
         return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
     files = sorted(cache.iterdir())
-    assert len(files) == 7
+    assert {path.suffix for path in files} == {"", ".state", ".summary", ".other"}
     for path in files:
         data, other = path.read_bytes(), dice.choice(files).read_bytes()
         for damaged in (b"", data[: len(data) // 2], flipped(data), other):
@@ -106,17 +108,63 @@ def test_a_campaign_works_with_nowhere_to_keep_a_cache(played, monkeypatch):
     assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 4
 
 
-def test_opening_and_rolling_do_not_read_the_old_sessions(table, monkeypatch):
-    campaign, read = table(), []
-    play(campaign, *["start", "end"] * 12, "start")
-    Campaign.open(campaign.folder)
+@pytest.fixture
+def long(table):
+    campaign = table()
+    play(campaign, "start", "rook stealth =15", "end", *["start", "end"] * 11, "start")
+    return campaign
+
+
+@pytest.fixture
+def read(long, monkeypatch):
+    """The names of the session files that are read from now on."""
+    Campaign.open(long.folder)
+    names = []
 
     def reading(path, most, real=log.read_stamped):
-        read.append(path.name)
+        names.append(path.name)
         return real(path, most)
 
     monkeypatch.setattr(log, "read_stamped", reading)
-    campaign = Campaign.open(campaign.folder)
+    return names
+
+
+def test_a_far_correction_is_folded_once_and_not_by_its_preview(long, read):
+    campaign = Campaign.open(long.folder)
+    assert "worked out at Enter" in campaign.preview("fix 1.2 +5").text
+    assert "0006.toml" not in read
+    with pytest.raises(Question) as asked:
+        campaign.ask("fix 1.2 +5", {})
+    assert any("Stealth" in change and "0" in change for change in asked.value.so_far[1:])
+    campaign.ask("fix 1.2 +5", {"confirm": Answer(choice="yes")})
+    assert Campaign.open(long.folder).state.characters["rook"].purse.hashes == {}
+    assert campaign.at(10).characters["rook"].purse.hashes == {"stealth": 1}
+    assert read.count("0006.toml") == 1
+
+
+def test_a_past_that_was_corrected_since_is_folded_once(long, read):
+    play(long, "undo 1.2")
+    shutil.rmtree(Private.cache(long.folder).folder)
+    Campaign.open(long.folder).at(10)
+    read.clear()
+    campaign = Campaign.open(long.folder)
+    assert campaign.at(10).characters["rook"].purse.hashes == {"stealth": 1}
+    assert campaign.state.characters["rook"].purse.hashes == {}
+    assert "0006.toml" not in read
+
+
+def test_a_replay_that_outlasts_an_edit_does_not_spoil_the_cache(long):
+    seen, path = seen_at(long.log, 10), session_file(long)
+    text = path.read_text("utf-8")
+    path.write_text(text.replace('hash = "stealth"', 'hash = "climbing"'), "utf-8")
+    long.refresh()
+    seen.night(10)
+    path.write_text(text, "utf-8")
+    assert Campaign.open(long.folder).state.characters["rook"].purse.hashes == {"stealth": 1}
+
+
+def test_opening_and_rolling_do_not_read_the_old_sessions(long, read):
+    campaign = Campaign.open(long.folder)
     assert set(read) == {"0012.toml", "0013.toml"}
     read.clear()
     play(campaign, "rook stealth", "rook stealth")

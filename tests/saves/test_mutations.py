@@ -122,8 +122,10 @@ def sample(tmp_path_factory):
 
 
 def test_every_subcommand_runs_on_the_files_as_they_are(sample, tmp_path):
-    folder = shutil.copytree(sample, tmp_path / "campaign")
-    assert [words for words in SUBCOMMANDS if hashmark(folder, *words).status] == []
+    for number, words in enumerate(SUBCOMMANDS):
+        # A copy for each, since one line's dice can make another impossible.
+        ran = hashmark(shutil.copytree(sample, tmp_path / str(number)), *words)
+        assert ran.status == 0, (words, ran.err)
 
 
 @pytest.mark.parametrize("mutate", [mutate_values, mutate_bytes, mutate_lines])
