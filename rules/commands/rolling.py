@@ -58,8 +58,11 @@ def roll(words: Words, play: Play) -> None:
         rolls.party_roll(play, party(words, play))
         return
     who = phrases.person(words, play.state, () if words.place else [*VERBS, "party"])
-    attempt = single(phrases.attempt(words, play.state, who))
+    more = play.book.system.dice_after_success()
+    what = f"{ONE_SET}, and {more} more for learning" if more else ONE_SET
+    attempt = single(phrases.attempt(words, play.state, who), 1 + more, what)
     words.end()
+    play.supply(attempt.dice[1:])
     rolls.roll(play, attempt)
 
 

@@ -8,8 +8,10 @@ from rules.book.catalogue import Skill
 from rules.book.rulebook import rulebook
 from rules.book.settings import Setup
 from rules.character.sheet import Sheet
+from rules.log.entries import Entry
 from rules.log.events import FORMAT, Event, SetupRead, SheetRead, SkillsRead
 from rules.log.fold import fold
+from rules.log.history import History
 from rules.log.state import State
 
 
@@ -30,6 +32,14 @@ def edits(logged: State, files: Files, used: Collection[str] | None = None) -> l
         if wanted and not (known and known.build.joined == sheet):
             events.append(SheetRead(who, sheet))
     return events + new_skills(fold(logged, events), logged, files.setup)
+
+
+def with_edits(history: History, files: Files) -> History:
+    """The log as the next commit will bring it up to date."""
+    if not (events := tuple(edits(history.state, files))):
+        return history
+    session = history.sessions[-1] if history.sessions else files.first_session
+    return History(history.archive, extra=[Entry(session, 0, events)])
 
 
 def new_skills(state: State, logged: State, setup: Setup) -> list[Event]:

@@ -190,6 +190,9 @@ class System(basic.System):
         if _aptness(play, "study", who, skill, f"studies {skill.name}"):
             _earn(play, who, gain, f"{plain(hours)} hours of study {_WAYS[way]}")
 
+    def dice_after_success(self) -> int:
+        return 2 if self.settings.options["learn_as_you_go"] else 0
+
     def after_success(self, play: Play, who: str, skill: Skill) -> None:
         character, profile = play[who], play.profile(who)
         today, mark = character.marks.get("day:learned", ZERO), f"learned {skill.id}"

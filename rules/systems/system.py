@@ -169,6 +169,10 @@ class SkillSystem(ABC):
         """Make any rolls that a purchase needs. False leaves the points unspent."""
         return True
 
+    def dice_after_success(self) -> int:
+        """How many more sets of dice a roll's line may give, for `after_success`."""
+        return 0
+
     def after_success(self, play: "Play", who: str, skill: Skill) -> None:  # noqa: B027
         """Called once a command is done, for each skill that a PC used with success."""
 

@@ -1,8 +1,10 @@
 """One line of the log, both as columns for a pane and as a sentence."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.log.state import State
 
@@ -19,6 +21,30 @@ class Row(Struct, frozen=True):
     # Its number among the entry's dice, counted from 1, or 0 if it has none.
     roll: int = 0
     margin: int = 0
+    # The two halves of a bare statement, such as `Guard 1` and `is stunned`.
+    subject: str = ""
+    says: str = ""
+
+
+def packed(rows: Iterable[Row]) -> list[Row]:
+    """For a short pane: lines without dice that say several things of one, or one of several."""
+    found: list[Row] = []
+    for row in rows:
+        last = found[-1] if found else None
+        if last and last.subject == row.subject and last.says[:3] == row.says[:3] == "is ":
+            says = f"{last.says}, {row.says.removeprefix('is ')}"
+            found[-1] = replace(last, says=says, what=f"{last.subject} {says}")
+        elif last and row.says and last.says == row.says:
+            several = f"{last.subject}, {row.subject}"
+            found[-1] = replace(last, subject=several, what=f"{several} {_plural(row.says)}")
+        else:
+            found.append(row)
+    return found
+
+
+def _plural(says: str) -> str:
+    verb, space, rest = says.partition(" ")
+    return f"{'are' if verb == 'is' else verb.removesuffix('s')}{space}{rest}"
 
 
 def short_name(state: State, who: str) -> str:

@@ -145,6 +145,16 @@ def test_a_day_teaches_an_eighth_in_one_skill_and_a_point_in_all():
     assert points(use(play, "Acting", 10, 17), "Acting") == 2 * EIGHTH
 
 
+def test_a_roll_takes_the_dice_of_its_learning_test(table):
+    campaign = table("racial-average", ada='name = "Ada"\nskills.Stealth = 2')
+    campaign.do("ada stealth =8 =10 =9")
+    assert "Not needed: =10 =14" in campaign.do("ada stealth =15 =10 =14").text
+    assert points(campaign.state, "Stealth") == 2
+    assert points(campaign.do("ada stealth =8 =10 =14").state, "Stealth") == 2 + EIGHTH
+    with pytest.raises(Refusal, match="2 more for learning"):
+        campaign.do("ada stealth =8 =10 =14 =3")
+
+
 def test_learning_may_be_declined():
     play = typed(seated(ada()))
     play.answers["learn:ada:stealth"] = Answer(choice="no")

@@ -53,6 +53,20 @@ def test_a_refusal_is_1_and_wrong_usage_is_2(campaign, words, status, told):
     assert contents(campaign.folder) == before
 
 
+@pytest.mark.parametrize("subcommand", ["show", "check", "replay", "recap", "ledger", "restore"])
+def test_the_folder_may_be_named_after_the_subcommand(campaign, tmp_path, subcommand):
+    ran = hashmark(tmp_path, subcommand, "-C", str(campaign.folder))
+    assert (ran.status, ran.out) == (0, hashmark(campaign.folder, subcommand).out)
+
+
+def test_the_ledger_has_what_was_carried_in_before_any_entry(table):
+    campaign = table(ann='name = "Ann"\n[carried]\nearned = 5\nfree = 3')
+    before = hashmark(campaign.folder, "ledger").out
+    assert before.splitlines()[1].split() == ["1", "Ann", "+3", "3", "0", "carried", "in"]
+    campaign.do("start")
+    assert hashmark(campaign.folder, "ledger").out == before
+
+
 @pytest.mark.parametrize("words", ["", "do", "show", "check", "replay", "recap", "ledger", "watch"])
 def test_outside_a_campaign_it_says_how_to_get_one(tmp_path, words):
     ran = hashmark(tmp_path, *words.split())

@@ -5,13 +5,12 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
 
 from rules.errors import Refusal
-from tui.cli.common import complain
+from tui.cli.common import complain, folder_option, looks_options
 
 __all__ = ["main"]
 
@@ -57,23 +56,11 @@ class _Hashmark(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.option(
-    "-C",
-    "folder",
-    metavar="DIR",
-    type=click.Path(path_type=Path, readable=False),
-    default=".",
-    envvar="HASHMARK_CAMPAIGN",
-    help="The campaign's folder; or set HASHMARK_CAMPAIGN. Otherwise, the current one.",
-)
-@click.option("--ascii", is_flag=True, envvar="HASHMARK_ASCII", help="Draw with ASCII alone.")
-@click.option(
-    "--no-mouse", is_flag=True, envvar="HASHMARK_NO_MOUSE", help="Leave the mouse to the terminal."
-)
-@click.option("--light", is_flag=True, envvar="HASHMARK_LIGHT", help="Use the light theme.")
+@folder_option
+@looks_options
 @click.version_option(package_name="hashmark")
 @click.pass_context
-def hashmark(ctx: click.Context, /, **options: object) -> None:
+def hashmark(ctx: click.Context) -> None:
     """A session tracker for GURPS game masters. With no subcommand, it opens the app."""
     if ctx.invoked_subcommand is None:
         from tui.cli.screens import play

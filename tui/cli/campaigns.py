@@ -11,7 +11,14 @@ from rules.points import counted
 from saves import health, restoring
 from saves.disk import BadFile
 from saves.folder import create
-from tui.cli.common import campaign_folder, complain, open_campaign, rules_option, say
+from tui.cli.common import (
+    campaign_folder,
+    complain,
+    folder_option,
+    open_campaign,
+    rules_option,
+    say,
+)
 
 
 @click.command()
@@ -28,6 +35,7 @@ def new(folder: Path, rules: str, group: str | None) -> None:
 
 
 @click.command()
+@folder_option
 def check() -> None:
     """Read every file and replay everything, without the cache."""
     try:
@@ -52,6 +60,7 @@ def check() -> None:
 
 @click.command()
 @click.option("--forget", is_flag=True, help="They were erased on purpose; stop offering them.")
+@folder_option
 def restore(forget: bool) -> None:
     """Put back entries that were erased from the log."""
     campaign = open_campaign()

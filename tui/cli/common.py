@@ -7,9 +7,10 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from rules.book.ruleset import RULESETS
 from rules.names import printable
@@ -19,6 +20,40 @@ if TYPE_CHECKING:
     from saves.campaign import Campaign
 
 P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _shared(*names: str, **attributes: Any) -> Callable[[F], F]:
+    """An option that may come before the subcommand or after it. Its value is in `meta`."""
+
+    def keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+        assert param.name is not None
+        if not ctx.parent or ctx.get_parameter_source(param.name) is ParameterSource.COMMANDLINE:
+            ctx.meta[param.name] = value
+
+    return click.option(*names, expose_value=False, callback=keep, **attributes)
+
+
+def folder_option(command: F) -> F:
+    return _shared(
+        "-C",
+        "folder",
+        metavar="DIR",
+        type=click.Path(path_type=Path, readable=False),
+        default=".",
+        envvar="HASHMARK_CAMPAIGN",
+        help="The campaign's folder; or set HASHMARK_CAMPAIGN. Otherwise, the current one.",
+    )(command)
+
+
+def looks_options(command: F) -> F:
+    for name, variable, text in (
+        ("--light", "HASHMARK_LIGHT", "Use the light theme."),
+        ("--no-mouse", "HASHMARK_NO_MOUSE", "Leave the mouse to the terminal."),
+        ("--ascii", "HASHMARK_ASCII", "Draw with ASCII alone."),
+    ):
+        command = _shared(name, is_flag=True, envvar=variable, help=text)(command)
+    return command
 
 
 rules_option = click.option(
@@ -66,7 +101,7 @@ class Progress:
 
 
 def campaign_folder() -> Path:
-    folder: Path = click.get_current_context().find_root().params["folder"]
+    folder: Path = click.get_current_context().meta["folder"]
     return folder
 
 
@@ -89,7 +124,7 @@ def pass_campaign(command: Callable[Concatenate["Campaign", P], None]) -> Callab
             complain(f"Warning: {alarm}")
         command(campaign, *args, **kwargs)
 
-    return opened
+    return folder_option(opened)
 
 
 class Moment(click.ParamType[tuple[int, int | None]]):

@@ -3,6 +3,7 @@
 import click
 
 from rules.commands.language import who_is
+from rules.log.edits import with_edits
 from rules.log.history import require_session
 from rules.log.night import Night
 from rules.telling.ledger import every_line
@@ -61,6 +62,7 @@ def recap(campaign: Campaign, session: int | None, gm: bool) -> None:
 @pass_campaign
 def ledger(campaign: Campaign, who: tuple[str, ...], as_csv: bool) -> None:
     """Print every award and purchase, with running balances."""
-    lines = every_line(campaign.history, who_is(" ".join(who), campaign.state) if who else "")
+    history = with_edits(campaign.history, campaign.files)
+    lines = every_line(history, who_is(" ".join(who), campaign.state) if who else "")
     for line in ledger_csv(lines) if as_csv else ledger_text(lines):
         say(line)

@@ -11,7 +11,15 @@ from rules.log.history import seen_at
 from rules.log.reel import Reel
 from saves.campaign import NoCampaign
 from tui.cli import lines
-from tui.cli.common import Moment, campaign_folder, open_campaign, rules_option, say
+from tui.cli.common import (
+    Moment,
+    campaign_folder,
+    folder_option,
+    looks_options,
+    open_campaign,
+    rules_option,
+    say,
+)
 from tui.reports.plain import session_text
 from tui.settings import UNAVAILABLE, Looks
 
@@ -22,7 +30,7 @@ def _has_screen() -> bool:
 
 
 def _looks() -> Looks:
-    options = click.get_current_context().find_root().params
+    options = click.get_current_context().meta
     unicode = (sys.stderr.encoding or "").lower().replace("-", "") == "utf8"
     return Looks(options["ascii"] or not unicode, not options["no_mouse"], options["light"])
 
@@ -46,6 +54,7 @@ def play(folder: Path | None = None) -> None:
 @click.command()
 @rules_option
 @click.option("--reset", is_flag=True, help="Start the demo afresh.")
+@looks_options
 def demo(rules: str, reset: bool) -> None:
     """Open your own copy of a sample campaign."""
     from saves.demo import demo_folder
@@ -55,6 +64,8 @@ def demo(rules: str, reset: bool) -> None:
 
 @click.command()
 @click.argument("at", metavar="[SESSION[.ENTRY]]", type=Moment(), required=False)
+@folder_option
+@looks_options
 def replay(at: tuple[int, int | None] | None) -> None:
     """Step through past sessions. When output is not a terminal, print one."""
     campaign = open_campaign()
@@ -70,6 +81,8 @@ def replay(at: tuple[int, int | None] | None) -> None:
 
 
 @click.command()
+@folder_option
+@looks_options
 def watch() -> None:
     """A live, read-only view for the players, with no secrets."""
     try:

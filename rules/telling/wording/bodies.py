@@ -77,11 +77,11 @@ def _condition(teller: Teller, event: e.ConditionChanged) -> None:
         part = event.condition.removeprefix("crippled ")
         teller.add(f"'s {part} is {'' if event.on else 'no longer '}crippled", event.who)
     else:
-        teller.add(f" is {'' if event.on else 'no longer '}{event.condition}", event.who)
+        teller.state_of(event.who, f"is {'' if event.on else 'no longer '}{event.condition}")
 
 
 def _posture(teller: Teller, event: e.PostureChanged) -> None:
-    teller.add(f" is {event.posture}", event.who)
+    teller.state_of(event.who, f"is {event.posture}")
 
 
 def _shock_passed(teller: Teller, event: e.ShockPassed) -> None:

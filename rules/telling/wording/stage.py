@@ -6,7 +6,7 @@ from rules.log import events as e
 from rules.telling.rows import Row
 from rules.telling.wording.teller import Teller, Wording
 
-_PRESENCE = {"in": " is here", "away": " is away", "retired": " retires"}
+_PRESENCE = {"in": "is here", "away": "is away", "retired": "retires"}
 
 
 def _started(teller: Teller, event: e.Started) -> None:
@@ -65,9 +65,9 @@ WORDING: Wording = {
     e.DayBegan: lambda t, _: t.add(f"Day {t.state.day} begins", tone="note"),
     e.Noted: _noted,
     e.Remarked: lambda t, event: t.add(event.text, tone="quiet"),
-    e.Spawned: lambda t, event: t.add(" enters", event.who),
+    e.Spawned: lambda t, event: t.state_of(event.who, "enters"),
     e.Kept: _kept,
-    e.PresenceChanged: lambda t, event: t.add(_PRESENCE[event.presence], event.who),
+    e.PresenceChanged: lambda t, event: t.state_of(event.who, _PRESENCE[event.presence]),
     e.FightBegan: lambda t, _: t.add("A fight begins", tone="note"),
     e.FightEnded: lambda t, _: t.add("The fight is over", tone="note"),
     e.Joined: _joined,

@@ -45,6 +45,11 @@ class Teller:
         sentence = f"{self.name(who)}{text}{f': {note}' if note else ''}."
         self.rows.append(Row(f"{self.short(who)}{text}", sentence, note=note, tone=tone))
 
+    def state_of(self, who: str, says: str) -> None:
+        """A bare statement, which may share a line with others. `says` begins with its verb."""
+        self.add(f" {says}", who)
+        self.rows[-1] = replace(self.rows[-1], subject=self.short(who), says=says)
+
     def append(self, note: str, sentence: str) -> None:
         """Say more of the line before."""
         if not self.rows or self.rows[-1].note or not self.rows[-1].dice:

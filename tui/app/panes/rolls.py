@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rules.log.events import Rolled, Thrown
 from rules.log.night import Night
 from rules.telling.narration import sentences
-from rules.telling.rows import Row
+from rules.telling.rows import Row, packed
 from rules.telling.session import entry_rows
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
@@ -60,7 +60,7 @@ def _entry_items(now: Now, night: Night, place: int, width: int, margin: int) ->
     scene, entry = now(), night.entries[place]
     marked = scene.before is not None and place == scene.upto - 1
     items: list[Item] = []
-    for row in told(night, place, scene.gm):
+    for row in packed(told(night, place, scene.gm)):
         for number, line in enumerate(_lines(row, width - margin)):
             label = f"{entry.number if not items else '':>{margin - 1}} " if margin else ""
             opens = None
