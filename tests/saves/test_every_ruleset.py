@@ -4,9 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-import click
 import pytest
-from click.testing import CliRunner
 
 from rules.book.ruleset import RULESETS
 from rules.character import budget
@@ -14,7 +12,7 @@ from rules.errors import Refusal
 from rules.log import events as e
 from rules.play import spending
 from saves.campaign import Campaign
-from tui.cli.workshop import compare
+from tests.saves.running import hashmark
 
 SAMPLES = Path(__file__).parents[2] / "saves" / "samples"
 SHEET = """
@@ -145,10 +143,8 @@ def test_a_night_reopens_and_replays(night, rules):
 
 
 def test_compare_writes_nothing_to_the_campaign(night, rules):
-    root = click.Group(params=[click.Option(["-C", "folder"], type=Path)], commands=[compare])
-
     def run(*words):
-        return CliRunner().invoke(root, ["-C", str(night.folder), "compare", *words]).output
+        return hashmark(night.folder, "compare", *words).out
 
     def files():
         return {path: path.read_bytes() for path in night.folder.rglob("*") if path.is_file()}
