@@ -1,0 +1,69 @@
+"""Campaigns as each release wrote them, beside what it showed. These files are never edited."""
+
+import csv
+import json
+import shutil
+import typing
+from pathlib import Path
+
+import pytest
+
+from rules.book.ruleset import RULESETS
+from rules.log import events as e
+from saves import Campaign
+from tests.saves.running import contents, hashmark
+
+RELEASED = Path(__file__).parent / "released"
+CAMPAIGNS = sorted(path.parent for path in RELEASED.glob("*/*/campaign.toml"))
+
+
+@pytest.fixture(params=CAMPAIGNS, ids=lambda path: f"{path.parent.name}/{path.name}")
+def released(request, tmp_path):
+    shown = json.loads(request.param.with_suffix(".json").read_text("utf-8"))
+    return shutil.copytree(request.param, tmp_path / "campaign"), shown
+
+
+def as_far_as(old, new):
+    """`new` without the keys that later releases have added to the objects of the contract."""
+    if isinstance(old, list) and len(old) == len(new):
+        return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
+    if isinstance(old, dict) and isinstance(new, dict):
+        by_name = ("hashes", "tied", "skills", "spells", "traits")
+        return {k: new[k] if k in by_name else as_far_as(old[k], new[k]) for k in old if k in new}
+    return new
+
+
+def test_it_opens_with_the_same_state(released):
+    folder, shown = released
+    before = contents(folder)
+    for moment in shown.keys() - {"ledger"}:
+        at = [] if moment == "now" else ["--at", moment]
+        state = json.loads(hashmark(folder, "show", "--json", *at).out)
+        assert as_far_as(shown[moment], state) == shown[moment], moment
+    ledger = list(csv.DictReader(shown["ledger"]))
+    today = list(csv.DictReader(hashmark(folder, "ledger", "--csv").out.splitlines()))
+    assert as_far_as(ledger, today) == ledger
+    assert contents(folder) == before
+
+
+def test_its_totals_are_those_of_its_commands(released):
+    state = json.loads(hashmark(released[0], "show", "ada", "--json").out)["characters"][0]
+    # Carried 5, awards of 500, 4 and 7, 2 for Greed and 2 for the session. Eighths are learnt.
+    assert int(state["build"]["earned"]) == 520
+    assert (state["attributes"]["ST"], state["cp"]["tied"]["DX"]) == (12, 2)
+
+
+def test_it_can_be_replayed_corrected_and_played_on(released):
+    for words in (["check"], ["replay", 1], ["recap", 1], ["do", "fix 1.2 +3", "undo 1.7", "end"]):
+        ran = hashmark(released[0], *words)
+        assert ran.status == 0, ran.err
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_this_format_has_a_campaign_with_every_kind_of_event(rules):
+    log = Campaign.open(RELEASED / f"format-{e.FORMAT}" / rules, cache=False).log
+    found = {type(x) for n in log.sessions() for entry in log.entries(n) for x in entry.events}
+    # Only the house rules have hashes, and only racial average keeps tallies.
+    own = {"house": {e.HashesChanged}, "racial-average": {e.Marked}}
+    absent = set().union(*own.values()) - own.get(rules, set())
+    assert set(typing.get_args(e.AnyEvent)) - found == absent
