@@ -1,6 +1,7 @@
 """Reading and replacing whole files, with errors that name the file."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +16,7 @@ from rules.names import printable
 MEGABYTE = 2**20
 # What a file is called until it is whole.
 UNFINISHED = ".writing-"
+_LOOKALIKES = (("\xa0", "a no-break space"), ("“”‘’", "a curly quote"), ("−–", "a long dash"))
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
 # The same inode, size, mtime and ctime mean that a file has not changed.
 Stamp = tuple[int, int, int, int]
@@ -78,7 +80,16 @@ def parse_toml(path: Path, data: bytes) -> dict[str, Any]:
                     "has git conflict markers. Finish the merge; until then nothing is written."
                 )
                 raise BadFile(path, problem, number) from None
-        raise BadFile(path, f"is not valid TOML: {error}") from None
+        raise BadFile(path, f"is not valid TOML: {error}{_lookalike(data, error)}") from None
+
+
+def _lookalike(data: bytes, error: Exception) -> str:
+    """Text pasted from a web page or a word processor looks right, so the cause needs naming."""
+    if not (found := re.search(r"at line (\d+)", str(error))):
+        return ""
+    line = b"".join(data.split(b"\n")[int(found[1]) - 1 :][:1])
+    named = (name for marks, name in _LOOKALIKES if any(m.encode() in line for m in marks))
+    return next((f". That line has {name}; type a plain one." for name in named), "")
 
 
 @contextmanager

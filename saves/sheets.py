@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
@@ -79,9 +80,12 @@ class Sheets:
             stamp = None
         return stamp, disk.listing(self.folder / "characters")
 
-    def _campaign(self) -> tuple[Setup, int]:
+    def _campaign(self, played: bool) -> tuple[Setup, int]:
         path = self.folder / CAMPAIGN_FILE
         data, stamp = disk.read_stamped(path, MOST_BYTES)
+        if not data and played:
+            # As it is for a moment while an editor saves. The usual settings must not be logged.
+            raise BadFile(path, "is empty. Put it back, or write `format = 1` in it.")
         if self._setup is None or self._setup[0] != stamp:
             tables = disk.parse_toml(path, data)
             found = next((value for name, value in tables.items() if key(name) == "format"), 0)
@@ -101,7 +105,7 @@ class Sheets:
 
     def load(self, logged: State) -> Files:
         """`logged` gives a renamed file its old id, and keeps the ruleset from changing."""
-        setup, first_session = self._campaign()
+        setup, first_session = self._campaign(played=logged.setup is not None)
         if logged.setup and logged.setup.ruleset != setup.ruleset:
             was = logged.setup.ruleset
             problem = f'the ruleset cannot change once there is a log. Put back ruleset = "{was}";'
@@ -159,7 +163,8 @@ class Sheets:
         """Write a new sheet under an unused id made only of letters, digits and hyphens."""
         folder = self.folder / "characters"
         words = (key(word).replace("-", "") for word in re.split(r"[\s/_-]+", wanted or sheet.name))
-        stem = "-".join(re.findall(r"[^\W_]+", " ".join(words)))[:48] or "character"
+        whole = normalize("NFC", " ".join(words))
+        stem = "-".join(re.findall(r"[^\W_]+", whole))[:48] or "character"
         taken = {key(name) for name in taken} | {key(n[:-5]) for n in disk.listing(folder)}
         data = sheet_text(sheet_tables(sheet)).encode("utf-8")
         # A sheet that cannot be read back would stop the whole campaign from opening.

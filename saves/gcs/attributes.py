@@ -40,7 +40,8 @@ class Score(Struct, frozen=True):
 
     @property
     def saved(self) -> Decimal | None:
-        return self.row.calc.number("value") if self.row.calc.data else None
+        calc = self.row.calc
+        return calc.number("value") if calc.data and calc.data.get("value", 0) is not None else None
 
     @property
     def points(self) -> Decimal:

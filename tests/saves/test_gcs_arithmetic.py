@@ -346,3 +346,9 @@ def test_the_report_says_why_damage_differs():
     settings, calc = {"damage_progression": "tbone_1"}, {"thrust": "1d", "swing": "1d+2"}
     report = armed({"calc": {"damage": "1d+2 cut"}}, settings=settings, calc=calc).report
     assert "the file uses tbone 1" in report and "Blade damage: 1d cut here" in report
+
+
+def test_a_score_saved_as_null_is_worked_out_and_not_taken_for_zero():
+    data = gcs(skills=[STEALTH])
+    data["attributes"][1] = {"attr_id": "dx", "adj": 3, "calc": {"value": None}}
+    assert Imported(data).level("Stealth") == 13

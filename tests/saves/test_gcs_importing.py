@@ -2,11 +2,8 @@
 
 import json
 import shutil
-from pathlib import Path
 
-import click
 import pytest
-from click.testing import CliRunner
 
 from rules.character import budget
 from rules.errors import Refusal
@@ -14,7 +11,7 @@ from saves.campaign import Campaign
 from saves.gcs.file import MOST_BYTES
 from saves.importing import import_file, plan_import
 from tests.saves.gcs.building import FIXTURES, SHARED, fixture, level_of, skill, trait
-from tui.cli.importing import import_
+from tests.saves.running import hashmark
 
 BYSTANDER = 'name = "Ann"'
 
@@ -179,9 +176,7 @@ def test_an_oversized_file(table, tmp_path):
 
 
 def run(campaign, *words):
-    option = click.Option(["-C", "folder"], type=click.Path(path_type=Path))
-    group = click.Group(params=[option], commands=[import_])
-    return CliRunner().invoke(group, ["-C", str(campaign.folder), "import", *map(str, words)])
+    return hashmark(campaign.folder, "import", *words)
 
 
 def names(campaign):
@@ -194,8 +189,8 @@ def test_one_bad_file_does_not_stop_the_others(table, tmp_path):
     (tmp_path / "empty").mkdir()
     shutil.copy(FIXTURES / "version-3.gcs", tmp_path / "Dr. Ōe [b].GCS")
     result = run(campaign, tmp_path / "gone.gcs", tmp_path / "empty", tmp_path, tmp_path / "a.gcs")
-    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 3)
-    assert "a.gcs is XML" in result.stderr and "no .gcs files" in result.stderr
+    assert (result.status, len(result.err.splitlines())) == (1, 3)
+    assert "a.gcs is XML" in result.err and "no .gcs files" in result.err
     assert names(campaign) == ["Ann", "Dr. Ōe [b]"]
 
 
@@ -203,7 +198,7 @@ def test_two_files_with_one_name_are_not_taken_for_each_other(table, tmp_path):
     campaign, other = table("gurps4e", ann=BYSTANDER), tmp_path / "other.gcs"
     other.write_text(json.dumps(fixture("version-2") | {"profile": {"name": "Vesna Oduya"}}))
     result = run(campaign, FIXTURES / "version-5.gcs", other, "--npc")
-    assert result.exit_code == 1 and "both hold a character called Vesna" in result.stderr
+    assert result.status == 1 and "both hold a character called Vesna" in result.err
     assert list(campaign.folder.glob("sessions/*.toml")) == []
 
 
@@ -213,7 +208,7 @@ def test_a_folder_of_sheets_can_be_played(table, rules, folder):
     if not folder.is_dir():
         pytest.skip("needs GCS's sample sheets in ../shared")
     campaign = table(rules, ann=BYSTANDER)
-    assert run(campaign, folder).exit_code == 0
+    assert run(campaign, folder).status == 0
     campaign.refresh()
     assert len(campaign.state.characters) == len(list(folder.glob("*.gcs"))) + 1
     for who in sorted(set(campaign.state.characters) - {"ann"}):
@@ -221,5 +216,5 @@ def test_a_folder_of_sheets_can_be_played(table, rules, folder):
         campaign.do(f"attack {who} ann nodef =16 force")
         campaign.do(f"hit {who} 1 cr")
     before = contents(campaign)
-    assert run(campaign, folder).stdout.count("Nothing has changed") == len(names(campaign)) - 1
+    assert run(campaign, folder).out.count("Nothing has changed") == len(names(campaign)) - 1
     assert contents(campaign) == before

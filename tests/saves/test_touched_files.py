@@ -4,6 +4,7 @@ import os
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from rules import Refusal
 from saves import Campaign, health, session_file
@@ -248,3 +249,28 @@ def test_the_limits_on_a_command(campaign, most, over, told):
     with pytest.raises(Refusal, match=told):
         campaign.do(over)
     assert campaign.do(most).entry.number == 3
+
+
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [
+        ("name\xa0=", "no-break space"),
+        ("notes = “Hi”\nname =", "curly"),
+        ("dr = −1\nname =", "dash"),
+    ],
+)
+def test_a_character_that_only_looks_right_is_named(campaign, pasted, cause):
+    edit(campaign, "characters/rook.toml", "name =", pasted)
+    assert re.search(rf"rook.toml.* line \d.*{cause}", refusal(campaign))
+
+
+def test_an_emptied_campaign_file_does_not_bring_back_the_usual_settings(campaign):
+    (campaign.folder / "campaign.toml").write_bytes(b"")
+    with pytest.raises(Refusal, match=r"campaign\.toml: is empty"):
+        campaign.do("end")
+    assert campaign.state.book.settings.session_award == 2
+
+
+def test_a_new_sheets_file_is_named_in_whole_letters(campaign):
+    sheet = replace(campaign.files.sheets["rook"], name="김 민준")
+    assert campaign.add_sheet(sheet) == "\uae40-\ubbfc\uc900"

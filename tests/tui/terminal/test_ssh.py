@@ -36,7 +36,7 @@ from tests.terminal import (
 )
 
 SSHD = "/usr/sbin/sshd"
-ROOK = (Path(__file__).parents[1] / "party" / "rook.toml").read_text("utf-8")
+ROOK = (Path(__file__).parents[2] / "party" / "rook.toml").read_text("utf-8")
 # Numbers that nothing else on the screen could be.
 OGRE = """
 name = "Ogre"
