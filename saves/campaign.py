@@ -263,3 +263,13 @@ class Campaign:
             who = self.sheets.add(self.book, sheet, set(self.state.characters), wanted)
             self.refresh()
         return who
+
+    def withdraw_sheets(self, people: Sequence[str]) -> None:
+        """Remove files that `add_sheet` has just written, unless they have been used or edited."""
+        with locked(self.folder):
+            self.refresh()
+            for who in people:
+                if who in self.history.state.characters:
+                    raise Refusal(f"{self.state.name(who)} is in the log already. Use `retire`.")
+            self.sheets.withdraw(people)
+            self.refresh()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rules.character import budget
 from rules.names import key, listed
-from rules.points import counted
+from rules.points import counted, plain
 from saves.campaign import Campaign
 from saves.disk import BadFile, listing
 from saves.locking import LOCK_FILE, may_write
@@ -43,6 +43,8 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
         if only is not None and who not in only:
             continue
         told = budget.warnings(campaign.book.profile(sheet))
+        for what, owed in campaign.state.characters[who].purse.owed.items():
+            told.append(f"[carried] is {plain(owed)} {what} short of what has been used")
         if (twin := names.setdefault(key(sheet.name), who)) != who:
             told.append(f"has the same name as {twin}.toml, so commands need the id")
         found += [f"characters/{who}.toml: {sheet.name}: {warning}" for warning in told]
@@ -53,8 +55,10 @@ def log_warnings(campaign: Campaign) -> Iterator[str]:
     log = campaign.log
     for name in log.strays:
         yield f"sessions/{name} is not named like 0001.toml, so it is not read"
-    for before, after in pairwise(log.sessions()):
-        if after != before + 1:
+    # Only a log that no longer makes sense shows that its first file has gone.
+    start = [campaign.files.first_session - 1] if campaign.history.faults else []
+    for before, after in pairwise([*start, *log.sessions()]):
+        if after > before + 1:
             yield f"sessions/{before + 1:04}.toml is missing"
     for session, gap in sorted(log.gaps.items()):
         yield f"sessions/{log.path(session).name} lacks entry {gap}"

@@ -1,7 +1,7 @@
 """campaign.toml and the sheets: read when they change, and never rewritten."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -70,6 +70,7 @@ class Sheets:
         self.folder = folder
         self.warnings: list[str] = []
         self._setup: tuple[Stamp, Setup, int] | None = None
+        self._added: dict[str, Stamp] = {}
         self._read: dict[str, tuple[Stamp, Setup, Sheet]] = {}
 
     def look(self) -> object:
@@ -176,8 +177,18 @@ class Sheets:
             who = stem if number == 1 else f"{stem}-{number}"
             try:
                 if key(who) not in taken:
-                    disk.write_file(folder / f"{who}.toml", data)
+                    self._added[who] = disk.write_file(folder / f"{who}.toml", data)
                     return who
             except Overtaken:
                 continue
         raise Refusal(f"There are too many sheets called {sheet.name}.")
+
+    def withdraw(self, people: Sequence[str]) -> None:
+        folder = self.folder / "characters"
+        stamps = disk.listing(folder)
+        for who in people:
+            if stamps.get(f"{who}.toml") != self._added[who]:
+                raise BadFile(folder / f"{who}.toml", "has changed since, so nothing was removed.")
+        for who in people:
+            with disk.blaming(folder / f"{who}.toml", "removed"):
+                (folder / f"{who}.toml").unlink()

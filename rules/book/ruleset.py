@@ -43,6 +43,7 @@ class Roles(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Ruleset(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
+    about: str
     system: str
     attributes: dict[str, Attribute]
     roles: Roles

@@ -12,7 +12,19 @@ from rules.character.build import Build
 from rules.character.reading import read_sheet, sheet_tables
 from rules.character.sheet import Armour, Carried, Sheet, SkillLine, Trait, Weapon
 from rules.errors import Refusal
-from rules.names import key, tidy
+from rules.names import key, tidy, words_of
+
+# A first guess at a weapon's damage, by a word of its skill.
+_USUAL_DAMAGE = {
+    "sw cut": ("broadsword", "shortsword", "sword", "saber", "axe", "knife", "polearm"),
+    "thr imp": ("spear", "rapier", "smallsword", "lance", "gauche", "bow", "crossbow"),
+    "2d pi": ("guns", "gunner"),
+}
+
+
+def usual_damage(skill: str) -> str:
+    found = (damage for damage, words in _USUAL_DAMAGE.items() if {*words} & {*words_of(skill)})
+    return next(found, "sw cr")
 
 
 class Draft:

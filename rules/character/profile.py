@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from rules.book.catalogue import Skill
 from rules.book.ruleset import Attribute
-from rules.character.build import Build, id_of
+from rules.character.build import Build, Gain, id_of
 from rules.character.sheet import Armour, SkillLine
 from rules.dice import Dice
 from rules.names import key
-from rules.points import ZERO
+from rules.points import ZERO, plain
 from rules.strength import basic_lift, thrust_and_swing
 from rules.systems.system import Level
 from rules.tables import location_of
@@ -251,3 +251,21 @@ class Profile:
         if self.sheet.path:
             return self.sheet.path
         return "supernatural" if self.book.profile(self.build.joined).powers else "mundane"
+
+
+def shown_level(who: Profile, gain: Gain) -> str:
+    if gain.section == "attribute":
+        return str(plain(who.exact(gain.name)))
+    if gain.section == "trait":
+        level = next(
+            (t.level for n, t in who.sheet.traits.items() if key(n) == key(gain.name)), None
+        )
+        return "" if level is None else str(level)
+    skill = who.skill(gain.id) or who.skill(gain.name)
+    found = who.level(skill) if skill else None
+    return str(found.value) if found else ""
+
+
+def bought_as(who: Profile, gain: Gain) -> str:
+    """`Stealth 13`, for someone who has just made the purchase."""
+    return f"{gain.name} {shown_level(who, gain)}".strip()

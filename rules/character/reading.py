@@ -25,6 +25,7 @@ V = TypeVar("V")
 BONUS_TARGETS = (
     "dodge", "parry", "block", "dr", "fright", "knockdown", "consciousness", "death", "stun",
     "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
+    "vision", "hearing", "taste smell", "touch",
 )  # fmt: skip
 
 
@@ -152,8 +153,11 @@ def _custom(book: Rulebook, rows: dict[str, Custom]) -> dict[str, Custom]:
 
 
 def _spelling(book: Rulebook, name: str) -> str:
-    skill = book.catalogue.find(name)
-    return skill.name if skill else name
+    if skill := book.catalogue.find(name):
+        return skill.name
+    # `firstaid` is First Aid.
+    joined = (n for id_, n in book.catalogue.names.items() if id_.replace("-", "") == key(name))
+    return next(joined, name)
 
 
 def _checked_facts(who: Profile, path: Where, facts: F) -> F:

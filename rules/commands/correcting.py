@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from rules.commands import dispatch, phrases
+from rules.commands.phrases import Tail
 from rules.commands.verbs import verb
 from rules.commands.words import Words
 from rules.errors import Refusal
@@ -12,6 +13,7 @@ from rules.log import events as e
 from rules.log.events import Ref
 from rules.log.state import State
 from rules.play import corrections
+from rules.play.attack import RANDOM
 from rules.play.revisit import Revisit, Roll
 from rules.play.rolls import DEFENCES
 from rules.play.table import Play
@@ -31,6 +33,9 @@ def _entry(words: Words, play: Play) -> tuple[Ref, int | None]:
     if found is None:
         words.missing("an entry, such as 41 or 3.41")
     session = corrections.now(play) if found[1] is None else int(found[1])
+    if found[3] is None and corrections.now(play) < session and len(found[2]) == 1:
+        meant = f"{corrections.now(play)}.{session}.{found[2]}"
+        raise Refusal(f"There is no session {session}. One roll of an entry is written {meant}.")
     return Ref(session, int(found[2])), None if found[3] is None else int(found[3])
 
 
@@ -94,10 +99,11 @@ def _picked(old: Revisit, part: int | None, who: str) -> tuple[list[Roll], str]:
 
 @verb(
     "Corrections",
-    "fix ENTRY [WHO] [TRAIT] [±N [label]]… [on ATTR] [=DICE]… [undoing ENTRY…]",
+    "fix ENTRY [WHO] [TRAIT] [vs WHO] [@LOCATION] [±N [label]]… [=DICE]… [undoing ENTRY…]",
     "Judge an entry's dice again. Modifiers replace the typed ones (`+0` for none). The first "
     "dice replace a mistyped sum (`=?` keeps it); others are for steps that are new. `3.41.2` "
-    "picks one roll. Also: secret, public, nohash, hash, or another defence.",
+    "picks one roll. WHO is the roller, and `vs` names another target. Also: on ATTR, secret, "
+    "public, nohash, hash, or another defence.",
 )
 def fix(words: Words, play: Play) -> None:
     phrases.expect(words, _FLAGS, stop=["undoing"])
@@ -109,18 +115,21 @@ def fix(words: Words, play: Play) -> None:
     flags: tuple[str, ...] = _FLAGS if first.who else _FLAGS[1:]
     if any(getattr(event, "step", "") == "attack" for event in old.events):
         flags += (*DEFENCES, "nodef")
-    phrases.expect(words, flags, stop=["undoing"])
+    phrases.expect(words, flags, stop=["undoing", "vs"])
     state = _cast(old)
     if first.who and first.who not in state.characters:
         raise Refusal(f"Entry {old.ref} is about {first.who}, who is not there.")
     who, trait = _names(words, state, first.who)
     rolls, who = _picked(old, part, who)
-    tail = phrases.tail(words, state, who or first.who, flags)
+    tail = phrases.tail(words, state, who or first.who, flags, located=True, into=Tail(part=""))
+    against = phrases.person(words, state) if words.keyword("vs") else ""
+    phrases.tail(words, state, who or first.who, flags, located=True, into=tail)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
     if first.step == "defence":
         tail.modifiers, tail.defence_modifiers = tail.modifiers + tail.defence_modifiers, []
     changed: dict[str, object] = {"who": who, "trait": trait, "base": tail.base}
+    changed |= {"against": against, "part": tail.part}
     changed = {name: value for name, value in changed.items() if value}
     if tail.modifiers:
         changed["modifiers"] = tuple(m for m in tail.modifiers if m.value or m.label)
@@ -147,6 +156,9 @@ def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
         if set(changed) - allowed:
             raise Refusal(f"Only the dice can be fixed in the roll for {roll.label}.")
         return
+    aimed = roll.action == "attacks" or (roll.action == "grabs" and changed.get("part") != RANDOM)
+    if not aimed and set(changed) & {"against", "part"}:
+        raise Refusal("Only an attack or a grab can be given another target or hit location.")
     chosen = roll.step.partition(":")[0] in ("roll", "versus", "attack")
     if not chosen and set(changed) & {"who", "trait", "base"}:
         raise Refusal(

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from rules.commands.verbs import VERBS, Verb
 from rules.commands.words import Incomplete, Words
+from rules.errors import Refusal
 from rules.play.table import Play
 
 
@@ -19,13 +20,29 @@ def verb_of(words: Words) -> Verb:
     return VERBS["roll"]
 
 
+def _read(verb: Verb, words: Words, play: Play) -> None:
+    """A line with a verb and ids must go on working: `hit guard 2 cr`, once there is a Guard 2."""
+    first, logged, places = words.place, len(play.events), list(play.places)
+    try:
+        verb.read(words, play)
+    except Refusal as refusal:
+        if words.borrowed is None or not first or len(play.events) > logged:
+            raise
+        again = words.again()
+        again.place, again.usage, play.places, play.forecast = first, verb.usage, places, ""
+        try:
+            verb.read(again, play)
+        except Refusal:
+            raise refusal from None
+
+
 def perform(words: Words, play: Play) -> None:
     if words.done:
         raise Incomplete("Type a command, or a character and a skill.")
     verb = verb_of(words)
     words.usage = verb.usage
     play.force = (not verb.text and words.force()) or play.force
-    verb.read(words, play)
+    _read(verb, words, play)
     for who, skill in list(play.successes):
         play.book.system.after_success(play, who, skill)
     play.finish()

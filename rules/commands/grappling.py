@@ -48,13 +48,18 @@ def _contend(
 @verb(
     "Grappling",
     "grab A B [@LOCATION] [onehand] [±N [label]]… [dodge|parry|nodef] [=DICE]…",
-    "Take hold, or gain more control. Dice are for attack, defence and control.",
+    "Take hold, or gain more control. Dice are for attack, defence and control. In a fight, "
+    "`g B` is a grab by whoever's turn it is.",
     short="g",
 )
 def grab(words: Words, play: Play) -> None:
     phrases.expect(words, _FLAGS)
     actor = phrases.person(words, play.state)
-    _contend(words, play, "grab", actor, phrases.person(words, play.state))
+    turn = play.state.fight.turn if play.state.fight else ""
+    if turn in play.state.characters and turn != actor and not words.at_name():
+        _contend(words, play, "grab", turn, actor)
+    else:
+        _contend(words, play, "grab", actor, phrases.person(words, play.state))
 
 
 @verb("Grappling", "break A [HOLDER] …", "Break free. It takes the words of `grab`.", short="bf")

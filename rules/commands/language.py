@@ -31,6 +31,7 @@ from rules.play.table import Play
 from rules.telling.narration import narrate, sentences
 
 Procedure = Callable[[Play], None]
+_NOT_YET = {"Undid": "Undo", "Redid": "Redo", "Fixed": "Fix", "Rerolled": "Reroll"}
 _FACES = re.compile(r"(?<![^\s=])[1-6](?:[ ,]+[1-6])+(?!\S)")
 _BARE_DICE = re.compile(r"(?<!\S)(?=(?:\d[\d,]*|!\d+|\?|skip|pass|fail)(?!\S))", re.IGNORECASE)
 
@@ -56,13 +57,19 @@ def command(line: str) -> Procedure:
     return lambda play: dispatch.run(cleaned(line), play)
 
 
+def _so_far(play: Play) -> list[str]:
+    """What has been decided but not committed, which must not read as done."""
+    told = (sentence.partition(" ") for sentence in sentences(narrate(play.events, play.start)))
+    return [*(_NOT_YET.get(verb, verb) + space + rest for verb, space, rest in told), *play.changes]
+
+
 def decide(procedure: Procedure, play: Play) -> None:
     """Leave the events in `play`, or raise a Refusal, or a Question with all that led to it."""
     try:
         procedure(play)
     except Question as question:
         question.answers = play.answers
-        question.so_far = [*sentences(narrate(play.events, play.start)), *play.changes]
+        question.so_far = _so_far(play)
         raise
     if not play.events:
         raise Refusal("That would change nothing.")
@@ -76,10 +83,9 @@ def preview(line: str, play: Play) -> Preview:
         return Preview(str(refusal), refused=True)
     try:
         dispatch.perform(words, play)
-        told = [*sentences(narrate(play.events, play.start)), *play.changes]
         rolls = any(isinstance(event, e.Rolled | e.Thrown) for event in play.events)
         corrects = bool(play.events) and isinstance(play.events[0], e.Correction)
-        text = " ".join(told) if corrects or not play.forecast else play.forecast
+        text = " ".join(_so_far(play)) if corrects or not play.forecast else play.forecast
         found = Preview(text, rolls=rolls and not corrects)
     except Question as question:
         found = Preview(play.forecast or question.prompt, rolls=not _corrects(words))

@@ -82,4 +82,8 @@ def best(tiers: Sequence[Names], typed: Sequence[Typed]) -> list[Match]:
         for match in names.matches(typed)
     ]
     top = min((rank for rank, _ in ranked), default=None)
-    return list({match.name.value: match for rank, match in ranked if rank == top}.values())
+    found = [match for rank, match in ranked if rank == top]
+    if top and not found[0].exact:
+        # `med` begins Meditation, and also the last word of one's own Electronics (Medical).
+        found += [match for rank, match in ranked if rank[0] == top[0] and rank[2] < top[2]]
+    return list({match.name.value: match for match in found}.values())

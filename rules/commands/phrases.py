@@ -16,7 +16,7 @@ from rules.names import family_of, key, words_of
 from rules.play.answers import Given
 from rules.play.attack import RANDOM
 from rules.play.defence import Guard
-from rules.play.rolls import DEFENCES, MAGIC_SENSE, Attempt
+from rules.play.rolls import DEFENCES, MAGIC_SENSE, SENSES, Attempt
 from rules.tables import PARTS, size_modifier
 
 ROLL_WORDS = ("on", "secret", "nohash")
@@ -27,7 +27,7 @@ _YARD_WORDS = ("y", "yd", "yds", "yard", "yards")
 _TIERS = Recent[Names](64)
 PLACES = Names(Name(part, part) for part in (*PARTS, RANDOM))
 _EXTRA_TRAITS = Names(
-    [*(Name(kind, kind.title()) for kind in DEFENCES), Name(MAGIC_SENSE, MAGIC_SENSE)], exact=True
+    (Name(name, name.title()) for name in (*DEFENCES, *SENSES, MAGIC_SENSE)), exact=True
 )
 
 
@@ -200,7 +200,8 @@ def modifier(words: Words, numbers: Collection[str] = ()) -> Modifier:
     while words.at_name():
         token, after = words.tokens[words.place], words.peek(1)
         counted = after is not None and after.kind == "word" and after.text[0].isdigit()
-        if token.kind == "word" and token.text.lower() in numbers and counted:
+        word = token.text.lower() if token.kind == "word" else ""
+        if word == "force" or (word in numbers and counted):
             break
         if "range" in numbers and _yards(words, take=False) is not None:
             break
@@ -229,6 +230,12 @@ def _sized(words: Words, found: Tail) -> bool:
 
 def _flag(words: Words, state: State, who: str, found: Tail, word: str) -> None:
     if word == "on":
+        if (
+            words.peek()
+            and not words.knows(attributes(state, who))
+            and words.knows(characters(state))
+        ):
+            raise Refusal("`on` takes an attribute. Name someone only if they resist, after `vs`.")
         found.base = words.name("an attribute", attributes(state, who)).value
     elif word in (*DEFENCES, "nodef"):
         if found.defence not in ("", word):

@@ -17,6 +17,7 @@ from rules.play.rolls import Attempt
 from rules.play.table import Play
 
 ONE_SET = "A roll takes one set of dice"
+_TYPE = re.compile(r"(?<![a-z])(?!dx|sw|thr)[a-z]{2}", re.IGNORECASE)
 
 
 def single(attempt: Attempt, places: int = 1, what: str = ONE_SET) -> Attempt:
@@ -93,16 +94,18 @@ def regular(words: Words, play: Play) -> None:
 
 
 def notation(words: Words) -> str:
-    """Dice or damage, which may have spaces anywhere in it."""
+    """Dice or damage, which may have spaces anywhere in it, and ends with its type."""
     found = []
     while words.at("modifier") or (words.at("word") and words.at_name()):
         found.append(words.take().text)
+        if _TYPE.search(found[-1]):
+            break
     return " ".join(found) or words.missing("dice, such as 2d+1")
 
 
 def _thrown(text: str) -> tuple[Dice, str]:
     """Plain dice, or damage with its type, and what to call them."""
-    if not re.search(r"[a-z]{2}", text, re.IGNORECASE):
+    if not re.search(r"(?!dx)[a-z]{2}", text, re.IGNORECASE):
         return read_dice(text), "dice"
     damage = read_damage(text)
     if damage.muscle or not damage.dice.count:

@@ -6,8 +6,10 @@ from typing import get_args
 from rules import limits
 from rules.commands import phrases
 from rules.commands.matching import Name, Names
+from rules.commands.rolling import notation
 from rules.commands.verbs import spoken, verb
 from rules.commands.words import Words
+from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.log import events as e
 from rules.log.state import DEAD, MENTALLY_STUNNED, MORTAL, STUNNED, UNCONSCIOUS, Lasting
@@ -144,14 +146,18 @@ def clear(words: Words, play: Play) -> None:
     "Rulings",
     "set WHO KEY VALUE [points]",
     "Change an attribute, a skill's level (or its `points`), `dr [@LOCATION]`, `encumbrance`, "
-    "or `trait NAME` at no cost. A trait's value is its level or points, or `none`.",
+    "or `trait NAME` at no cost. A trait's value is its level or points, or `none`. "
+    "`weapon NAME [skill SKILL] [damage DAMAGE]` gives or changes a weapon; `none` takes it.",
 )
 def set_outright(words: Words, play: Play) -> None:
     state = play.state
     phrases.expect(words, ["points", "none"])
     who = phrases.person(words, state)
-    word = words.keyword("dr", "encumbrance", "trait")
-    if word == "dr":
+    master = (after := words.peek(1)) is not None and key(after.text) == "master"
+    word = words.keyword("dr", "encumbrance", "trait", *["weapon"] * (not master))
+    if word == "weapon":
+        _set_weapon(words, play, who)
+    elif word == "dr":
         part = ""
         if words.at("place"):
             words.take()
@@ -182,6 +188,28 @@ def set_outright(words: Words, play: Play) -> None:
             rulings.set_attribute(play, who, what, value)
         else:
             rulings.set_skill(play, who, what, value, in_points)
+
+
+def _set_weapon(words: Words, play: Play, who: str) -> None:
+    phrases.expect(words, ["skill", "damage", "none"])
+    name, skill, damage = words.label() or words.missing("the weapon's name"), "", ""
+    if not key(name) or len(name) > limits.NAME_LENGTH:
+        raise Refusal(f"A weapon needs a name, of at most {limits.NAME_LENGTH} characters.")
+    if words.keyword("none"):
+        words.end()
+        rulings.remove_weapon(play, who, name)
+        return
+    while word := words.keyword("skill", "damage"):
+        if word == "damage":
+            damage = str(read_damage(notation(words)))
+        elif found := play.profile(who).skill(named := phrases.trait(words, play.state, who)):
+            skill = found.name
+        else:
+            raise Refusal(f"A weapon is used with a skill, and {named} is not one.")
+    if not (skill or damage):
+        words.missing("`damage`, `skill` or `none`")
+    words.end()
+    rulings.set_weapon(play, who, name, skill, damage)
 
 
 def trait_name(words: Words, play: Play) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from rules import limits
 from rules.commands.matching import Match, Name, Names, Typed, best
+from rules.commands.slips import advice
 from rules.errors import Refusal
 from rules.names import key, listed, nearest, suggestion, words_of
 from rules.points import read_points
@@ -72,7 +73,16 @@ class Words:
         # When an old line is read again: the names that it meant at the time.
         self._prefer = {key(name) for name in prefer}
         self._completing = completing
+        # Where a number is that was read into a name, though the name was whole without it.
+        self.borrowed: int | None = None
+        self._apart: int | None = None
         self._open = not line[-1:].isspace()
+
+    def again(self) -> "Words":
+        """The same line, with the borrowed number as a word of its own."""
+        words = Words(self.line, self._prefer)
+        words._apart = self.borrowed
+        return words
 
     def peek(self, ahead: int = 0) -> Token | None:
         place = self.place + ahead
@@ -100,13 +110,18 @@ class Words:
     def missing(self, what: str) -> NoReturn:
         usage = f" Usage: {self.usage}" if self.usage else ""
         if token := self.peek():
-            raise Refusal(f'Expected {what}, not "{token.text}".{usage}')
+            after = self.peek(1) if token.kind == "modifier" else None
+            hint = advice(after.text) if after and after.text.isalpha() else ""
+            raise Refusal(f'Expected {what}, not "{token.text}".{hint or usage}')
         raise Incomplete(f"Expected {what}.{usage}")
 
     def end(self) -> None:
         if token := self.peek():
+            if token.kind == "word" and token.text.lower() == "force":
+                raise Refusal('`force` goes last. As a label, it needs quotes: "force".')
             hint = suggestion(token.text, self.keywords) if token.kind == "word" else ""
             hint = hint if hint.startswith(" Did") else f" Usage: {self.usage}"
+            hint = (token.kind == "word" and advice(token.text)) or hint
             raise Refusal(f'"{token.text}" has no place here.{hint}')
 
     def force(self) -> bool:
@@ -186,7 +201,7 @@ class Words:
         for token in tokens[:12]:
             if token.kind == "quoted" and not typed:
                 return [Typed(words_of(token.text))]
-            if token.kind != "word":
+            if token.kind != "word" or (typed and token.start == self._apart):
                 break
             typed.append(Typed(words_of(token.text), whole=bool(typed) and self.is_keyword(token)))
         return typed
@@ -215,8 +230,15 @@ class Words:
                 found = tier.matches(self._typed(ahead), loosely=True)
                 found.sort(key=lambda match: (not match.anchored, match.name.shown))
                 names += [match.name for match in found if match.run == len(ahead)]
+            # `fa` is Fast-Talk before it is FP, by way of Fatigue Points.
+            spelled = {name for tier in tiers if tier.exact for name in tier.names}
+            names.sort(key=lambda n: n in spelled and key(ahead[0].text) not in key(n.shown))
         start = ahead[0].start if ahead else len(self.line)
         self.completions += [Completion(start, name.typed or name.shown) for name in names]
+
+    def knows(self, *tiers: Names) -> bool:
+        """Whether one of these names is at the cursor, which stays where it is."""
+        return bool(self._best(tiers))
 
     def maybe(self, *tiers: Names) -> Name | None:
         """The name at the cursor, if one of these is there."""
@@ -230,6 +252,10 @@ class Words:
                 names = sorted(_distinct([match.name for match in found]))
                 raise Refusal(f'"{typed}" could be {listed(names)}.')
             found = meant
+        if found and found[0].run > 1 and self.at_number(found[0].run - 1):
+            *name, number = self.tokens[self.place :][: found[0].run]
+            if any(match.exact for match in best(tiers, self._typed(name))):
+                self.borrowed = number.start
         self.place += found[0].run if found else 0
         return found[0].name if found else None
 
@@ -240,6 +266,9 @@ class Words:
         if not self.at("word", "quoted"):
             self.missing(what)
         typed = self.tokens[self.place].text
+        # Where a name is due, a number is no slip for dice.
+        if hint := "" if typed.isdigit() else advice(typed):
+            raise Refusal(f'"{typed}" is not {what}.{hint}')
         names = [name for tier in tiers for name in tier.names]
         # A slip in one word should find the name that holds that word.
         known = {word: name.shown for name in reversed(names) for word in words_of(name.shown)}

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from rules.character.profile import bought_as
 from rules.log import events as e
 from rules.log.fold import apply
 from rules.log.night import Fault, Night
@@ -75,7 +76,9 @@ def _line(ref: e.Ref, event: e.Event, who: str, before: State, after: State) -> 
     new = after.characters[who].purse
     match event:
         case e.Bought():
-            kind, what, reason = "purchase", event.gain.name, event.result
+            # Not `event.result`, since an earlier purchase may have been undone.
+            reason = bought_as(after.profile(who), event.gain)
+            kind, what = "purchase", event.gain.name
         case e.Awarded():
             kind, what, reason = "disad" if event.disad else "award", event.to_name, event.reason
         case e.Ended():

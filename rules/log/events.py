@@ -367,6 +367,8 @@ class Revision(Record, frozen=True):
     modifiers: tuple[Modifier, ...] | None = None
     secret: bool | None = None
     nohash: bool | None = None
+    against: str = ""
+    part: str = ""
 
 
 class Fixed(Correction, frozen=True, tag="fixed"):

@@ -14,7 +14,7 @@ from rules.log.night import Fault, Night, Verdicts, weigh
 from rules.log.state import State
 
 # Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
-FOLD_VERSION = b"3"
+FOLD_VERSION = b"4"
 
 
 class Archive(Protocol):

@@ -53,17 +53,24 @@ def carried(purse: Purse, old: Sheet | None, new: Sheet) -> Purse:
     before, now = old.carried if old else Carried(), new.carried
     if before == now:
         return purse
-    tied, hashes, names = purse.tied, purse.hashes, purse.names
+    tied, hashes, names, owed = purse.tied, purse.hashes, purse.names, purse.owed
+
+    def moved(debt: str, held: Decimal | int, change: Decimal | int) -> Decimal:
+        nonlocal owed
+        balance = held + change - owed.get(debt, ZERO)
+        owed = _setting(owed, debt, max(ZERO, -balance))
+        return max(ZERO, balance)
+
     for name in sorted({*before.tied, *now.tied, *before.hashes, *now.hashes}):
         what = _carried_id(new, name)
         points = now.tied.get(name, ZERO) - before.tied.get(name, ZERO)
         count = now.hashes.get(name, 0) - before.hashes.get(name, 0)
-        tied = _setting(tied, what, max(ZERO, tied.get(what, ZERO) + points))
-        hashes = _setting(hashes, what, max(0, hashes.get(what, 0) + count))
+        tied = _setting(tied, what, moved(f"CP tied to {name}", tied.get(what, ZERO), points))
+        hashes = _setting(hashes, what, int(moved(f"hashes in {name}", hashes.get(what, 0), count)))
         names = names | {what: name}
-    free = max(ZERO, purse.free + now.free - before.free)
+    free = moved("free CP", purse.free, now.free - before.free)
     earned = purse.earned + now.earned - before.earned
-    return Purse(free, tied, hashes, names, earned, purse.disad)
+    return Purse(free, tied, hashes, names, earned, purse.disad, owed)
 
 
 def _carried_id(sheet: Sheet, name: str) -> str:

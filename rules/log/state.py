@@ -30,6 +30,8 @@ class Purse(Struct, frozen=True):
     names: dict[str, str] = {}
     earned: Decimal = ZERO
     disad: Decimal = ZERO
+    # What a lowered `[carried]` could not take back, having been used. Raising it pays this first.
+    owed: dict[str, Decimal] = {}
 
     @property
     def total(self) -> Decimal:

@@ -87,13 +87,15 @@ class Question(Exception):
         asked: str = "",
         kind: Literal["roll", "dice", "confirm"] = "roll",
         choices: tuple[str, ...] = (),
-        stale: Given | None = None,
+        thrown: str = "",
     ) -> None:
         super().__init__(prompt)
         self.step, self.prompt, self.asked, self.kind = step, prompt, asked, kind
         self.choices = choices
+        # For an amount: the dice to pick up, without their adds.
+        self.thrown = thrown
         # Dice that were given before the target changed.
-        self.stale = stale
+        self.stale: Given | None = None
         # Every answer so far, with the dice that the app rolled, and what they led to.
         self.answers: Answers = {}
         self.so_far: list[str] = []

@@ -133,6 +133,10 @@ def attack(play: Play, attack: Attack) -> None:
     if (other := play.revision("attack").who) and other != attack.actor:
         has = any(key(arm.name) == key(attack.weapon) for arm in arms(play.profile(other)))
         attack = replace(attack, actor=other, weapon=attack.weapon if has else "")
+    aim = play.revision("attack")
+    attack = replace(attack, target=aim.against or attack.target, part=aim.part or attack.part)
+    if aim.against:
+        attack = replace(attack, guard=replace(attack.guard, choice=""))
     actor, target, options = attack.actor, attack.target, attack.options
     if actor == target:
         raise Refusal(f"{play.name(actor)} cannot attack themselves. Use `hit` for an accident.")

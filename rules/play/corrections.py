@@ -65,18 +65,34 @@ def undone(play: Play, ref: Ref) -> e.Undone:
     return e.Undone(summary, redo, target=target, past_session=past_session)
 
 
-def _left_without_a_start(after: History, targets: Sequence[Ref]) -> list[Ref]:
-    """The entries of a session whose `start` these undos take away, directly or by a redo."""
-    orphans = []
+def _touched(after: History, targets: Sequence[Ref]) -> Iterator[tuple[Night, int]]:
+    """The entries that these undos take away or, by undoing an undo, bring back."""
     for ref in targets:
         night, place = after.find(ref)
+        yield night, place
+        yield from _touched(after, night.entries[place].undoes)
+
+
+def _left_without_a_start(after: History, targets: Sequence[Ref]) -> Iterator[Ref]:
+    for night, place in _touched(after, targets):
         entry = night.entries[place]
-        orphans += _left_without_a_start(after, entry.undoes)
         if isinstance(entry.events[0], e.Started) and night.verdict(entry).undone_by:
             for later, state in zip(night.entries[place:], night.states[place + 1 :], strict=True):
                 if later.number and night.effect(later) and state.session != night.session:
-                    orphans.append(later.ref)
-    return orphans
+                    yield later.ref
+
+
+def _keep_to_the_disad_limit(play: Play, after: History, targets: Sequence[Ref]) -> None:
+    """An award may come back after another was given in its place."""
+    for night, place in _touched(after, targets):
+        for event in night.effect(night.entries[place]):
+            if isinstance(event, e.Awarded) and event.disad and not play.force:
+                most = night.states[place].book.settings.disad_limit
+                then, last = (
+                    state.characters[event.who] for state in (night.states[place + 1], night.state)
+                )
+                if last.purse.disad > most and last.purse.disad > then.purse.disad:
+                    play.limit(f"{last.name} would have more than {most} for disadvantages")
 
 
 def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str], str]) -> None:
@@ -101,6 +117,7 @@ def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str
         if len(lines) > _MOST_NAMED + 1:
             lines[_MOST_NAMED:] = [f"and {len(lines) - _MOST_NAMED} more"]
         raise Entangled(f"Later entries depend on that: {'; '.join(lines)}.", together)
+    _keep_to_the_disad_limit(play, after, entry.undoes)
     play.events, play.state = events, after.state
     play.changes = changes(history.state, after.state)
     if asks and play.manner == "asking" and "confirm" not in play.answers:

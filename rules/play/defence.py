@@ -179,7 +179,7 @@ def defend(
         kind: found[0] for kind in kinds if (found := checks(play.state, who, kind, guard, own))
     }
     kind = choice or max(best, key=lambda kind: best[kind].target)
-    others = [f"{other} {check.target}" for other, check in best.items() if other != kind]
+    others = [f"{other} ({check.target})" for other, check in best.items() if other != kind]
     others += [] if retreat or _no_retreat(play, who) else ["retreat"]
     result = play.roll("defence", best[kind], asks=True, choices=(*others, "nodef"))
     if result is None:

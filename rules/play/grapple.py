@@ -110,7 +110,10 @@ def _require_here(play: Play, *people: str) -> None:
 
 def contend(play: Play, action: Action, move: Move, victim: str = "") -> None:
     """Grab `move.foe`, or take control off their hold on the actor or on `victim`."""
-    actor = play.revision("attack").who or move.actor
+    aim = play.revision("attack")
+    move = replace(move, foe=aim.against or move.foe, part=aim.part or move.part)
+    move = replace(move, guard=replace(move.guard, choice="")) if aim.against else move
+    actor = aim.who or move.actor
     holder, victim = (actor, move.foe) if action == "grab" else (move.foe, victim or actor)
     if action != "grab":
         _require_hold(play, holder, victim)

@@ -66,8 +66,8 @@ def cast(
     level = check.knack.level + LOW_MANA * low_mana
     due = _cost(play, who, line, listed, level)
     check = replace(check, action="casts")
-    time = f", {casting_time(line.time, level)} s" if line.time else ""
-    price = f"{due} {energy}" + (f" ({listed} listed)" if due != listed else "") + time
+    time = f", {casting_time(line.time, level)} s to cast" if line.time else ""
+    price = f"{due} {energy}" + (f" (full cost {listed})" if due != listed else "") + time
     hp_before = standing.pool(play.state, who, "HP")[0]
     if subject:
         result = rolls.resisted(play, check, subject, f"; {price}")
@@ -76,7 +76,7 @@ def cast(
         result = play.roll("roll", check, prompt=prompt)
     paid = paid_for(result.outcome, due, line.kind == "information") if result else 0
     if paid:
-        reason = spell.name + (f", {listed} listed" if paid != listed else "")
+        reason = spell.name + (f", full cost {listed}" if paid != listed else "")
         pools.change(play, who, energy, -paid, reason + time)
         checks.death_checks(play, who, hp_before)
     else:

@@ -156,10 +156,11 @@ class Revisit:
             if (revision := again.revision(step)).modifiers is None:
                 typed = tuple(modifier for modifier in roll.modifiers if modifier.typed)
                 again.revisions[step] = replace(revision, modifiers=typed)
-            if step == "defence":
+            if step == "defence" and not again.revision("attack").against:
                 retreat = any(m.label == "retreat" and not m.typed for m in roll.modifiers)
                 again.answers[step] = Answer(choice=roll.trait.lower(), retreat=retreat)
-        for who in sorted({revision.who for revision in self.revisions.values()} - {""}):
+        named = {who for r in self.revisions.values() for who in (r.who, r.against)}
+        for who in sorted(named - {""}):
             if who not in again.state.characters:
                 self._bring(again, who)
         return again
@@ -176,13 +177,13 @@ class Revisit:
         for new in again.events:
             if not isinstance(new, e.Rolled):
                 continue
-            who = again.revision(new.step).who
+            who, against = again.revision(new.step).who, again.revision(new.step).against
             if who and who != new.who:
                 raise Refusal(f"That roll can only be {again.name(new.who)}'s.")
             first = self.rolls[0]
             if not isinstance(first, e.Rolled) or first.step != new.step:
                 continue
-            if (new.who, new.against) != (who or first.who, first.against):
+            if (new.who, new.against) != (who or first.who, against or first.against):
                 raise Refusal(
                     f"Other corrections have changed whom entry {self.ref} is about. "
                     "Undo it and type it again."

@@ -6,11 +6,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.character.profile import Profile
 from rules.character.weapons import Knack, attribute_knack, skill_knack
 from rules.errors import Refusal
 from rules.limits import CONTEST_ROUNDS
 from rules.log import events as e
 from rules.log.state import DOWN, State
+from rules.names import key
 from rules.play import defence, standing
 from rules.play.answers import Given
 from rules.play.table import Check, Play
@@ -27,6 +29,7 @@ from rules.success import (
 )
 
 MAGIC_SENSE = "Magic Sense"
+SENSES = ("Vision", "Hearing", "Taste", "Smell", "Touch")
 DEFENCES = ("dodge", "parry", "block")
 
 
@@ -46,8 +49,21 @@ class Attempt(Struct, frozen=True):
         return self.dice[place] if place < len(self.dice) and play.revisions is None else None
 
 
+def _sense(who: Profile, sense: str) -> Knack:
+    """Perception, with whatever sharpens that one sense. Taste and smell go together."""
+    label = "taste smell" if sense in ("Taste", "Smell") else sense
+    if own := who.attribute(label):
+        return attribute_knack(who, own)
+    level = who.score("PER") + who.bonus(label)
+    return replace(attribute_knack(who, "PER"), name=sense, level=level, hash_name="PER")
+
+
 def knack_for(state: State, who: str, trait: str, base: str = "") -> Knack:
     profile = state.profile(who)
+    if key(trait) in map(key, SENSES):
+        if not (own := profile.attribute(trait)):
+            return _sense(profile, trait.title())
+        trait = own
     skill = None if trait in profile.attributes else profile.skill(trait)
     if base and not skill:
         raise Refusal(f"Only a skill can be rolled on another attribute, and {trait} is not one.")
@@ -186,6 +202,7 @@ def quick(
 def contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
     first, second = prepare(play, "roll", attempts[0]), prepare(play, "versus", attempts[1])
     require_able(play, first.who)
+    require_able(play, second.who)
     quick(play, first, second, (attempts[0].given(play), attempts[1].given(play)))
 
 
@@ -193,7 +210,8 @@ def regular_contest(play: Play, attempts: tuple[Attempt, Attempt]) -> None:
     """Both roll until exactly one succeeds."""
     sides = [prepare(play, step, a) for step, a in zip(("roll", "versus"), attempts, strict=True)]
     _same_dice(play, *sides)
-    require_able(play, sides[0].who)
+    for side in sides:
+        require_able(play, side.who)
     if sides[0].knack.die == "3d":
         scores = regular_scores(sides[0].target, sides[1].target)
         sides = [c.plus(s - c.target, "long contest") for c, s in zip(sides, scores, strict=True)]

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from rules.character.budget import new_faults
 from rules.character.build import Patch, id_of
 from rules.character.reading import complete_trait
-from rules.character.sheet import Armour, Trait
+from rules.character.sheet import Armour, Trait, Weapon
 from rules.errors import Refusal
 from rules.log import events as e
-from rules.names import key
+from rules.names import key, suggestion
 from rules.play.table import Play
 from rules.points import counted, plain
 
@@ -74,6 +74,32 @@ def set_trait(play: Play, who: str, name: str, value: Decimal | None, in_points:
         fresh = replace(usual, points=value, disadvantage=None)
         (name, trait), shown = complete_trait(play.book, name, fresh), counted(value, "point")
     _change(play, who, Patch(traits={name: trait}), f"{name} at {shown}")
+
+
+def set_weapon(play: Play, who: str, name: str, skill: str, damage: str) -> None:
+    """Give a weapon, or change one. Without `skill`, a new one takes the skill of its name."""
+    profile = play.profile(who)
+    old = next((w for w in profile.sheet.weapons if key(w.name) == key(name)), None)
+    if old is None:
+        named = profile.skill(skill or name)
+        if not named or not damage:
+            wanted = "`damage sw+1 cut`" if named else "`skill SKILL`"
+            raise Refusal(f"{play.name(who)} has no {name} yet, so it needs {wanted}.")
+        weapon = Weapon(f"{name[:1].upper()}{name[1:]}", damage, named.name)
+        weapons = (*profile.sheet.weapons, weapon)
+    else:
+        weapon = replace(old, skill=skill or old.skill, damage=damage or old.damage)
+        weapons = tuple(weapon if other is old else other for other in profile.sheet.weapons)
+    told = ", ".join(filter(None, (weapon.name, weapon.damage, weapon.skill)))
+    _change(play, who, Patch(weapons=weapons), f"weapon {told}")
+
+
+def remove_weapon(play: Play, who: str, name: str) -> None:
+    held = play.profile(who).sheet.weapons
+    if (old := next((weapon for weapon in held if key(weapon.name) == key(name)), None)) is None:
+        hint = suggestion(name, (weapon.name for weapon in held))
+        raise Refusal(f"{play.name(who)} has no weapon called {name}.{hint}")
+    _change(play, who, Patch(weapons=tuple(w for w in held if w is not old)), f"{old.name} removed")
 
 
 def set_dr(play: Play, who: str, part: str, dr: int) -> None:

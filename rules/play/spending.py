@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.build import Gain
-from rules.character.profile import Profile
+from rules.character.profile import Profile, bought_as, shown_level
 from rules.character.reading import complete_trait
 from rules.character.sheet import SkillLine, Trait
 from rules.errors import Refusal
@@ -71,17 +71,6 @@ def _new_limits(before: Profile, after: Profile) -> list[str]:
     return [rule for rule in budget.broken_limits(after) if rule not in old]
 
 
-def shown_level(who: Profile, gain: Gain) -> str:
-    if gain.section == "attribute":
-        return str(plain(who.exact(gain.name)))
-    if gain.section == "trait":
-        level = next(t.level for name, t in who.sheet.traits.items() if key(name) == key(gain.name))
-        return "" if level is None else str(level)
-    skill = who.skill(gain.id) or who.skill(gain.name)
-    found = who.level(skill) if skill else None
-    return str(found.value) if found else ""
-
-
 def prospect(state: State, who: str, what: str, name: str) -> Prospect:
     profile, character = state.profile(who), state.characters[who]
     if (memo := f"next {what}") not in profile.memo:
@@ -124,7 +113,7 @@ def buy(play: Play, who: str, bought: Offer, skill: Skill | None = None) -> None
         has = f"{plain(purse.free)} free" + (f" and {plain(tied)} tied to it" if tied else "")
         cost = counted(bought.cost, "point")
         raise Refusal(f"{name} would cost {cost}, and {character.name} has {has}.")
-    result = f"{name} {shown_level(after, bought.gain)}".strip()
+    result = bought_as(after, bought.gain)
     play.foretell(lambda: f"{character.name} buys {result} for {plain(bought.cost)} CP")
     if skill is None or system.allows_purchase(play, who, skill, bought):
         play.log(e.Bought(who, bought.cost, bought.gain, result))

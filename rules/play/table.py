@@ -131,6 +131,9 @@ class Play:
     def pass_over(self, what: str, why: str = "") -> None:
         """Give up a place that turned out not to be needed."""
         given = self.places.pop(0) if self.places and self.revisions is None else Given()
+        misfits = [given.misfit(dice_for(die)) for die in ("3d", self.book.system.die)]
+        if not given.ruling and all(misfits):
+            raise Refusal(f"{what.capitalize()}: {misfits[-1]}.")
         unused = f" ({given} not used)" if given != Given() else ""
         if why or unused:
             told = f"No {what}{f': {why}' if why else ''}{unused}"
@@ -253,11 +256,14 @@ class Play:
         secret: bool = False,
     ) -> int | None:
         """Roll dice for an amount and log it. None if the GM skipped it."""
-        prompt = f"{label[:1].upper()}{label[1:]}: {dice}"
+        prompt = f"{label[:1].upper()}{label[1:]}"
+        # The label names the dice already, unless a multiplier has scaled them.
+        prompt += "" if f" {dice} " in f"{label} " else f": {dice}"
         if (revised := self.revision(step).secret) is not None:
             secret = revised
         self.foretell(lambda: prompt)
-        given = self._dice(Question(step, prompt, asked=str(dice), kind="dice"), dice, asks, given)
+        question = Question(step, prompt, asked=str(dice), kind="dice", thrown=dice.thrown)
+        given = self._dice(question, dice, asks, given)
         if given.ruling or given.total is None:
             self.log(e.Ruled(step, label, given.ruling or "skip", who, given.total or 0, secret))
             return given.total

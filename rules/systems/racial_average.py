@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.book.catalogue import Skill
 from rules.character.build import Gain
-from rules.character.profile import Profile
+from rules.character.profile import Profile, bought_as
 from rules.character.sheet import Trait
 from rules.character.weapons import Knack
 from rules.errors import Refusal
@@ -14,7 +14,7 @@ from rules.limits import Count
 from rules.log import events as e
 from rules.log.state import Character
 from rules.names import key, listed
-from rules.play.spending import require_pc, shown_level
+from rules.play.spending import require_pc
 from rules.play.table import Check, Play
 from rules.points import ONE, ZERO, plain
 from rules.systems import basic
@@ -262,4 +262,4 @@ def _earn(play: Play, who: str, gain: Gain, reason: str) -> None:
     """The points pass through the ledger, tied to the skill and spent at once."""
     after = play.book.profile(play[who].build.gaining(gain))
     play.log(e.Awarded(who, gain.points, reason, gain.id, gain.name))
-    play.log(e.Bought(who, gain.points, gain, f"{gain.name} {shown_level(after, gain)}".strip()))
+    play.log(e.Bought(who, gain.points, gain, bought_as(after, gain)))

@@ -58,6 +58,8 @@ class SkillSystem(ABC):
     SheetTerms: ClassVar[type[Struct]] = NoTerms
     # Whether a base and a difficulty are enough to price a skill that its catalogue lacks.
     takes_strangers: ClassVar[bool] = True
+    # What skills are rolled on.
+    die: ClassVar[Die] = "3d"
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

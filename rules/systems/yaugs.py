@@ -152,6 +152,7 @@ class System(basic.System):
 
     SkillTerms = Terms
     takes_strangers = False
+    die = "d100"
 
     def level(self, who: Profile, skill: Skill) -> Level | None:
         if skill.spell:

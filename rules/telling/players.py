@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.log.entries import Entry
-from rules.log.events import Event, Rolled
+from rules.log.events import Rolled
 from rules.log.night import Night
 from rules.log.state import State
 from rules.play import standing
@@ -12,15 +12,22 @@ from rules.play import standing
 _TELLING = ("reeling", "tired", "exhausted", "shock")
 
 
-def _unhashed(event: Event) -> Event:
-    return replace(event, hash="") if isinstance(event, Rolled) and event.secret else event
+def _unhashed(entry: Entry) -> Entry:
+    events = (replace(x, hash="") if type(x) is Rolled and x.secret else x for x in entry.events)
+    return replace(entry, events=tuple(events))
 
 
 def players_night(night: Night) -> Night:
-    """Until a session ends, its secret rolls have earned nothing that anyone can see."""
-    if not night.state.open:
+    """Until a session ends, its secret rolls have earned nothing that anyone can see.
+
+    Those made after its end stay hidden for as long as it is the latest.
+    """
+    entries = [
+        entry if before.open and not night.state.open else _unhashed(entry)
+        for entry, before in zip(night.entries, night.states, strict=False)
+    ]
+    if entries == night.entries:
         return night
-    entries = [Entry(x.session, x.number, tuple(map(_unhashed, x.events))) for x in night.entries]
     return Night(night.session, night.states[0], entries, night.later)
 
 

@@ -15,14 +15,14 @@ from saves.gcs.node import Node
 USUAL = ("st", "dx", "iq", "ht", "will", "per")
 FRIGHT = "fright_check"
 _SENSES = ("vision", "hearing", "taste_smell", "touch")
+# What a file may call an attribute, besides the ruleset's own names for it.
 _LONG_NAMES = {
-    "ST": ("Strength",), "DX": ("Dexterity",), "HT": ("Health",), "IQ": ("Intelligence",),
-    "WILL": ("Willpower",), "PER": ("Perception",), "KN": ("Knowledge",),
-    "IN": ("Intelligence", "Intellect", "Ingenuity"), "CH": ("Charisma",), "PR": ("Presence",),
-    "QN": ("Quintessence",), "QP": ("Quintessence Points",), "HP": ("Hit Points",),
-    "FP": ("Fatigue Points",), "SST": ("Striking Strength",), "LST": ("Lifting Strength",),
-    "MELEE": ("Melee Base", "Melee Combat"), "RANGED": ("Ranged Base", "Ranged Combat"),
-}  # fmt: skip
+    "IN": ("Intellect", "Ingenuity"),
+    "SST": ("Striking Strength",),
+    "LST": ("Lifting Strength",),
+    "MELEE": ("Melee Base", "Melee Combat"),
+    "RANGED": ("Ranged Base", "Ranged Combat"),
+}
 # Where a campaign derives these otherwise, the levels bought carry over and the score does not.
 _DERIVED = {"SPEED": ("DX", "HT"), "MOVE": ("SPEED",)}
 

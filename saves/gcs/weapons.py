@@ -26,6 +26,9 @@ def convert_weapons(draft: Draft, attributes: Attributes, trusted: bool) -> dict
     natural_last = sorted(draft.traits, key=lambda row: title(row) == "Natural Attacks")
     for owner in (*draft.gear, *draft.skills, *draft.spells, *natural_last):
         shown = [row for row in owner.rows("weapons") if not row.flag("hide")]
+        # The first weapon is the usual attack, and GCS lists a person's bite first.
+        if title(owner) == "Natural Attacks":
+            shown.sort(key=lambda row: row.text("usage") == "Bite")
         for row in shown:
             usage = row.text("usage") or ("Thrown" if _is_ranged(row) else "")
             name = qualified(title(owner), usage if len(shown) > 1 else "")

@@ -226,3 +226,44 @@ def test_the_best_of_the_fright_table_is_low_and_of_damage_high(campaign):
 )
 def test_an_undo_says_what_it_changes(table, line, told):
     assert told in run(table(), line, "undo").text
+
+
+def test_an_award_that_comes_back_keeps_to_the_limit(table):
+    campaign = table()
+    run(campaign, "disad rook 2", "undo", "disad rook 2")
+    assert "more than 2" in refused(campaign, "undo 2")
+    assert run(campaign, "undo 2 force").state.characters["rook"].purse.free == 4
+
+
+def test_the_ledger_names_the_level_that_a_purchase_now_gives(table):
+    campaign = table(ada=sheet("Ada", DX=12))
+    run(campaign, "award ada 30", "spend ada dx", "spend ada dx", "undo 2")
+    assert campaign.history.summary(1).ledger[-1].reason == "DX 13"
+
+
+@pytest.fixture
+def brawl(table):
+    sword = '[[weapons]]\nname = "Sword"\ndamage = "1d cr"\nlevel = 14'
+    return table(al=sheet("Al", sword), bo=sheet("Bo"), cy=sheet("Cy", top="dr = 1"))
+
+
+def test_an_attack_can_be_given_another_target(brawl):
+    run(brawl, "attack al bo dodge =10 =15 =4", "fix 1 vs cy")
+    assert (left(brawl, "bo"), left(brawl, "cy")) == (10, 7)
+    run(brawl, "fix 1.1.3 =5")
+    assert (left(brawl, "bo"), left(brawl, "cy")) == (10, 6)
+
+
+def test_an_attack_can_be_given_another_location(brawl):
+    run(brawl, "attack al bo dodge =10 =15 =2")
+    fixed = brawl.do("fix 1 @leg")
+    assert (of(fixed, e.Rolled)[0].target, of(fixed, e.Wounded)[0].part) == (12, "leg")
+    run(brawl, "fix 1 @skull")
+    assert left(brawl, "bo") == 10
+
+
+def test_a_grab_can_be_given_another_victim_but_a_plain_roll_cannot(brawl):
+    run(brawl, "grab al bo dodge =8 =15 =6", "fix 1 vs cy", "al dx =9")
+    assert [(hold.holder, hold.victim) for hold in brawl.state.holds] == [("al", "cy")]
+    assert "Only an attack or a grab" in refused(brawl, "fix 3 vs bo")
+    assert "written 1.3.2" in refused(brawl, "fix 3.2 =9")

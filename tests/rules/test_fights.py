@@ -207,3 +207,22 @@ def test_spawned_npcs_are_numbered_copies_that_leave_unless_kept(table):
 
 def test_a_latecomer_is_said_to_join(table):
     assert "Alley Thug joins the fight" in run(table(), "fight", "fight thug").text
+
+
+def test_a_weapon_can_be_given_changed_and_taken_in_play(table):
+    campaign = table(al=sheet("Al", "[skills]\nKnife = 1", DX=12, HT=12), bo=sheet("Bo"))
+    assert "`skill SKILL`" in refused(campaign, "set al weapon shiv damage 1d imp")
+    run(campaign, "set al weapon knife damage 1d cr", "set al weapon knife damage 1d+2 cr")
+    # An Easy skill with 1 point, at a melee base of 12: 6 + 5 - 4 + 4.
+    assert target(campaign, "attack al bo knife nodef =9 =1") == 11
+    assert left(campaign, "bo") == 7
+    run(campaign, "set al weapon knife none", "set al weapon master 20")
+    assert "not a weapon" in refused(campaign, "attack al bo knife")
+    assert "Weapon Master" in campaign.state.profile("al").sheet.traits
+
+
+def test_a_target_is_forgotten_with_the_fight_and_a_grab_needs_only_its_victim(table):
+    campaign = table(al=sheet("Al", DX=14), bo=sheet("Bo"))
+    run(campaign, "fight", "a bo =16", "fight end", "fight")
+    assert "Expected a character" in refused(campaign, "a")
+    assert campaign.do("g bo nodef =8 =6").state.control("al", "bo")

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.telling.ledger import every_line
+from saves.health import sheet_warnings
 from tests.rules.playing import edit, refused, run, sheet, shown
 
 
@@ -119,3 +120,16 @@ def test_editing_what_was_carried_moves_only_the_difference(table):
     edit(campaign, "characters/ada.toml", "free = 5", "free = 0")
     assert run(campaign, "note logged").state.characters["ada"].purse.free == 0
     assert campaign.history.faults == []
+
+
+@pytest.mark.parametrize(
+    ("was", "lowered"), [("free = 3", "free = 0"), ("dx = 2", "dx = 1"), ("th = 2", "th = 1")]
+)
+def test_lowering_what_was_carried_and_putting_it_back_makes_nothing(table, was, lowered):
+    campaign = table(ada=sheet("Ada", CARRIED))
+    before = run(campaign, "award ada 5", "spend ada dx", "ada stealth =15").state.characters["ada"]
+    edit(campaign, "characters/ada.toml", was, lowered)
+    campaign.do("note logged")
+    assert any("short of what has been used" in told for told in sheet_warnings(campaign))
+    edit(campaign, "characters/ada.toml", lowered, was)
+    assert campaign.do("note logged").state.characters["ada"].purse == before.purse

@@ -35,7 +35,7 @@ def test_an_exchange_is_one_entry_and_a_draft_until_its_last_step(table):
     question = asked(campaign, "grab thug rook", answered(asked(campaign, "grab thug rook"), "9"))
     assert (campaign.state, campaign.history.sessions) == (before, [])
     assert "Parry 11" in question.prompt
-    assert question.choices == ("dodge 9", "retreat", "nodef")
+    assert question.choices == ("dodge (9)", "retreat", "nodef")
     assert "rolled 9" in question.so_far[0]
     steps, receipt = converse(campaign, "grab thug rook", "9", "13", "4")
     assert (steps, receipt.entry.number) == (["attack", "defence", "effect"], 1)

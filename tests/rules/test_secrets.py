@@ -103,6 +103,14 @@ def test_a_secret_hash_is_not_counted_aloud_until_the_session_ends(table):
     assert heard(campaign, "end")[0].note == "hash 2/3"
 
 
+def test_a_secret_hash_in_downtime_stays_hidden(table):
+    campaign = table()
+    run(campaign, "rook per secret =15", "end", "rook will secret =18")
+    assert players_night(campaign.history.tonight).state.characters["rook"].purse.hashes == {
+        "PER": 1
+    }
+
+
 def test_the_roster_gives_nothing_away(table):
     campaign = table()
     assert len(run(campaign, "thug stealth secret").state.roster) == 2

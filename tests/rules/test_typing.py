@@ -27,7 +27,12 @@ def test_damage(table, typed, meant):
     campaign = table()
     for verb in ("hit thug", "dice"):
         label = of(campaign.do(f"{verb} {typed}"), e.Thrown)[0].label
-        assert label.startswith(f"damage {meant}") or (label, meant) == ("dice", "6dx2 cr")
+        plain = (verb, meant) == ("dice", "6dx2 cr")
+        assert label.startswith("dice" if plain else f"damage {meant}")
+
+
+def test_a_word_after_the_damage_is_not_glued_to_its_type(table):
+    assert '"secret" has no place' in refused(table(), "hit rook 2d cut secret")
 
 
 def test_damage_from_strength():
@@ -98,6 +103,41 @@ def test_labels(table, words, modifiers, secret):
     assert ([(m.value, m.label) for m in roll.modifiers], roll.secret) == (modifiers, secret)
 
 
+def test_force_is_no_label_unless_quoted(table):
+    assert "`force` goes last" in refused(table(), "rook dx -2 force =10")
+    assert rolls(table(), 'rook dx -2 "force" =10')[0].modifiers[0].label == "force"
+
+
+def test_impossible_dice_are_refused_even_where_they_are_not_needed(table):
+    assert "=99 is not possible" in refused(table(), "grab thug rook dodge =3 =99 =3")
+
+
+def test_a_later_word_of_ones_own_skill_is_not_passed_over_for_the_catalogue(table):
+    own = '"Electronics Operation (Medical)" = 2\n"Fast-Draw (Knife)" = 1\nfirstaid = 1'
+    campaign = table(pat=sheet("Pat", "[skills]", own))
+    assert "Electronics Operation (Medical) or Meditation" in refused(campaign, "pat med")
+    assert rolls(campaign, "pat medical")[0].trait == "Electronics Operation (Medical)"
+    assert rolls(campaign, "roll pat knife")[0].trait == "Knife"
+    assert "First Aid" in campaign.state.profile("pat").sheet.skills
+
+
+def test_a_line_with_ids_means_the_same_once_numbered_copies_exist(table):
+    campaign = table()
+    run(campaign, "spawn 3 thug")
+    assert of(campaign.do("hit thug 2 cr"), e.Wounded)[0].who == "thug"
+    assert of(campaign.do("hit thug 2 2 cr"), e.Wounded)[0].who == "alley-thug2"
+    assert campaign.do("hold rook thug 3").state.control("rook", "thug") == 3
+    assert campaign.do("hold thug 1 thug 2").state.control("alley-thug1", "thug") == 2
+    assert "skill or attribute" in refused(campaign, "thug 3")
+
+
+def test_neither_side_of_a_contest_may_be_dead(table):
+    campaign = table()
+    run(campaign, "condition rook dead")
+    for verb in ("contest", "regular"):
+        assert "Rook Adair is dead" in refused(campaign, f"{verb} thug per vs rook per")
+
+
 def test_a_party_roll_takes_dice_by_name_and_tells_the_best_first(table):
     campaign = table()
     receipt = campaign.do("party per -1 dark rook=15 zoe=8")
@@ -120,3 +160,38 @@ def test_a_condition_of_the_gms_own_is_not_taken_for_a_worse_one(table):
     state = run(table(), "condition rook wounded", "condition zoe mort").state
     assert state.characters["rook"].conditions == ("wounded",)
     assert state.characters["zoe"].conditions == ("mortally wounded",)
+
+
+def test_attributes_go_by_their_full_names_and_senses_by_perception(table):
+    campaign = table(ada=sheet("Ada", '[traits]\n"Acute Hearing" = { level = 2 }', PER=12, DX=13))
+    lines = ("ada perception", "ada dexterity", "ada vision-3", "party hearing")
+    assert [target(campaign, f"{line} nohash") for line in lines] == [12, 13, 9, 14]
+    assert campaign.do("ada hearing =16").state.characters["ada"].purse.hashes == {"PER": 1}
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("rook stealth vs thug per", "`contest`"),
+        ("rook stealth 14", "=14"),
+        ("3d6", "`dice 3d6`"),
+        ("roll 2d+1", "`dice 2d+1`"),
+        ("end fight", "`fight end`"),
+        ("heal rook 3", "`hp WHO +3`"),
+        ("rook -3 hp", "`hp WHO -3`"),
+        ("rook takes 3 damage", "`hit WHO"),
+        ("rook attacks thug", "`attack A B`"),
+        ("stand thug", "`posture"),
+        ("thug dead", "`condition"),
+        ("hit rook 6 cut arm", "@arm"),
+        ("attack rook thug face", "@face"),
+        ("attack rook thug @head", "@skull"),
+        ("award all 2", "`party`"),
+        ("buy rook stealth", "`spend"),
+        ("rook iq", "KN"),
+        ("spend rook luck", "`spend rook trait Luck POINTS`"),
+        ("cast zoe daze on thug", "`vs`"),
+    ],
+)
+def test_a_natural_line_that_is_not_a_command_says_which_is(table, line, advice):
+    assert advice in refused(table(), line)

@@ -274,3 +274,9 @@ def test_an_emptied_campaign_file_does_not_bring_back_the_usual_settings(campaig
 def test_a_new_sheets_file_is_named_in_whole_letters(campaign):
     sheet = replace(campaign.files.sheets["rook"], name="김 민준")
     assert campaign.add_sheet(sheet) == "\uae40-\ubbfc\uc900"
+
+
+def test_check_says_that_the_first_session_is_missing(campaign):
+    play(campaign, "end", "start", "hp rook -1")
+    running.session_file(campaign).unlink()
+    assert "sessions/0001.toml is missing" in hashmark(campaign.folder, "check").err

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from tests.rules.playing import edit
 from tests.saves.running import PROGRAM, ROOT, contents, hashmark, play
 from tui.reports.recap import literal
 
@@ -172,3 +173,13 @@ def test_watch_does_not_quote_a_broken_file(secretive):
     (secretive.folder / "characters" / "thug.toml").write_text('name = "Thug"\nhush = 1')
     ran = hashmark(secretive.folder, "watch")
     assert (ran.status, "hush" in ran.err, "hashmark check" in ran.err) == (1, False, True)
+
+
+def test_edits_logged_in_downtime_are_no_part_of_the_recap(table):
+    campaign = table(settings="hashes_per_point = 3")
+    play(campaign, "rook stealth =15", "end")
+    (campaign.folder / "characters" / "newt.toml").write_text('name = "Newt"', "utf-8")
+    edit(campaign, "campaign.toml", "\nhashes_per_point = 3", "\nhashes_per_point = 5")
+    play(campaign, "note later")
+    recap = hashmark(campaign.folder, "recap").out
+    assert ("Newt" in recap, "Stealth 1/3" in recap) == (False, True)

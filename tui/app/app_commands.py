@@ -9,12 +9,12 @@ APP_COMMANDS = (
     ("stats", "F8", "Points over the campaign, failures, and the dice against the curve."),
     ("new", "F9", "Build a character."),
     ("npc [NAME]", "", "Make an NPC from a short form."),
-    ("import [PATH]", "", "Pick GCS sheets to import."),
+    ("import [PATH] [--npc]", "", "Pick GCS sheets to import."),
     ("workshop [WHO]", "", "Compare the five rulesets, and use ESCARGO's calculators."),
     ("cancel", "Ctrl+C", "Drop the question being asked; nothing is logged."),
     ("drop", "", "Discard the lines that are held after a refusal."),
     ("restore", "", "Put back entries that an editor erased from the log."),
-    ("theme", "", "Switch between dark and light."),
+    ("theme", "", "Switch between dark and light; your choice is remembered."),
     ("quit", "Ctrl+Q", "Leave. Everything is saved already."),
 )
 NAMES = {usage.split()[0]: does for usage, _, does in APP_COMMANDS}

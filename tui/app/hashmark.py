@@ -35,7 +35,7 @@ class Hashmark(App[None], inherit_bindings=False):
         self._turning: list[Awaitable[object]] = []
         self._redraw_due = False
         self._busy_since = 0.0
-        self._light = looks.light
+        self._light = looks.light or bool(campaign and campaign.private.load("light", bool))
         self._dress()
 
     def _dress(self) -> None:
@@ -163,6 +163,8 @@ class Hashmark(App[None], inherit_bindings=False):
             self.exit()
         elif word == "theme":
             self._light = not self._light
+            if self.campaign:
+                self.campaign.private.save("light", self._light)
             self._dress()
             for widget in self.page.walk_children():
                 widget.refresh()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from rules.names import words_of
+from rules.names import family_of, words_of
 from tui.app.text import Line, wrap
 
 
@@ -60,12 +60,14 @@ def fixed(title: str, items: Iterable[Item]) -> Menu:
 
 
 def rank(query: str, name: str) -> int | None:
-    """Lower is closer: the whole name, its start, the starts of its words, or inside them."""
+    """Lower is closer: the whole name, its start, its words, inside them, or its specialty."""
     words, wanted = words_of(name), words_of(query)
     if not wanted or words == wanted:
         return 0
     if all(any(word.startswith(part) for word in words) for part in wanted):
-        return 1 if words[0].startswith(wanted[0]) else 2
+        family = words_of(family_of(name)[0])
+        place = next((n for n, word in enumerate(family) if word.startswith(wanted[0])), None)
+        return 4 if place is None else 2 if place else 1
     inside = (len(part) > 2 and any(part in word for word in words) for part in wanted)
     return 3 if all(inside) else None
 

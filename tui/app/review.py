@@ -64,7 +64,10 @@ class Review:
         spawned = [
             c.name for c in state.characters.values() if c.origin == "spawned" and not c.down
         ]
-        if spawned and not state.fight:
+        if state.fight:
+            told = "The fight is still on, and will go on next session. `fight end` ends it."
+            found += prose(told, room, "warning")
+        elif spawned:
             told = f"{', '.join(spawned)} will be gone next session, unless you `keep` them."
             found += prose(told, room, "quiet")
         return found

@@ -42,7 +42,7 @@ def show(
 def chosen_night(campaign: Campaign, session: int | None) -> Night:
     """A session with every correction; the latest, if none is named."""
     sessions = campaign.history.sessions
-    number = session if session is not None else sessions[-1] if sessions else 1
+    number = session if session is not None else campaign.state.session or 1
     require_session(sessions, number)
     return campaign.history.night(number)
 

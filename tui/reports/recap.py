@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rules.log import events as e
 from rules.log.digest import ledger
 from rules.log.fold import fold
@@ -62,7 +64,11 @@ def _fights(night: Night) -> Iterator[str]:
 
 def _points(night: Night) -> Iterator[str]:
     lines, state = list(ledger(night)), night.state
-    for pc in state.pcs:
+    # Downtime logs the edits made since the night, and they are no part of it.
+    played = next((past for past in reversed(night.states) if past.open), state)
+    there = {*played.characters, *(line.who for line in lines if line.kind != "carried")}
+    state = replace(state, setup=played.setup)
+    for pc in (pc for pc in state.pcs if pc.id in there):
         standing = ", ".join([f"{plain(pc.purse.free)} free CP", *progress(state, pc.id)])
         yield f"- **{literal(pc.name)}**: {literal(standing)}"
         for line in (line for line in lines if line.who == pc.id):

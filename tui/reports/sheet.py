@@ -132,6 +132,8 @@ def sheet_lines(state: State, whose: str) -> list[SheetLine]:
         "Attacks": list(_weapons(who)),
         "Traits": list(_traits(who)),
     }
+    if state.fight:
+        sections = {name: sections[name] for name in ("Attacks", "Combat")} | sections
     lines = [SheetLine(line) for line in summary(state, whose)]
     for heading, rows in sections.items():
         lines += [SheetLine(heading, heading=True), *rows] if rows else []

@@ -48,6 +48,11 @@ def paid(state: State, who: str, new: Purse, **changes: Any) -> State:
     return changed(state, who, purse=new, **changes)
 
 
+def disengaged(character: Character) -> Character:
+    """The weapon in hand stays, but the next Guard 1 is someone else."""
+    return replace(character, usual=(character.usual[0], "")) if character.usual[1] else character
+
+
 def steadied(character: Character) -> Character:
     shaken = character.shock or character.stances
     return replace(character, shock=0, fresh_shock=0, stances=()) if shaken else character

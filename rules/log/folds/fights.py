@@ -8,6 +8,7 @@ from rules.log.folds.common import (
     Contradiction,
     Folds,
     changed,
+    disengaged,
     everyone,
     involved,
     one,
@@ -49,7 +50,7 @@ def _fight_began(state: State, event: e.FightBegan) -> State:
 
 def _fight_ended(state: State, event: e.FightEnded) -> State:
     _fight(state)
-    return replace(everyone(state, steadied), fight=None)
+    return replace(everyone(state, lambda c: steadied(disengaged(c))), fight=None)
 
 
 def _joined(state: State, event: e.Joined) -> State:

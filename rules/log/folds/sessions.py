@@ -8,6 +8,7 @@ from rules.log import purse
 from rules.log.folds.common import (
     Contradiction,
     Folds,
+    disengaged,
     everyone,
     one,
     paid,
@@ -50,6 +51,7 @@ def _started(state: State, event: e.Started) -> State:
     busy |= {seat.who for seat in state.fight.seats} if state.fight else set()
     characters = {}
     for who, character in state.characters.items():
+        character = character if state.fight else disengaged(character)
         if character.pc:
             characters[who] = replace(character, purse=replace(character.purse, disad=ZERO))
         elif who in busy or not state.session:

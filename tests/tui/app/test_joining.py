@@ -91,3 +91,51 @@ async def test_the_workshop_compares_plots_and_calculates(table, seated):
         await gm.press(*"combine 0x7")
         assert "Ease -5" in gm.sees("list")
         assert gm.log == []
+
+
+async def test_the_builder_reads_what_a_gm_would_type(table, seated):
+    async with seated(table()) as gm:
+        await gm.type("new", "Tess", "dx 14 ht 12", "perception 11", "stelth 11", "broadsword-13")
+        await gm.type("weapon", "Broadsword", "", "", "save")
+        tess = gm.app.campaign.state.profile("tess")
+        assert [tess.score(name) for name in ("DX", "HT", "PER")] == [14, 12, 11]
+        assert {name: s["level"] for name, s in gm.who("tess")["skills"].items()} == {
+            "Stealth": 11,
+            "Broadsword": 13,
+        }
+        assert [(w.skill, w.damage) for w in tess.sheet.weapons] == [("Broadsword", "sw cut")]
+        assert tess.sheet.traits == {}
+
+
+async def test_an_import_can_be_taken_back_and_made_again_as_an_npc(table, seated):
+    campaign = table()
+    async with seated(campaign) as gm:
+        await gm.type(f"import {GCS[0]}")
+        assert ", a PC" in gm.sees("list")
+        await gm.pick("Take back")
+        assert len(list((campaign.folder / "characters").iterdir())) == 3
+        await gm.press("escape")
+        await gm.type(f"import {GCS[0]} --npc", "")
+        assert (len(campaign.state.characters), len(campaign.state.pcs)) == (4, 2)
+
+
+async def test_a_fight_and_the_end_of_the_night_need_no_typed_command(table, seated):
+    async with seated(table()) as gm:
+        for choices in (["Bring in NPCs", "Thug", "Spawn 2"], ["Start a fight"], ["Next turn"]):
+            await gm.press("f2")
+            for choice in choices:
+                await gm.pick(choice)
+        await gm.press("f2")
+        await gm.pick("End the session")
+        assert "fight is still on" in gm.sees("ledger")
+        await gm.press("enter")
+        assert gm.log == ["spawn 2 thug", "fight", "next", "end"]
+
+
+async def test_the_theme_is_remembered(table, seated, monkeypatch):
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    campaign = table()
+    async with seated(campaign) as gm:
+        await gm.type("theme")
+    async with seated(Campaign.open(campaign.folder)) as gm:
+        assert not gm.app.current_theme.dark

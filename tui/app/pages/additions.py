@@ -1,20 +1,24 @@
 """What typing finds in the sheet builder, and the questions that adding each thing asks."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 
 from rules.book.catalogue import Skill
-from rules.character.draft import Draft
+from rules.character.draft import Draft, usual_damage
 from rules.character.sheet import SkillLine, Trait
+from rules.commands.slips import advice
 from rules.errors import Refusal
-from rules.names import family_of, key
+from rules.names import family_of, key, nearest
 from rules.points import plain, read_points
 from tui.app.menu import Item, Menu, Room, prose, searched
 from tui.app.pages.form import FormPage
 from tui.app.text import Line, pad
 
 _DIFFICULTIES = "easy, average, hard or very hard"
+_COMBAT = {"melee-combat", "ranged-combat"}
+DAMAGE_GUIDE = "Such as sw+1 cut, thr imp or 2d+2 pi."
 
 
 def number(typed: str, what: str) -> Decimal:
@@ -59,9 +63,13 @@ class Additions:
 
     def found(self, room: Room) -> list[Item]:
         draft, who = self.draft, self.draft.profile
-        words, _, last = room.query.strip().rpartition(" ")
+        if several := self._several(room.query):
+            return [several]
+        # `Stealth-14` is how GURPS writes a level.
+        typed = re.sub(r"(?<=[^\s\d])-(?=\d+$)", " ", room.query.strip())
+        words, _, last = typed.rpartition(" ")
         value = read_points(last) if words else None
-        query = room.query.strip() if value is None else words
+        query = typed if value is None else words
         found = [item for name, item in self.buttons().items() if searched(query, [name])]
         if (name := who.attribute(query)) and name in draft.book.settings.costs:
             score = who.exact(name, False) + 1 if value is None else value
@@ -72,7 +80,10 @@ class Additions:
             found.insert(0, Item(row("DR", plain(value)), call=change))
         names = [*who.sheet.skills, *draft.book.catalogue.names.values(), *draft.book.traits.names]
         special = [query] if family_of(query)[1] and who.skill(query) else []
-        for known in searched(query, dict.fromkeys([*special, *names]))[: 3 * room.height]:
+        matches = searched(query, dict.fromkeys([*special, *names]))
+        if not found and (meant := advice(query) if query.isalpha() else ""):
+            found += prose(meant.strip(), room, "warning")
+        for known in matches[: 3 * room.height] or ([] if found else nearest(query, names)):
             skill = who.skill(known)
             found.append(
                 self._skill_choice(skill, value) if skill else self._trait_choice(known, value)
@@ -83,6 +94,23 @@ class Additions:
         )
         found.append(Item(row(own, note="a skill of your own"), call=lambda: self._own_skill(own)))
         return found
+
+    def _several(self, typed: str) -> Item | None:
+        """`dx 13 ht 12`"""
+        who, words = self.draft.profile, typed.replace(",", " ").split()
+        pairs = zip(words[::2], words[1::2], strict=False)
+        read = ((who.attribute(name), read_points(score)) for name, score in pairs)
+        priced = self.draft.book.settings.costs
+        scores = {name: score for name, score in read if name and name in priced and score}
+        if len(scores) < 2 or 2 * len(scores) != len(words):
+            return None
+
+        def change() -> None:
+            for name, score in scores.items():
+                self.draft.set_attribute(name, score)
+
+        shown = ", ".join(f"{name} {plain(score)}" for name, score in scores.items())
+        return Item(((shown, "plain"),), call=self._then([*scores][-1], change))
 
     def _skill_choice(self, skill: Skill, level: Decimal | None) -> Item:
         draft = self.draft
@@ -118,10 +146,9 @@ class Additions:
                 key(name), lambda: self.draft.set_trait(name, Trait(number(typed, "points")))
             )()
 
-        if points is None:
-            self._page.ask(f"Points for {name}", add, "0", "A disadvantage is negative.")
-        else:
-            add(str(points))
+        # It always asks, since the number may have been meant as some skill's level.
+        usual = str(plain(points or Decimal(0)))
+        self._page.ask(f"Points for the trait {name}", add, usual, "A disadvantage is negative.")
 
     def _own_skill(self, name: str) -> None:
         def add(typed: str) -> None:
@@ -145,13 +172,15 @@ class Additions:
     def _add_weapon(self) -> None:
         def pick(name: str, skill: str) -> None:
             self._page.list.back()
-            guide = "Such as sw+1 cut, thr imp or 2d+2 pi."
-            add = self.draft.add_weapon
-            self._page.ask("Damage", lambda damage: add(name, skill, damage), "sw cr", guide)
+            add = partial(self.draft.add_weapon, name, skill)
+            self._page.ask("Damage", add, usual_damage(skill), DAMAGE_GUIDE)
 
         def skills(name: str, room: Room) -> list[Item]:
-            names = [*self.draft.sheet.skills, *self.draft.book.catalogue.names.values()]
-            found = searched(room.query, dict.fromkeys(names))
+            who = self.draft.profile
+            every = [*who.sheet.skills, *self.draft.book.catalogue.names.values()]
+            fighting = [n for n in every if (s := who.skill(n)) and s.labels & _COMBAT]
+            likely = searched(name, fighting)
+            found = searched(room.query, dict.fromkeys([*likely, *fighting, *every]))
             items = [Item(((skill, "plain"),), call=partial(pick, name, skill)) for skill in found]
             return items or prose("No skill matches.", room, "quiet")
 

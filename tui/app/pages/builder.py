@@ -125,7 +125,8 @@ class BuilderPage(FormPage):
 
     def _attribute(self, name: str) -> Item:
         who = self.draft.profile
-        line = row(name, plain(who.exact(name)), budget.attribute_points(who, name))
+        spelled = "".join(who.attributes[name].aliases[:1])
+        line = row(name, plain(who.exact(name)), budget.attribute_points(who, name), spelled)
         return Item(line, adjust=lambda step: self.draft.step_attribute(name, step), key=name)
 
     def _trait(self, name: str) -> Item:
@@ -142,7 +143,8 @@ class BuilderPage(FormPage):
                 draft.set_trait(name, Trait((whole.points or Decimal(0)) + step))
 
         level = "" if whole.level is None else whole.level
-        note = f"a disadvantage, written as {plain(whole.points or 0)}" * bool(whole.disadvantage)
+        unpaid = whole.disadvantage and not draft.book.settings.disadvantages_refund
+        note = f"{plain(whole.points or 0)}, but these rules give nothing back" if unpaid else ""
         return Item(
             row(name, level, budget.trait_points(who, whole), note), adjust=adjust, key=key(name)
         )

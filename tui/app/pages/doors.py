@@ -37,7 +37,8 @@ def page_for(word: str, rest: str, campaign: Campaign) -> Page:
         case "import":
             from tui.app.pages.importing import ImportPage
 
-            return ImportPage(campaign, Path(rest or "."))
+            path = rest.removesuffix("--npc").removeprefix("--npc").strip()
+            return ImportPage(campaign, Path(path or "."), npc=path != rest)
         case "workshop":
             from tui.app.pages.workshop import WorkshopPage
 

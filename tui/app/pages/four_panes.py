@@ -7,6 +7,8 @@ from rules.telling.rows import short_name
 from tui.app.menu import Menu
 from tui.app.pages.page import Page
 from tui.app.panes import grapple, ledger, party, rolls
+from tui.app.panes.chores import chores
+from tui.app.panes.sheet import sheet
 from tui.app.scene import Scene
 from tui.app.widgets.pane import Pane
 from tui.reports.plain import heading
@@ -109,7 +111,8 @@ class FourPanes(Page):
     def _needs(self) -> tuple[int, int, int]:
         """The rows that the party, the holds and the ledger would like, borders included."""
         state, per_hold = self.scene.state, 2 if self.scene.gm else 1
-        party_rows = len(state.roster) + 3 * (self.scene.live and not state.pcs)
+        choosing = self.scene.live and (self.active is self.party or not state.pcs)
+        party_rows = len(state.roster) + (len(chores(self.now)) if choosing else 0)
         return party_rows + 2, max(1, per_hold * len(state.holds)) + 2, max(1, len(state.pcs)) + 2
 
     def _usual(self, area: Region) -> dict[Pane, Region]:
@@ -125,14 +128,13 @@ class FourPanes(Page):
 
     def _wide(self, area: Region) -> dict[Pane, Region]:
         party_rows, hold_rows, ledger_rows = self._needs()
-        party_rows += 3 * (self.active is self.party and self.scene.live)
         left, right = area.split_vertical(min(76, area.width * 40 // 100))
-        roster, sheet = left.split_horizontal(min(party_rows, area.height * 2 // 3))
+        roster, below = left.split_horizontal(min(party_rows, area.height * 2 // 3))
         top = max(hold_rows, ledger_rows, area.height // 3)
         upper, log = right.split_horizontal(min(top, area.height // 2))
-        holds, purses = upper.split_vertical(upper.width * 53 // 100)
+        holds, purses = upper.split_vertical(upper.width * 58 // 100)
         places = {self.party: roster, self.grapple: holds, self.ledger: purses, self.rolls: log}
-        return places | {self.sheet: sheet}
+        return places | {self.sheet: below}
 
     def _choose_sheet(self) -> None:
         scene, state = self.scene, self.scene.state
@@ -144,4 +146,4 @@ class FourPanes(Page):
         )
         if (who := next(allowed, "")) != self._sheet_of and self.active is not self.sheet:
             self._sheet_of = who
-            self.sheet.reset(party.sheet(self.now, who) if who else Menu("Sheet", lambda room: []))
+            self.sheet.reset(sheet(self.now, who) if who else Menu("Sheet", lambda room: []))

@@ -62,9 +62,11 @@ def of_question(waiting: Waiting, width: int, overtaken: bool) -> list[Line]:
     elif question.stale:
         prompt = f"This has changed. {question.prompt}"
         how = f"Enter keeps the {question.stale.total} that was rolled, or type other dice"
+    elif question.kind == "dice":
+        prompt = question.prompt
+        how = f"Enter rolls, or type what {question.thrown} shows, before adds. Also: !TOTAL, skip"
     else:
-        others = ["±N", "pass", "fail"] if question.kind == "roll" else ["!N for the result"]
-        words = question.choices or (*others, "skip")
+        words = question.choices or ("±N", "pass", "fail", "skip")
         prompt, how = question.prompt, f"Enter rolls, or type the dice. Also: {', '.join(words)}"
     how = "Enter takes the default for what is left, and then runs this line" if overtaken else how
     return [*_wrapped(prompt, "accent", width), ((f" {how}", "quiet"),)]
@@ -80,18 +82,17 @@ def idle(scene: Scene, active: Pane | None, held: int) -> str:
         return "Type to search." if active.menu.searches else ""
     if not scene.live:
         return "You may read this campaign but not write to it. It follows the others as they play."
-    if state.fight and state.fight.turn in state.characters:
+    if state.open and state.fight and state.fight.turn in state.characters:
         who = state.characters[state.fight.turn]
-        last = (
-            who.usual[1] in state.characters
-            and f"; `a` alone, {short_name(state, who.usual[1])} again"
-        )
+        foe = state.characters.get(who.usual[1])
+        last = foe and not foe.down and f"; `a` alone, {short_name(state, foe.id)} again"
         return f"{who.name}'s turn. `a WHO` attacks{last or ''}. Ctrl+N is the next turn."
     if not state.pcs or (state.open and scene.upto > 6):
         return ""
     pc = state.pcs[0]
     skill = next(iter(state.profile(pc.id).sheet.skills), "per").lower()
-    return f"Try `{pc.id} {skill}`. Add -2 for a modifier, or =11 for real dice."
+    name = short_name(state, pc.id).lower()
+    return f"Try `{name} {skill}`. Add -2 for a modifier, or =11 for real dice."
 
 
 def keys(waiting: Waiting | None, active: Pane | None, fighting: bool) -> list[Key]:

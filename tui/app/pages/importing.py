@@ -1,6 +1,7 @@
 """A file picker for GCS sheets."""
 
 import os
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +17,8 @@ _Told = list[tuple[str, str]]
 
 
 class ImportPage(ListPage):
-    def __init__(self, campaign: Campaign, path: Path) -> None:
-        self._campaign, self._npc = campaign, False
+    def __init__(self, campaign: Campaign, path: Path, npc: bool) -> None:
+        self._campaign, self._npc = campaign, npc
         path = Path(os.path.abspath(os.path.expanduser(path)))
         if not os.path.exists(path):
             raise Refusal(f"There is no file or folder {path}.")
@@ -27,7 +28,11 @@ class ImportPage(ListPage):
             self._plan([path])
 
     def titles(self) -> tuple[str, str, str]:
-        return f"Import from GCS · {self._folder}", "", "bar"
+        return f"Import from GCS · {self._folder}", f"as {self._kind}", "bar"
+
+    @property
+    def _kind(self) -> str:
+        return "NPCs" if self._npc else "PCs"
 
     def prompt(self) -> str | None:
         return None if self.list.nested else " name or path: "
@@ -59,9 +64,9 @@ class ImportPage(ListPage):
 
         every = f"Import the {counted(len(files), 'sheet')} here"
         top = [Item(((every, "strong"),), call=lambda: self._plan(files))] * bool(files)
-        kind = (("Import as: ", "plain"), ("NPCs" if self._npc else "PCs", "strong"))
+        kind = (("Import as: ", "plain"), (self._kind, "strong"), ("  Enter changes it", "quiet"))
         up = self._choice(self._folder.parent, "..")
-        return [*top, *found, up, say(""), Item(kind, adjust=toggle, key="kind")]
+        return [*top, Item(kind, adjust=toggle, key="kind"), *found, up]
 
     def _choice(self, path: Path, name: str) -> Item:
         if os.path.isdir(path):
@@ -80,17 +85,14 @@ class ImportPage(ListPage):
                 told += [(f"{report.name} is here already", "strong")]
                 told += [(line, "plain") for line in report.lines]
         if told:
-            self._show(
-                "Import again?",
-                told,
-                Item((("Import", "strong"),), call=lambda: self._import(paths)),
-            )
+            self._show("Import again?", told, {"Import": lambda: self._import(paths)})
         else:
             self._import(paths)
 
     def _import(self, paths: list[Path]) -> None:
         told: _Told = []
         done: dict[str, Path] = {}
+        new: list[str] = []
         for path in paths:
             try:
                 report = import_file(self._campaign, path, self._npc, done)
@@ -98,22 +100,27 @@ class ImportPage(ListPage):
                 told[:0] = [(str(refusal), "bad")]
                 continue
             done[report.who] = path
-            told += [
-                (f"{report.name} ({report.who})", "strong"),
-                *((x, "plain") for x in report.lines),
-            ]
+            new += [] if report.again else [report.who]
+            kind = "a PC" if self._campaign.state.characters[report.who].pc else "an NPC"
+            told.append((f"{report.name} ({report.who}), {kind}", "strong"))
+            told += [(line, "plain") for line in report.lines]
         said = f"Imported {len(done)} of {counted(len(paths), 'file')}."
         self.list.back()
-        self._show(
-            said[:-1],
-            told,
-            Item((("Back to the table", "strong"),), call=lambda: self.host.close(said=said)),
-        )
+        actions = {"Back to the table": lambda: self.host.close(said=said)}
+        actions["Import more…"] = self.list.back
+        if new:
+            actions[f"Take back {counted(len(new), 'new sheet')}"] = partial(self._take_back, new)
+        self._show(said[:-1], told, actions)
 
-    def _show(self, title: str, told: _Told, action: Item) -> None:
+    def _take_back(self, new: list[str]) -> None:
+        self._campaign.withdraw_sheets(new)
+        self.list.back()
+        self.message = f"Removed {counted(len(new), 'sheet')}.", "note"
+
+    def _show(self, title: str, told: _Told, actions: Mapping[str, Callable[[], None]]) -> None:
         def items(room: Room) -> list[Item]:
             return [
-                action,
+                *(Item(((label, "strong"),), call=call) for label, call in actions.items()),
                 say(""),
                 *(item for row in told for item in prose(row[0], room, row[1])),
             ]

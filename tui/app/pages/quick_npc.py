@@ -1,6 +1,6 @@
 """An NPC from five short answers, each of which has a default."""
 
-from rules.character.draft import Draft
+from rules.character.draft import Draft, usual_damage
 from rules.character.sheet import Sheet
 from rules.character.weapons import arms
 from rules.errors import Refusal
@@ -8,7 +8,7 @@ from rules.names import key, suggestion, tidy
 from rules.points import read_points
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say, searched
-from tui.app.pages.additions import number
+from tui.app.pages.additions import DAMAGE_GUIDE, number
 from tui.app.pages.form import FormPage
 
 _SCORES = ("ST", "DX", "HT", "PER", "WILL")
@@ -70,7 +70,7 @@ class QuickNpcPage(FormPage):
         if "unarmed" in skill.labels:
             self._ask_dr()
         else:
-            self.ask("Damage", self._armed, "sw cr", "Such as sw+1 cut, thr imp or 2d+2 pi.")
+            self.ask("Damage", self._armed, usual_damage(skill.name), DAMAGE_GUIDE)
 
     def _armed(self, damage: str) -> None:
         self.draft.add_weapon(self._skill, self._skill, damage)

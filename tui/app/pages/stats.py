@@ -82,7 +82,10 @@ class StatsPage(ListPage):
             found.append(Item(tuple(spans)))
 
         def axis(label: str, values: list[object], role: str) -> Item:
-            return say(f"{label:<5}" + "".join(f"{_brief(v):>{cell}}" for v in values), role)
+            return say(
+                f"{label:<5}" + "".join(f"{_brief(v):^{cell - 2}}".rjust(cell) for v in values),
+                role,
+            )
 
         fair: list[object] = [round(expected) for expected in due.values()]
         found += [axis("sum", list(due), "strong"), axis("seen", [totals[t] for t in due], "note")]

@@ -16,7 +16,7 @@ from tui.app.menu import Item
 from tui.app.pages import hints
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.page import Key
-from tui.app.panes import party
+from tui.app.panes.sheet import sheet
 from tui.app.review import Review
 from tui.app.scene import Scene
 from tui.app.text import Line
@@ -110,7 +110,8 @@ class TablePage(FourPanes):
             lines = hints.of_item(item, self.preview(item.run) if item.run else None, width)
             return [*lines, (), ()][:3] if nested else hints.cut(lines, width)
         if waiting:
-            return hints.of_question(waiting, width, " " in text and self.desk.is_command(text))
+            # A letter or two is more likely an answer than a verb's short form.
+            return hints.of_question(waiting, width, len(text) > 2 and self.desk.is_command(text))
         if text.strip() and not self.active and not text.lstrip().startswith("#"):
             preview = self.preview(text)
             more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
@@ -298,7 +299,7 @@ class TablePage(FourPanes):
         elif word == "sheet":
             self.shown = who_is(rest, self.campaign.state)
             self.activate(self.party)
-            self.party.open(party.sheet(self.now, self.shown))
+            self.party.open(sheet(self.now, self.shown))
         else:
             try:
                 self.host.go(word, rest)

@@ -28,7 +28,7 @@ class WelcomePage(FormPage):
 
     def _rulesets(self) -> Menu:
         def item(name: str) -> Item:
-            line = ((f"{name:<16}", "strong"), (ruleset(name).title, "plain"))
+            line = ((f"{name:<16}", "strong"), (ruleset(name).about, "plain"))
             return Item(line, call=lambda: self._where(name))
 
         return fixed("Under which rules?", map(item, RULESETS))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from math import ceil
 
 from rules.commands.phrases import typed_name
 from rules.log.state import Hold, State
 from rules.play import grapple, standing
-from rules.points import plain
 from rules.success import percent
 from rules.telling.holds import Option, options
 from rules.telling.rows import short_name
@@ -57,11 +57,12 @@ def _hold_items(
     return [Item(top, opens=opens, key=key, mark="*" if changed else " "), Item(bar)]
 
 
-def _option_item(scene: Scene, option: Option) -> Item:
+def _option_item(scene: Scene, option: Option, width: int) -> Item:
     def odds(chance: Fraction | None) -> str:
         return f"{percent(chance) if chance is not None else '':>5}"
 
-    label = pad(f"{short_name(scene.state, option.people[0])} {_DOES[option.verb]}", 20)
+    name, does = short_name(scene.state, option.people[0]), _DOES[option.verb]
+    label = pad(f"{pad(name, width - len(does) - 1).rstrip()} {does}", width)
     target = "" if option.target is None else option.target
     power = "" if option.power is None else f"{option.power:+}"
     figures = f"{target:>4}{odds(option.hits)} {odds(option.lands)}  {option.dice:<6}{power:>3}"
@@ -75,8 +76,9 @@ def _resolver(scene: Scene, hold: Hold, room: Room) -> list[Item]:
         one, three, five = (percent(free[turn]) for turn in (0, 2, 4))
         found += prose(f"Free in 1 turn {one}, in 3 {three}, in 5 {five}", room, "note")
     power = "Grapple Power" if room.width > 60 else "GP"
-    found.append(say(f"{'':<20}roll  hit works  dice   {power}", "accent"))
-    return found + [_option_item(scene, option) for option in options(state, hold)]
+    width = max(20, min(26, room.width - 24 - len(power)))
+    found.append(say(f"{'':<{width}}roll  hit lands  dice   {power}", "accent"))
+    return found + [_option_item(scene, option, width) for option in options(state, hold)]
 
 
 def _hold_menu(now: Now, holder: str, victim: str) -> Menu:
@@ -90,10 +92,16 @@ def _hold_menu(now: Now, holder: str, victim: str) -> Menu:
         fill = f"hold {typed_name(holder)} {typed_name(victim)} "
         found += [Item((("Set the hold outright…", "plain"),), fill=fill)] * scene.live
         total, grip = standing.control_on(state, victim), standing.held(state, victim)
-        found.append(say(f"{total} control in all, against a Control Maximum of {most}", "accent"))
+        holds_most, short = standing.control_maximum(state, holder), partial(short_name, state)
+        told = (
+            f"`lands` is a hit that is not defended. {short(holder)} can hold {holds_most} at most."
+        )
+        found += prose(told, room, "quiet")
+        told = f"{total} control on {short(victim)}, whose Control Maximum is {most}"
+        found.append(say(told, "accent"))
         for row in state.book.settings.thresholds:
             effects = f"DX {row.dx}, Parry and Block {row.parry}, Dodge {row.dodge}"
-            text = f"{row.name:<11} from {plain(row.at * most):<5} {effects}"
+            text = f"{row.name:<11} from {ceil(row.at * most):<3} {effects}"
             found.append(
                 say(text + "  < now" * (row is grip), "warning" if row is grip else "quiet")
             )

@@ -1,21 +1,19 @@
-"""The party roster, and a character's whole sheet."""
+"""The party roster."""
 
 from collections.abc import Callable
 from functools import partial
 
 from rich.cells import cell_len
 
-from rules.character.weapons import arms
-from rules.commands.phrases import typed_name
 from rules.log.state import Character, State
 from rules.play import defence, standing
 from rules.telling.players import visible_conditions
 from rules.telling.rows import short_name
-from tui.app.menu import Item, Menu, Room, prose, say, searched
-from tui.app.panes import pickers
+from tui.app.menu import Item, Menu, Room
+from tui.app.panes.chores import chores
+from tui.app.panes.sheet import sheet
 from tui.app.scene import Now, Scene
-from tui.app.text import Span, pad, wrap
-from tui.reports.sheet import SheetLine, sheet_lines
+from tui.app.text import Span, pad
 
 # In order of what matters most when there is no room for all.
 _SHORT = {
@@ -24,18 +22,12 @@ _SHORT = {
     "unconscious": "KO",
     "stunned": "stun",
     "mentally stunned": "stun",
-    "lying": "prone",
     "reeling": "reel",
     "kneeling": "kneel",
     "crouching": "crouch",
     "crawling": "crawl",
     "sitting": "sit",
 }
-_JOINING = (
-    ("Build a character…", "new"),
-    ("Import GCS sheets…", "import"),
-    ("Make a quick NPC…", "npc"),
-)
 
 
 def _marks(scene: Scene, who: Character, terse: bool) -> str:
@@ -141,7 +133,7 @@ def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool
             opens = partial(_open, now, who.id, picked) if seen else None
             found.append(Item(line, opens=opens, key=who.id, mark=mark))
         if scene.live and (not state.pcs or is_active()):
-            found += [Item(((label, "quiet"),), run=verb, key=verb) for label, verb in _JOINING]
+            found += chores(now)
         return found
 
     return Menu("Party", items, heading=lambda room: laid[0].heading())
@@ -150,62 +142,3 @@ def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool
 def _open(now: Now, who: str, picked: Callable[[str], None]) -> Menu:
     picked(who)
     return sheet(now, who)
-
-
-def _sheet_items(line: SheetLine, room: Room, run: str) -> list[Item]:
-    if line.heading:
-        return [say(line.text, "accent")]
-    if not line.working and not run:
-        return prose(line.text, room)
-    left = f"{line.text}  "
-    first, *rest = wrap(line.working, max(20, room.width - cell_len(left)))
-    head = Item(((left, "plain"), (first, "quiet")), run=run, key=line.text[:22])
-    return [head, *(say(" " * cell_len(left) + more, "quiet") for more in rest)]
-
-
-def sheet_items(now: Now, who: str, room: Room) -> list[Item]:
-    scene = now()
-    if who not in scene.state.characters:
-        return [say("They are not here at this moment.", "quiet")]
-    typed = typed_name(who)
-
-    def command(trait: str) -> str:
-        verb = "cast" if trait in scene.state.profile(who).sheet.spells else "roll"
-        return f"{verb} {typed} {trait}" if trait and scene.live else ""
-
-    lines = sheet_lines(scene.state, who)
-    if room.query.strip():
-        rolled = {line.rolls: line for line in lines if line.rolls}
-        own = (rolled[name] for name in searched(room.query, rolled))
-        found = [item for line in own for item in _sheet_items(line, room, command(line.rolls))]
-        return found + pickers.untrained(scene.state, who, room, lambda s: Item((), command(s)))
-    found = [item for line in lines for item in _sheet_items(line, room, command(line.rolls))]
-    return found + _actions(now, who) * scene.live
-
-
-def _actions(now: Now, who: str) -> list[Item]:
-    typed, state = typed_name(who), now().state
-
-    def against(verb: str, ending: str = "") -> Callable[[], Menu]:
-        def line(foe: str) -> Item:
-            return Item((), f"{verb} {typed} {typed_name(foe)} {ending}".strip())
-
-        return lambda: pickers.people(now, "Against whom?", line, but=who)
-
-    found = [say("Actions", "accent")]
-    found += [
-        Item(((f"Attack with {arm.name}…", "plain"),), opens=against("attack", f'"{arm.name}"'))
-        for arm in arms(state.profile(who))
-    ]
-    found.append(Item((("Grab…", "plain"),), opens=against("grab")))
-    spells = [skill.name for skill in state.profile(who).skills.values() if skill.spell]
-    fills = {f"Cast {spell}…": f"cast {typed} {spell} " for spell in spells}
-    fills |= {"Take damage…": f"hit {typed} ", "Change HP…": f"hp {typed} "}
-    found += [Item(((label, "plain"),), fill=fill) for label, fill in fills.items()]
-    verb = "away" if state.characters[who].presence == "in" else "back"
-    label = "Send away" if verb == "away" else "Bring in"
-    return [*found, Item(((label, "plain"),), run=f"{verb} {typed}")]
-
-
-def sheet(now: Now, who: str) -> Menu:
-    return Menu(now().state.name(who), lambda room: sheet_items(now, who, room), searches=True)

@@ -76,13 +76,13 @@ def traits(now: Now, who: str, then: Then) -> Menu:
     return Menu(f"Which skill, for {now().state.name(who)}?", items, searches=True)
 
 
-def _side(now: Now, title: str, then: Then, party: bool = False) -> Menu:
+def _side(now: Now, title: str, then: Then, party: bool = False, but: str = "") -> Menu:
     """Pick a character and then a trait, and pass on the words for both."""
 
     def chosen(who: str) -> Item:
         return Item((), opens=lambda: traits(now, who, lambda t: then(f"{typed_name(who)} {t}")))
 
-    return people(now, title, chosen, party=party)
+    return people(now, title, chosen, but, party)
 
 
 def roll(now: Now) -> Menu:
@@ -91,7 +91,10 @@ def roll(now: Now) -> Menu:
 
 def contest(now: Now) -> Menu:
     def second(first: str) -> Menu:
-        return _side(now, "Against whom?", lambda other: Item((), f"contest {first} vs {other}"))
+        def line(other: str) -> Item:
+            return Item((), f"contest {first} vs {other}")
+
+        return _side(now, "Against whom?", line, but=first.split()[0])
 
     return _side(now, "Who begins?", lambda first: Item((), opens=lambda: second(first)))
 

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 from rich.cells import cell_len
 
+from rules.commands.phrases import typed_name
 from rules.log.events import Rolled, Thrown
 from rules.log.night import Night
 from rules.telling.narration import sentences
@@ -104,6 +105,12 @@ def _entry_menu(now: Now, night: Night, place: int, roll: int) -> Menu:
     def choice(label: str, item: Item) -> Item:
         return replace(item, line=((label, "plain"),))
 
+    def fix(words: str) -> Item:
+        return Item((), f"fix {ref} {words}")
+
+    def aim(foe: str) -> Item:
+        return fix(f"vs {typed_name(foe)}")
+
     def actions() -> list[Item]:
         if verdict.undone_by:
             return [choice("Bring it back", Item((), f"undo {verdict.undone_by}"))]
@@ -114,14 +121,14 @@ def _entry_menu(now: Now, night: Night, place: int, roll: int) -> Menu:
             return found
         one = dice[max(0, roll - 1)]
         if isinstance(one, Rolled):
-
-            def fix(words: str) -> Item:
-                return Item((), f"fix {ref} {words}")
-
             skills = Item((), opens=lambda: pickers.traits(now, one.who, fix))
             people = Item((), opens=lambda: pickers.people(now, "Whose roll?", fix, but=one.who))
             found.append(choice("Fix the modifiers…", Item((), fill=f"fix {ref} ")))
             found += [choice("Fix the skill…", skills), choice("Fix the character…", people)]
+        if isinstance(one, Rolled) and one.action in ("attacks", "grabs"):
+            foes = Item((), opens=lambda: pickers.people(now, "Against whom?", aim, but=one.who))
+            found.append(choice("Fix the target…", foes))
+            found.append(choice("Fix the hit location…", Item((), fill=f"fix {ref} @")))
         found.append(choice("Fix the dice…", Item((), fill=f"fix {ref} =")))
         return [*found, choice("Reroll, as for Luck", Item((), f"reroll {ref}"))]
 

@@ -23,6 +23,7 @@ _EDITS = {
     "ctrl+d": Input.action_delete_right,
     "ctrl+w": Input.action_delete_left_word,
     "ctrl+u": Input.action_delete_left_all,
+    "ctrl+c": Input.clear,
     "ctrl+k": Input.action_delete_right_all,
 }
 
