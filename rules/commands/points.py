@@ -86,8 +86,8 @@ def spend(words: Words, play: Play) -> None:
     if not kind and not words.knows(*phrases.trait_tiers(play.state, who)):
         known = Names((Name(name, name) for name in play.book.traits.names), exact=True)
         if found := words.maybe(known):
-            line = f"spend {phrases.typed_name(who)} trait {found.value} POINTS"
-            raise Refusal(f"{found.value} is a trait, which is bought with `{line}`.")
+            usage = f"spend {phrases.typed_name(who)} trait {found.value} POINTS"
+            raise Refusal(f"{found.value} is a trait, which is bought with `{usage}`.")
     what = trait_name(words, play) if kind else phrases.trait(words, play.state, who)
     points = _points(words)
     tail = phrases.tail(words, play.state, who, ["vh"] if kind else (), ["cost"] if kind else ())

@@ -25,7 +25,8 @@ TRAIT_KEYS = {
 }  # fmt: skip
 BONUS_TARGETS = {
     "dodge", "parry", "block", "fright", "knockdown", "consciousness", "death", "stun",
-    "mental stun", "spells", "magic sense", "reaction", "HT rolls", "vision", "hearing", "taste smell", "touch", "recovery", "weapon master",
+    "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
+    "vision", "hearing", "taste smell", "touch",
 }  # fmt: skip
 
 HOUSE_BASES = {

@@ -186,7 +186,7 @@ def test_attributes_go_by_their_full_names_and_senses_by_perception(table):
         ("hit rook 6 cut arm", "@arm"),
         ("attack rook thug face", "@face"),
         ("attack rook thug @head", "@skull"),
-        ("award all 2", "`party`"),
+        ("award everyone 2", "`party`"),
         ("buy rook stealth", "`spend"),
         ("rook iq", "KN"),
         ("spend rook luck", "`spend rook trait Luck POINTS`"),

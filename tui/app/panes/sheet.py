@@ -43,8 +43,8 @@ def _items(now: Now, who: str, room: Room) -> list[Item]:
         rolled = {line.rolls: line for line in lines if line.rolls}
         own = (rolled[name] for name in searched(room.query, rolled))
         found = [item for line in own for item in _sheet_items(line, room, command(line.rolls))]
-        actions = {item.line[0][0]: item for item in _actions(now, who)[1:] * scene.live}
-        found += [actions[label] for label in searched(room.query, actions)]
+        labelled = {item.line[0][0]: item for item in _actions(now, who)[1:] * scene.live}
+        found += [labelled[label] for label in searched(room.query, labelled)]
         return found + pickers.untrained(scene.state, who, room, lambda s: Item((), command(s)))
     found = [item for line in lines for item in _sheet_items(line, room, command(line.rolls))]
     actions = _actions(now, who) * scene.live
