@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager
 from itertools import count
-from statistics import median
+from statistics import mean, median
 
 from tests.benchmarks import campaigns
 from tests.benchmarks.figures import Figure
@@ -30,7 +30,9 @@ def _module(name, *arguments):
 
 
 def _run(command):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def _replayed(command):
@@ -226,10 +228,14 @@ class Bench:
     def scale(self):
         longer = self.scratch / "longer"
         campaigns.generate(longer, self.played, 10 * self.entries)
+
+        def ten_short():
+            # One short run may fall in a fast or slow spell, which the long one averages out.
+            runs = [_replayed(_module("uncached", self.folder)) for _ in range(10)]
+            return [mean(column) for column in zip(*runs, strict=True)]
+
         (took, memory), (small_took, small_memory) = _medians(
-            min(LONG_RUNS, self.runs),
-            lambda: _replayed(_module("uncached", longer)),
-            lambda: _replayed(_module("uncached", self.folder)),
+            min(LONG_RUNS, self.runs), lambda: _replayed(_module("uncached", longer)), ten_short
         )
         name, small = f"replay of {10 * self.entries:,} entries", f"{self.entries:,} entries"
         yield Figure(f"Uncached {name}", took, "ms", small, small_took, 12)

@@ -1,5 +1,6 @@
 """The `hashmark` command. Each subcommand's module is imported only when it is needed."""
 
+import gc
 import io
 import os
 import sys
@@ -80,3 +81,6 @@ def main() -> None:
             complain(f"Cannot go on: {error.strerror or error}.")
         # An ordinary exit would try to flush the same stream again.
         os._exit(1)
+    finally:
+        # Python would spend a sixth of a short command collecting garbage on its way out.
+        gc.freeze()
