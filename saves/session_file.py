@@ -20,7 +20,8 @@ from saves.soundness import require_sound
 MOST_BYTES = 64 * MEGABYTE
 _HEADER = re.compile(rb"""^(?:\xef\xbb\xbf)?[ \t]*\[\[[ \t"']*event[ \t"']*\]\]""", re.MULTILINE)
 # The ways, besides triple quotes, in which TOML can hold a character that a terminal would obey.
-_CONTROL = re.compile(rb'\\[^"\\]|\t|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]')
+# Each begins with one fixed byte, and so four searches are quicker than one for them all.
+_CONTROLS = (rb'\\[^"\\]', rb"\t", rb"\xc2[\x80-\x9f]", rb"\xe2(\x80[\xa8-\xae]|\x81[\xa6-\xa9])")
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -45,7 +46,7 @@ def render(entry: Entry, comment: str = "") -> bytes:
 
 def parse(path: Path, data: bytes, session: int) -> list[Entry]:
     tables = parse_toml(path, data)
-    if b'"""' in data or b"'''" in data or _CONTROL.search(data):
+    if b'"""' in data or b"'''" in data or any(re.search(way, data) for way in _CONTROLS):
         tables = _printable(tables)
     try:
         events = msgspec.convert(tables, _File).event
