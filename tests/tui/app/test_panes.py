@@ -171,3 +171,12 @@ async def test_random_keys_never_break_the_app_or_the_log(seated, rules, size):
             await gm.press(*chance.choices(KEYS, k=8))
         assert gm.app.is_running
     assert Campaign.open(campaign.folder, cache=False).state == campaign.state
+
+
+@pytest.mark.parametrize("width", range(150, 162, 3))
+async def test_a_tall_ledger_keeps_each_count_beside_its_name(table, seated, width):
+    campaign, names = table(), ["PER", "WILL", "Climbing", "First Aid", "Swimming", "DX", "HT"]
+    for name in names:
+        campaign.do(f"hash rook {name} +1")
+    async with seated(campaign, size=(width, 48)) as gm:
+        assert [name for name in names if f"{name} 1/3" not in gm.sees("ledger")] == []

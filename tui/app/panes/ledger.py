@@ -44,6 +44,10 @@ def _progress(parts: list[str], room: int) -> list[Span]:
     return spans
 
 
+def _unmarked(spans: Iterable[Span]) -> list[Span]:
+    return [span for span in spans if span[0].strip() not in ("", "…")]
+
+
 def purses(now: Now) -> Menu:
     def items(room: Room) -> list[Item]:
         scene, found = now(), []
@@ -62,10 +66,13 @@ def purses(now: Now) -> Menu:
             mark = "*" if old is None or old.purse != pc.purse else " "
             found.append(Item(line, opens=partial(_purse, now, pc.id), key=pc.id, mark=mark))
             # With rows to spare, what did not fit goes underneath.
-            shown = sum(text.strip() not in ("", "…") for text, _ in line[2:])
+            shown = len(_unmarked(line[2:]))
             if parts[shown:] and room.height >= 3 * len(state.pcs):
                 found[-1] = replace(found[-1], line=line[: 2 + shown])
-                found += prose("  ".join(parts[shown:]), room, "quiet", indent=width + 2)
+                while parts := parts[shown:]:
+                    more = _unmarked(_progress(parts, room.width - width - 1))
+                    found.append(Item(((" " * (width + 1), "plain"), *more)))
+                    shown = len(more)
         if (spare := room.height - len(found) - 1) > 1 and room.width >= 40:
             latest = _history(scene, islice(scene.ledger(), spare), width)
             found += [say("Latest", "accent"), *latest] if latest else []
