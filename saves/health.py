@@ -42,7 +42,9 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
     for who, sheet in campaign.files.sheets.items():
         if only is not None and who not in only:
             continue
-        told = budget.warnings(campaign.book.profile(sheet))
+        told = budget.warnings(profile := campaign.book.profile(sheet))
+        if who in (logged := campaign.history.state).characters:
+            told += budget.changed_path(logged.profile(who), profile)
         for what, owed in campaign.state.characters[who].purse.owed.items():
             told.append(f"[carried] is {plain(owed)} {what} short of what has been used")
         if (twin := names.setdefault(key(sheet.name), who)) != who:

@@ -49,6 +49,14 @@ class Skill(Record, frozen=True):
             return {self.id, key(self.name), "spells"}
         return {self.id, key(family_of(self.name)[0]), *map(key, self.groups)}
 
+    @property
+    def fighting(self) -> bool:
+        return bool(self.labels & {"melee-combat", "ranged-combat"})
+
+    @property
+    def unarmed(self) -> bool:
+        return "unarmed" in self.labels
+
     def amended(self, facts: SkillFacts) -> "Skill":
         changes = {name: value for name in _FACTS if (value := getattr(facts, name)) is not None}
         if "default" in changes:

@@ -1,6 +1,7 @@
 """The rulings that a GM can change in campaign.toml, and the setup that the log records."""
 
 from decimal import Decimal
+from math import ceil
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -18,6 +19,10 @@ class Threshold(Record, frozen=True):
     dx: Number
     parry: Number
     dodge: Number
+
+    def least(self, control_maximum: int) -> int:
+        """The control that reaches it."""
+        return ceil(self.at * control_maximum)
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -80,6 +80,12 @@ def broken_limits(who: Profile) -> list[str]:
     return broken + [why for row in rows if (why := who.book.system.check_trait(who, *row))]
 
 
+def changed_path(logged: Profile, edited: Profile) -> list[str]:
+    if not (logged.path and edited.path) or logged.path == edited.path:
+        return []
+    return [f"was on the {logged.path} path, and a path is chosen once, at creation"]
+
+
 def new_faults(before: Profile, after: Profile) -> list[str]:
     """What a change makes impossible. A fault that was there already must not bar its mending."""
     found = after.book.system.faults(after)

@@ -9,7 +9,7 @@ from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.build import Build
-from rules.character.reading import read_sheet, sheet_tables
+from rules.character.reading import complete_trait, has_levels, read_sheet, sheet_tables
 from rules.character.sheet import Armour, Carried, Sheet, SkillLine, Trait, Weapon
 from rules.errors import Refusal
 from rules.names import key, tidy, words_of
@@ -20,6 +20,8 @@ _USUAL_DAMAGE = {
     "thr imp": ("spear", "rapier", "smallsword", "lance", "gauche", "bow", "crossbow"),
     "2d pi": ("guns", "gunner"),
 }
+# Levels are bought one at a time, so a slip of the finger must not buy thousands.
+_HIGHEST_LEVEL = 99
 
 
 def usual_damage(skill: str) -> str:
@@ -85,6 +87,7 @@ class Draft:
 
     def reach_level(self, skill: Skill, level: int) -> None:
         """An NPC may simply be given a level, where the rules allow; otherwise it is bought."""
+        level = min(level, _HIGHEST_LEVEL)
         if not self.profile.pc and self.book.system.fixed_level(SkillLine(level=level)) is not None:
             self._put(skill, SkillLine(level=level))
             return
@@ -105,6 +108,22 @@ class Draft:
         same = name in self.sheet.traits and trait is not None
         traits = self.sheet.traits if same else others
         self.change(traits=traits if trait is None else traits | {tidy(name): trait})
+
+    def usual_trait(self, name: str, value: Decimal | None) -> Trait | None:
+        """A known trait, at the level or the points given. None if it has no usual price."""
+        usual = complete_trait(self.book, name, Trait())[1]
+        if has_levels(self.book, name, usual):
+            return Trait(level=int(value or 1))
+        return Trait(usual.points if value is None else value) if usual.points else None
+
+    def step_trait(self, name: str, steps: int) -> None:
+        """By levels where it is priced by them, and otherwise by points."""
+        own = self.sheet.traits[name]
+        whole = complete_trait(self.book, name, own)[1]
+        if own.points is None and has_levels(self.book, name, whole):
+            self.set_trait(name, Trait(level=max(0, whole.levels + steps)))
+        else:
+            self.set_trait(name, Trait((whole.points or Decimal(0)) + steps))
 
     def add_weapon(self, name: str, skill: str, damage: str) -> None:
         self.change(weapons=(*self.sheet.weapons, Weapon(tidy(name), tidy(damage), skill)))

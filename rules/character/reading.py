@@ -118,6 +118,12 @@ def complete_trait(book: Rulebook, name: str, trait: Trait) -> tuple[str, Trait]
     return spelled, whole if price is None else replace(whole, points=price)
 
 
+def has_levels(book: Rulebook, name: str, whole: Trait) -> bool:
+    """Whether a number given for this completed trait is its level, and not its points."""
+    priced = book.system.trait_points(name, 1) is not None
+    return bool(whole.level is not None or whole.per_level or whole.talent or priced)
+
+
 def _attribute_names(book: Rulebook) -> dict[str, str]:
     rows = book.ruleset.attributes.items()
     return {

@@ -49,7 +49,7 @@ def posture(words: Words, play: Play) -> None:
     who = phrases.person(words, play.state)
     chosen = words.name("a posture", _POSTURES).value
     words.end()
-    play.log(e.PostureChanged(who, next(name for name in POSTURES if name == chosen)))
+    rulings.set_posture(play, who, next(name for name in POSTURES if name == chosen))
 
 
 @verb(
@@ -62,8 +62,9 @@ def condition(words: Words, play: Play) -> None:
     who = phrases.person(words, play.state)
     start = words.place
     known = words.maybe(Names(Name(c, c) for c in _CONDITIONS), _POSTURES)
-    # `wounded` is the GM's own word, and not short for mortally wounded.
-    if known is None or not words.done or key(words.tokens[start].text).startswith("w"):
+    # Only a name's start stands for it: `wounded` is the GM's own word, not mortally wounded.
+    spellings = (known.shown, *known.aliases) if known and words.done else ()
+    if not any(key(name).startswith(key(words.tokens[start].text)) for name in spellings):
         words.place, known = start, None
     name = known.value if known else tidy(words.phrase()) or words.missing("a condition")
     held = [key(row.name) for row in play.book.settings.thresholds]
@@ -74,7 +75,7 @@ def condition(words: Words, play: Play) -> None:
     if key(name) in map(key, play[who].conditions):
         raise Refusal(f"{play.name(who)} is {name} already.")
     if name in POSTURES:
-        play.log(e.PostureChanged(who, name))
+        rulings.set_posture(play, who, name)
     else:
         pools.condition(play, who, name)
 

@@ -138,6 +138,14 @@ class State(Struct, frozen=True):
         return [c for c in self.pcs if c.presence == "in" and DEAD not in c.conditions]
 
     @property
+    def leaving(self) -> dict[str, Character]:
+        """The NPCs that the next session starts without: all but those in a fight or a hold."""
+        busy = {who for hold in self.holds for who in (hold.holder, hold.victim)}
+        busy |= {seat.who for seat in self.fight.seats} if self.fight else set()
+        npcs = {who: c for who, c in self.characters.items() if not c.pc and who not in busy}
+        return npcs if self.session else {}
+
+    @property
     def roster(self) -> list[Character]:
         """The PCs and the NPCs in play; in a fight, in turn order."""
         npcs = [c for c in self.characters.values() if not c.pc and c.presence == "in"]

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from rules.character.budget import new_faults
 from rules.character.build import Patch, id_of
-from rules.character.reading import complete_trait
+from rules.character.reading import complete_trait, has_levels
 from rules.character.sheet import Armour, Trait, Weapon
 from rules.errors import Refusal
 from rules.log import events as e
 from rules.names import key, suggestion
 from rules.play.table import Play
 from rules.points import counted, plain
+from rules.tables import PostureName
 
 
 def _change(play: Play, who: str, patch: Patch, summary: str) -> None:
@@ -65,15 +66,20 @@ def set_trait(play: Play, who: str, name: str, value: Decimal | None, in_points:
         _change(play, who, Patch(dropped=(id_of("trait", name),)), f"{name} removed")
         return
     usual = old or complete_trait(play.book, name, Trait())[1]
-    priced = play.book.system.trait_points(name, 1) is not None
-    levelled = usual.level is not None or usual.per_level or usual.talent or priced
-    if levelled and not in_points and value >= 0 and not value % 1:
+    if has_levels(play.book, name, usual) and not in_points and value >= 0 and not value % 1:
         name, trait = complete_trait(play.book, name, replace(usual, level=int(value), points=None))
         trait, shown = replace(trait, points=trait.points or usual.points), f"level {int(value)}"
     else:
         fresh = replace(usual, points=value, disadvantage=None)
         (name, trait), shown = complete_trait(play.book, name, fresh), counted(value, "point")
     _change(play, who, Patch(traits={name: trait}), f"{name} at {shown}")
+
+
+def set_posture(play: Play, who: str, posture: PostureName) -> None:
+    rising = (play[who].posture, posture) == ("lying", "standing")
+    play.log(e.PostureChanged(who, posture))
+    if rising and play.state.fight:
+        play.say("Standing up from lying takes two changes of posture")
 
 
 def set_weapon(play: Play, who: str, name: str, skill: str, damage: str) -> None:

@@ -35,9 +35,12 @@ def pool(state: State, who: str, name: str) -> tuple[int, int]:
     return most - state.characters[who].lost.get(name, 0), most
 
 
-def _low(state: State, who: str, name: str) -> bool:
-    left, most = pool(state, who, name)
+def is_low(left: int, most: int) -> bool:
     return 3 * left < most
+
+
+def _low(state: State, who: str, name: str) -> bool:
+    return is_low(*pool(state, who, name))
 
 
 def halvings(state: State, who: str) -> list[str]:
@@ -69,7 +72,7 @@ def held(state: State, who: str) -> Threshold | None:
     if not (total := control_on(state, who)):
         return None
     most = control_maximum(state, who)
-    reached = [row for row in state.book.settings.thresholds if total >= row.at * most]
+    reached = [row for row in state.book.settings.thresholds if total >= row.least(most)]
     return max(reached, key=lambda row: row.at, default=None)
 
 
@@ -103,7 +106,7 @@ def ready(
     """A roll with all that bears on it. A typed label replaces the rule of that name."""
     character, roles = state.characters[who], state.book.roles
     labels = knack.skill.labels if knack.skill else set()
-    if purpose == "action" and labels & {"melee-combat", "ranged-combat"}:
+    if purpose == "action" and knack.skill and knack.skill.fighting:
         purpose = "attack"
     found = list(own)
     if not knack.skill and knack.name in roles.tired:

@@ -226,3 +226,62 @@ def test_a_target_is_forgotten_with_the_fight_and_a_grab_needs_only_its_victim(t
     run(campaign, "fight", "a bo =16", "fight end", "fight")
     assert "Expected a character" in refused(campaign, "a")
     assert campaign.do("g bo nodef =8 =6").state.control("al", "bo")
+
+
+GUNS = """[[weapons]]
+name = "Pistol"
+skill = "Guns (Pistol)"
+level = 30
+damage = "2d pi"
+half_damage = 20
+max_range = 100
+rate_of_fire = 3
+[[weapons]]
+name = "Laser"
+skill = "Beam Weapons (Pistol)"
+level = 30
+damage = "2d burn"
+[[weapons]]
+name = "Flamer"
+skill = "Liquid Projector (Flamethrower)"
+level = 30
+damage = "2d burn"
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "injury"),
+    [("pistol 20yd", 7), ("pistol 21yd", 3), ("laser @vitals", 14), ("flamer @vitals", 7)],
+)
+def test_a_weapons_range_and_kind_reach_its_damage(table, words, injury):
+    campaign = table(al=sheet("Al", GUNS), bo=sheet("Bo", HP=40))
+    run(campaign, f"attack al bo {words} nodef =10 =!7")
+    assert left(campaign, "bo") == 40 - injury
+
+
+@pytest.mark.parametrize(("words", "limit"), [("101yd", "100 yards"), ("shots 4", "3")])
+def test_a_weapons_limits_need_force(table, words, limit):
+    campaign = table(al=sheet("Al", GUNS), bo=sheet("Bo"))
+    assert limit in refused(campaign, f"attack al bo pistol {words} =18")
+    assert "Forced" in run(campaign, f"attack al bo pistol {words} =18 force").text
+
+
+def test_standing_from_lying_is_two_changes_in_a_fight(table):
+    campaign = table()
+    assert "two" not in run(campaign, "posture rook lying", "posture rook standing").text
+    assert "two" in run(campaign, "fight", "posture rook lying", "posture rook standing").text
+    assert "two" not in run(campaign, "posture rook kneeling", "posture rook standing").text
+
+
+def test_a_failed_knockback_roll_falls(table):
+    campaign = table(al=sheet("Al", top="dr = 8"))
+    assert run(campaign, "hit al 8 cr =10").state.characters["al"].posture == "standing"
+    assert run(campaign, "hit al 8 cr =11").state.characters["al"].posture == "lying"
+
+
+def test_a_party_roll_passes_over_whoever_cannot_try(table):
+    campaign = table(al=sheet("Al", PER=14), bo=sheet("Bo"), cy=sheet("Cy", PER=14))
+    receipt = run(campaign, "condition cy unconscious", "roll party per -8")
+    assert [roll.who for roll in of(receipt, e.Rolled)] == ["al"]
+    assert "Bo cannot try at 2" in receipt.text
+    assert "Bo cannot try at 2" in refused(campaign, "roll party per -8 bo=9")

@@ -280,3 +280,12 @@ def test_check_says_that_the_first_session_is_missing(campaign):
     play(campaign, "end", "start", "hp rook -1")
     running.session_file(campaign).unlink()
     assert "sessions/0001.toml is missing" in hashmark(campaign.folder, "check").err
+
+
+def test_a_sheet_moved_to_the_other_path_is_warned_of(campaign):
+    sheet = campaign.folder / "characters" / "pat.toml"
+    sheet.write_text('name = "Pat"\npath = "mundane"\n', "utf-8")
+    play(campaign, "pat per")
+    assert "chosen once" not in hashmark(campaign.folder, "check").err
+    edit(campaign, "characters/pat.toml", "mundane", "supernatural")
+    assert "Pat: was on the mundane path" in hashmark(campaign.folder, "check").err

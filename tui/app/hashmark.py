@@ -12,6 +12,7 @@ from saves.campaign import Campaign
 from tui.app.pages.doors import page_for
 from tui.app.pages.page import Page
 from tui.app.palette import BACKGROUNDS, palette
+from tui.app.text import hint_lines
 from tui.settings import NOTICEABLE, POLL_SECONDS, Looks
 
 
@@ -134,7 +135,7 @@ class Hashmark(App[None], inherit_bindings=False):
             except Refusal as refusal:
                 # A pane has reached for an old session that cannot be read.
                 self.page.message = str(refusal), "bad"
-                self.page.hint.show(self.page.said(str(refusal), "bad", self.size.width))
+                self.page.hint.show(hint_lines(str(refusal), "bad", self.size.width))
 
     def open(self, page: Page) -> None:
         self._turning.append(self.push_screen(page))

@@ -61,13 +61,11 @@ class Review:
             found.append(Item(line, adjust=adjust, key=who))
         guide = "Give 1 for a disadvantage that shaped a scene, and 2 for one that turned it."
         found += [say(""), *prose(guide, room, "quiet")]
-        spawned = [
-            c.name for c in state.characters.values() if c.origin == "spawned" and not c.down
-        ]
+        spawned = [c.name for c in state.leaving.values() if c.origin == "spawned" and not c.down]
         if state.fight:
             told = "The fight is still on, and will go on next session. `fight end` ends it."
             found += prose(told, room, "warning")
-        elif spawned:
+        if spawned:
             told = f"{', '.join(spawned)} will be gone next session, unless you `keep` them."
             found += prose(told, room, "quiet")
         return found

@@ -66,6 +66,11 @@ def wrap(text: str, width: int) -> list[str]:
     return lines
 
 
+def hint_lines(text: str, role: str, width: int) -> list[Line]:
+    """Text for under the command line, in from both edges."""
+    return [((f" {line}", role),) for line in wrap(text, width - 2)] if text else []
+
+
 @lru_cache(maxsize=2048)
 def ascii_only(text: str) -> str:
     """The same number of cells, in ASCII."""

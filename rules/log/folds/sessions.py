@@ -41,20 +41,18 @@ def _sheet(state: State, event: e.SheetRead) -> State:
 
 
 def _started(state: State, event: e.Started) -> State:
-    """A new night clears the stage, but for those still in a fight or a hold."""
+    """A new night clears the stage."""
     if event.session == state.session:
         # An undone `start` has come back, and the session was opened again in the meantime.
         if event.entry:
             raise Contradiction(f"starts session {event.session} a second time")
         return state
-    busy = {who for hold in state.holds for who in (hold.holder, hold.victim)}
-    busy |= {seat.who for seat in state.fight.seats} if state.fight else set()
-    characters = {}
+    leaving, characters = state.leaving, {}
     for who, character in state.characters.items():
         character = character if state.fight else disengaged(character)
         if character.pc:
             characters[who] = replace(character, purse=replace(character.purse, disad=ZERO))
-        elif who in busy or not state.session:
+        elif who not in leaving:
             characters[who] = character
         elif character.origin != "spawned":
             off = character.presence == "in"

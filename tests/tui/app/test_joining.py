@@ -139,3 +139,9 @@ async def test_the_theme_is_remembered(table, seated, monkeypatch):
         await gm.type("theme")
     async with seated(Campaign.open(campaign.folder)) as gm:
         assert not gm.app.current_theme.dark
+
+
+async def test_the_quick_form_reads_a_level_as_the_builder_does(table, seated):
+    async with seated(table()) as gm:
+        await gm.type("npc", "Cutpurse", "", "Knife-13", "", "")
+        assert gm.who("cutpurse")["skills"]["Knife"]["level"] == 13

@@ -180,3 +180,9 @@ async def test_a_tall_ledger_keeps_each_count_beside_its_name(table, seated, wid
         campaign.do(f"hash rook {name} +1")
     async with seated(campaign, size=(width, 48)) as gm:
         assert [name for name in names if f"{name} 1/3" not in gm.sees("ledger")] == []
+
+
+async def test_the_review_names_only_the_npcs_who_will_leave(table, seated):
+    async with seated(table()) as gm:
+        await gm.type("spawn 2 guard", "hold guard1 rook 3", "end")
+        assert "\nGuard 2 will be gone" in gm.sees("ledger").replace("│ ", "")

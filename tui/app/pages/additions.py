@@ -17,7 +17,6 @@ from tui.app.pages.form import FormPage
 from tui.app.text import Line, pad
 
 _DIFFICULTIES = "easy, average, hard or very hard"
-_COMBAT = {"melee-combat", "ranged-combat"}
 DAMAGE_GUIDE = "Such as sw+1 cut, thr imp or 2d+2 pi."
 
 
@@ -25,6 +24,14 @@ def number(typed: str, what: str) -> Decimal:
     if (found := read_points(typed)) is None:
         raise Refusal(f'"{typed}" will not do for {what}. Type a number.')
     return found
+
+
+def name_and_number(typed: str) -> tuple[str, Decimal | None]:
+    """`stealth`, `stealth 14`, or `Stealth-14` as GURPS writes a level."""
+    typed = re.sub(r"(?<=[^\s\d])-(?=\d+$)", " ", typed.strip())
+    words, _, last = typed.rpartition(" ")
+    value = read_points(last) if words else None
+    return (typed, None) if value is None else (words, value)
 
 
 def row(name: str, value: object = "", points: Decimal | None = None, note: str = "") -> Line:
@@ -65,11 +72,7 @@ class Additions:
         draft, who = self.draft, self.draft.profile
         if several := self._several(room.query):
             return [several]
-        # `Stealth-14` is how GURPS writes a level.
-        typed = re.sub(r"(?<=[^\s\d])-(?=\d+$)", " ", room.query.strip())
-        words, _, last = typed.rpartition(" ")
-        value = read_points(last) if words else None
-        query = typed if value is None else words
+        query, value = name_and_number(room.query)
         found = [item for name, item in self.buttons().items() if searched(query, [name])]
         if (name := who.attribute(query)) and name in draft.book.settings.costs:
             score = who.exact(name, False) + 1 if value is None else value
@@ -119,7 +122,7 @@ class Additions:
             if level is None:
                 draft.raise_skill(skill)
             else:
-                draft.reach_level(skill, min(int(level), 99))
+                draft.reach_level(skill, int(level))
 
         note = ", ".join(
             filter(None, ("skill", skill.base and f"{skill.base}, {skill.difficulty}"))
@@ -128,15 +131,8 @@ class Additions:
         return Item(line, call=self._then(skill.id, add))
 
     def _trait_choice(self, name: str, value: Decimal | None) -> Item:
-        usual = self.draft.book.traits.complete(name, Trait())[1]
-        levelled = usual.per_level or usual.talent or self.draft.book.system.trait_points(name, 1)
-        if not levelled and not usual.points:
+        if (trait := self.draft.usual_trait(name, value)) is None:
             return Item(row(name, note="trait"), call=lambda: self._own_trait(name, value))
-        trait = (
-            Trait(level=int(value or 1))
-            if levelled
-            else Trait(usual.points if value is None else value)
-        )
         add = self._then(key(name), lambda: self.draft.set_trait(name, trait))
         return Item(row(name, trait.level or "", trait.points, "trait"), call=add)
 
@@ -178,7 +174,7 @@ class Additions:
         def skills(name: str, room: Room) -> list[Item]:
             who = self.draft.profile
             every = [*who.sheet.skills, *self.draft.book.catalogue.names.values()]
-            fighting = [n for n in every if (s := who.skill(n)) and s.labels & _COMBAT]
+            fighting = [n for n in every if (s := who.skill(n)) and s.fighting]
             likely = searched(name, fighting)
             found = searched(room.query, dict.fromkeys([*likely, *fighting, *every]))
             items = [Item(((skill, "plain"),), call=partial(pick, name, skill)) for skill in found]

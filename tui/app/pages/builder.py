@@ -1,14 +1,13 @@
 """The sheet builder: levels and the budget move as choices are made."""
 
 from collections.abc import Callable
-from decimal import Decimal
 
 from textual import events
 
 from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.draft import Draft
-from rules.character.sheet import Path, Sheet, Trait, Weapon
+from rules.character.sheet import Path, Sheet, Weapon
 from rules.character.weapons import Arm, arms
 from rules.names import key, tidy
 from rules.points import plain
@@ -17,7 +16,7 @@ from tui.app.menu import Item, Menu, Room, say
 from tui.app.pages.additions import Additions, row
 from tui.app.pages.form import FormPage
 from tui.app.pages.page import Key
-from tui.app.text import Line
+from tui.app.text import Line, hint_lines
 
 
 class BuilderPage(FormPage):
@@ -55,9 +54,9 @@ class BuilderPage(FormPage):
         if self.message[0] or self.field or self.list.nested:
             return super().hints(width)
         if broken := budget.broken_limits(self.draft.profile):
-            return self.said(f"Against the rules: {'; '.join(broken)}.", "warning", width)
+            return hint_lines(f"Against the rules: {'; '.join(broken)}.", "warning", width)
         guide = "Type to add: `dx 14`, `stealth 13`, `luck`, `weapon`, `spell`, `dr 2`."
-        return self.said(
+        return hint_lines(
             f"{guide} Left and Right lower and raise a line, and `save` ends it.", "quiet", width
         )
 
@@ -133,21 +132,11 @@ class BuilderPage(FormPage):
         draft, who = self.draft, self.draft.profile
         whole = next(t for n, t in who.sheet.traits.items() if key(n) == key(name))
         self._removers[key(name)] = lambda: draft.set_trait(name, None)
-
-        def adjust(step: int) -> None:
-            if draft.sheet.traits[name].points is None and (
-                whole.per_level or whole.talent or whole.level
-            ):
-                draft.set_trait(name, Trait(level=max(0, whole.levels + step)))
-            else:
-                draft.set_trait(name, Trait((whole.points or Decimal(0)) + step))
-
         level = "" if whole.level is None else whole.level
         unpaid = whole.disadvantage and not draft.book.settings.disadvantages_refund
         note = f"{plain(whole.points or 0)}, but these rules give nothing back" if unpaid else ""
-        return Item(
-            row(name, level, budget.trait_points(who, whole), note), adjust=adjust, key=key(name)
-        )
+        line = row(name, level, budget.trait_points(who, whole), note)
+        return Item(line, adjust=lambda step: draft.step_trait(name, step), key=key(name))
 
     def _skill(self, skill: Skill) -> Item:
         draft, who = self.draft, self.draft.profile

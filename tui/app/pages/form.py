@@ -7,7 +7,7 @@ from textual import events
 
 from tui.app.menu import Menu
 from tui.app.pages.page import Key, ListPage
-from tui.app.text import Line
+from tui.app.text import Line, hint_lines
 
 
 class _Field(Struct, frozen=True):
@@ -39,7 +39,7 @@ class FormPage(ListPage):
         if self.message[0] or not self.field:
             return super().hints(width)
         default = f" Enter alone gives: {self.field.default}" * bool(self.field.default)
-        return self.said(f"{self.field.guide}{default}".strip(), "quiet", width)
+        return hint_lines(f"{self.field.guide}{default}".strip(), "quiet", width)
 
     def searching(self) -> None:
         if not self.field:

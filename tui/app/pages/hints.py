@@ -11,14 +11,10 @@ from tui.app.menu import Item
 from tui.app.pages.page import HINT_ROWS, Key
 from tui.app.review import Review
 from tui.app.scene import Scene
-from tui.app.text import Line, fit, wrap
+from tui.app.text import Line, fit, hint_lines
 from tui.app.widgets.pane import Pane
 
 Waiting = Exchange | Choice | Review
-
-
-def _wrapped(text: str, role: str, width: int) -> list[Line]:
-    return [((f" {line}", role),) for line in wrap(text, width - 2)]
 
 
 def cut(lines: list[Line], width: int, rows: int = HINT_ROWS) -> list[Line]:
@@ -32,9 +28,9 @@ def of_preview(preview: Preview, completions: Sequence[Completion], width: int) 
     choices = [choice.text for choice in completions[:40]]
     if not choices:
         role = "warning" if preview.refused else "quiet" if preview.unfinished else "note"
-        return cut(_wrapped(preview.text, role, width), width)
+        return cut(hint_lines(preview.text, role, width), width)
     # While a word is still being typed, what is wrong with it is no news.
-    lines = _wrapped(
+    lines = hint_lines(
         preview.text, "quiet" if preview.refused or preview.unfinished else "note", width
     )
     if len(lines) > 1 and not (preview.refused or preview.unfinished):
@@ -47,13 +43,13 @@ def of_item(item: Item, preview: Preview | None, width: int) -> list[Line]:
     if preview is None:
         return [command]
     role = "warning" if preview.refused else "note"
-    return [command, *cut(_wrapped(preview.text, role, width), width)]
+    return [command, *cut(hint_lines(preview.text, role, width), width)]
 
 
 def of_question(waiting: Waiting, width: int, overtaken: bool) -> list[Line]:
     """`overtaken` is true while a whole command is being typed in place of an answer."""
     if isinstance(waiting, Review):
-        return _wrapped(f"Enter runs: {'; '.join(waiting.lines())}", "note", width)
+        return hint_lines(f"Enter runs: {'; '.join(waiting.lines())}", "note", width)
     if isinstance(waiting, Choice):
         prompt = waiting.prompt
         how = "Enter or y: yes   n: no" if waiting.default else "y: yes   Enter or n: no"
@@ -69,7 +65,7 @@ def of_question(waiting: Waiting, width: int, overtaken: bool) -> list[Line]:
         words = question.choices or ("±N", "pass", "fail", "skip")
         prompt, how = question.prompt, f"Enter rolls, or type the dice. Also: {', '.join(words)}"
     how = "Enter takes the default for what is left, and then runs this line" if overtaken else how
-    return [*_wrapped(prompt, "accent", width), ((f" {how}", "quiet"),)]
+    return [*hint_lines(prompt, "accent", width), ((f" {how}", "quiet"),)]
 
 
 def idle(scene: Scene, active: Pane | None, held: int) -> str:

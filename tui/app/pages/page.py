@@ -10,7 +10,7 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from tui.app.menu import Item, Menu
-from tui.app.text import Line, Span, apart, width_of, wrap
+from tui.app.text import Line, Span, apart, hint_lines, width_of
 from tui.app.widgets.canvas import Canvas, put
 from tui.app.widgets.command_line import CommandLine
 from tui.app.widgets.pane import Pane
@@ -90,10 +90,7 @@ class Page(Screen[None]):
         return " find: " if self.active and self.active.menu.searches else None
 
     def hints(self, width: int) -> list[Line]:
-        return self.said(*self.message, width)
-
-    def said(self, text: str, role: str, width: int) -> list[Line]:
-        return [((f" {line}", role),) for line in wrap(text, width - 2)] if text else []
+        return hint_lines(*self.message, width)
 
     def place_panes(self, area: Region) -> None:
         self.panes[0].place(area)

@@ -5,10 +5,9 @@ from rules.character.sheet import Sheet
 from rules.character.weapons import arms
 from rules.errors import Refusal
 from rules.names import key, suggestion, tidy
-from rules.points import read_points
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say, searched
-from tui.app.pages.additions import DAMAGE_GUIDE, number
+from tui.app.pages.additions import DAMAGE_GUIDE, name_and_number, number
 from tui.app.pages.form import FormPage
 
 _SCORES = ("ST", "DX", "HT", "PER", "WILL")
@@ -57,17 +56,15 @@ class QuickNpcPage(FormPage):
         if typed == "none":
             self._ask_dr()
             return
-        words, _, last = typed.rpartition(" ")
-        level = read_points(last) if words else None
-        wanted, names = typed if level is None else words, self.draft.book.catalogue.names
+        (wanted, level), names = name_and_number(typed), self.draft.book.catalogue.names
         found = [names[key(wanted)]] if key(wanted) in names else searched(wanted, names.values())
         if len(found) != 1 or (skill := self.draft.profile.skill(found[0])) is None:
             raise Refusal(
                 f'"{wanted}" is not one skill.{suggestion(wanted, found or names.values())}'
             )
-        self.draft.reach_level(skill, 12 if level is None else min(int(level), 99))
+        self.draft.reach_level(skill, 12 if level is None else int(level))
         self._skill = skill.name
-        if "unarmed" in skill.labels:
+        if skill.unarmed:
             self._ask_dr()
         else:
             self.ask("Damage", self._armed, usual_damage(skill.name), DAMAGE_GUIDE)

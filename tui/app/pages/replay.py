@@ -19,7 +19,7 @@ from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.hints import cut
 from tui.app.pages.page import Key, ListPage
 from tui.app.player import Player
-from tui.app.text import Line, pad
+from tui.app.text import Line, hint_lines, pad
 from tui.app.widgets.timeline import MARKS, Timeline
 
 # Entries a second.
@@ -118,12 +118,12 @@ class ReplayPage(FourPanes):
 
     def hints(self, width: int) -> list[Line]:
         if self.message[0] or self._field:
-            return self.said(
+            return hint_lines(
                 *(self.message if self.message[0] else (_GUIDES[self._field], "quiet")), width
             )
         scene, player = self.scene, self.player
         told = " ".join(changes(scene.before, scene.state)) if scene.before and player.frame else ""
-        lines = cut(self.said(f"* {told}", "points", width) if told else [()], width)
+        lines = cut(hint_lines(f"* {told}", "points", width) if told else [()], width)
         legend: Line = tuple(
             s for k, m in MARKS.items() for s in ((f" {m[0]}", m[1]), (f" {k} ", "quiet"))
         )

@@ -19,7 +19,7 @@ from tui.app.pages.page import Key
 from tui.app.panes.sheet import sheet
 from tui.app.review import Review
 from tui.app.scene import Scene
-from tui.app.text import Line
+from tui.app.text import Line, hint_lines
 from tui.app.typing_aids import Completer, Held, Recall
 from tui.app.widgets.pane import Pane
 
@@ -104,7 +104,7 @@ class TablePage(FourPanes):
         item = self.active.chosen if self.active and not self._reviewing else None
         nested = self.active is not None and self.active.nested
         if self.message[0] and (self.message[1] == "bad" or not waiting):
-            lines = self.said(*self.message, width)
+            lines = hint_lines(*self.message, width)
             return lines if self.message[1] == "bad" else hints.cut(lines, width)
         if item and (item.run or item.fill):
             lines = hints.of_item(item, self.preview(item.run) if item.run else None, width)
@@ -118,8 +118,8 @@ class TablePage(FourPanes):
             cycling = self.completer.cycling(text)
             return hints.of_preview(preview, self.completer.choices if cycling else more, width)
         if alarms := [self.host.trouble] if self.host.trouble else health.alarms(self.campaign):
-            return self.said(alarms[0].replace("hashmark restore", "restore"), "bad", width)
-        return self.said(hints.idle(self.scene, self.active, len(self.held.lines)), "quiet", width)
+            return hint_lines(alarms[0].replace("hashmark restore", "restore"), "bad", width)
+        return hint_lines(hints.idle(self.scene, self.active, len(self.held.lines)), "quiet", width)
 
     # Keys
 

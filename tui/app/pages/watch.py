@@ -9,7 +9,7 @@ from saves.campaign import Campaign
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.page import Key
 from tui.app.scene import Scene
-from tui.app.text import Line
+from tui.app.text import Line, hint_lines
 from tui.settings import UNAVAILABLE
 
 
@@ -40,7 +40,7 @@ class WatchPage(FourPanes):
         return None
 
     def hints(self, width: int) -> list[Line]:
-        return self.said(UNAVAILABLE if self.host.trouble else "", "warning", width)
+        return hint_lines(UNAVAILABLE if self.host.trouble else "", "warning", width)
 
     def press(self, key: events.Key) -> None:
         if key.key in ("q", "ctrl+c"):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from math import ceil
 
 from rules.commands.phrases import typed_name
 from rules.log.state import Hold, State
@@ -101,7 +100,7 @@ def _hold_menu(now: Now, holder: str, victim: str) -> Menu:
         found.append(say(told, "accent"))
         for row in state.book.settings.thresholds:
             effects = f"DX {row.dx}, Parry and Block {row.parry}, Dodge {row.dodge}"
-            text = f"{row.name:<11} from {ceil(row.at * most):<3} {effects}"
+            text = f"{row.name:<11} from {row.least(most):<3} {effects}"
             found.append(
                 say(text + "  < now" * (row is grip), "warning" if row is grip else "quiet")
             )

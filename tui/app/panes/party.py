@@ -88,15 +88,8 @@ def _pool_cell(pool: tuple[int, int] | None, width: int) -> Span:
     if pool is None:
         return " " * (width + 1), "plain"
     left, most = pool
-    role = (
-        "awful"
-        if left <= 0
-        else "bad"
-        if 3 * left < most
-        else "warning"
-        if left < most
-        else "plain"
-    )
+    roles = {"awful": left <= 0, "bad": standing.is_low(left, most), "warning": left < most}
+    role = next((role for role, holds in roles.items() if holds), "plain")
     return f" {f'{left}/{most}':>{width}}", role
 
 

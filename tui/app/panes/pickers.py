@@ -1,6 +1,6 @@
 """Lists that build a command one choice at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
@@ -29,11 +29,13 @@ def people(now: Now, title: str, then: Then, but: str = "", party: bool = False)
     return Menu(title, items, searches=True)
 
 
-def untrained(state: State, who: str, room: Room, then: Then) -> list[Item]:
+def untrained(
+    state: State, who: str, room: Room, then: Then, but: Container[str] = ()
+) -> list[Item]:
     """The catalogue's skills that match the search, at their defaults."""
     profile, found = state.profile(who), []
     for name in searched(room.query, state.book.catalogue.names.values())[: 3 * room.height]:
-        if (skill := profile.skill(name)) and skill.id not in profile.skills:
+        if name not in but and (skill := profile.skill(name)) and skill.id not in profile.skills:
             level = profile.level(skill)
             line = (
                 f"{pad(name, max(22, len(name)))} {level.value if level else '-':>3}  ",
@@ -70,8 +72,7 @@ def traits(now: Now, who: str, then: Then) -> Menu:
         ]
         if not room.query.strip():
             return [*shown, say("Type to search every other skill.", "quiet")]
-        others = untrained(state, party[0], room, then)
-        return shown + [item for item in others if item.line[0][0][:22].strip() not in levels]
+        return shown + untrained(state, party[0], room, then, but=levels)
 
     return Menu(f"Which skill, for {now().state.name(who)}?", items, searches=True)
 

@@ -46,12 +46,11 @@ def _items(now: Now, who: str, room: Room) -> list[Item]:
         labelled = {item.line[0][0]: item for item in _actions(now, who)[1:] * scene.live}
         found += [labelled[label] for label in searched(room.query, labelled)]
         return found + pickers.untrained(scene.state, who, room, lambda s: Item((), command(s)))
-    found = [item for line in lines for item in _sheet_items(line, room, command(line.rolls))]
-    actions = _actions(now, who) * scene.live
-    if not scene.state.fight:
-        return found + actions
-    start = next(n for n, item in enumerate(found) if item.line[0][1] == "accent")
-    return [*found[:start], *actions, *found[start:]]
+    groups = [_sheet_items(line, room, command(line.rolls)) for line in lines]
+    first_heading = next(n for n, line in enumerate(lines) if line.heading)
+    place = first_heading if scene.state.fight else len(lines)
+    groups.insert(place, _actions(now, who) * scene.live)
+    return [item for group in groups for item in group]
 
 
 def _actions(now: Now, who: str) -> list[Item]:
