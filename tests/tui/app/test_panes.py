@@ -186,3 +186,10 @@ async def test_the_review_names_only_the_npcs_who_will_leave(table, seated):
     async with seated(table()) as gm:
         await gm.type("spawn 2 guard", "hold guard1 rook 3", "end")
         assert "\nGuard 2 will be gone" in gm.sees("ledger").replace("│ ", "")
+
+
+async def test_the_ledger_shows_all_of_what_is_left_to_flow(seated):
+    async with seated(Campaign.open(demo_folder("yaugs"))) as gm:
+        await gm.press("f5", "enter")
+        assert "10 of 10 left to flow" in gm.sees("ledger")
+        assert "…│" not in gm.sees("ledger")

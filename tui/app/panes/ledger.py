@@ -14,7 +14,7 @@ from rules.telling.ledger import described, progress, prospects
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.scene import Now, Scene
-from tui.app.text import Span, pad
+from tui.app.text import Span, pad, width_of, wrap
 
 
 def _history(scene: Scene, lines: Iterable[LedgerLine], named: int = 0) -> list[Item]:
@@ -99,15 +99,21 @@ def _purse(now: Now, who: str) -> Menu:
             price = "" if cost is None else plain(cost)
             skill = None if profile.attribute(what) else profile.skill(what)
             remark = state.book.system.remark(profile, skill) if skill else ""
-            line = (
-                (f"{pad(next_level.name, 26)} {next_level.level:>4} {price:>4}", "plain"),
+            figures = (
+                (f"{pad(next_level.name, 24)} {next_level.level:>4} {price:>6}", "plain"),
                 (f"{tied:>6}{hashes:>7}  ", "points"),
-                (next_level.obstacle, "quiet") if next_level.obstacle else ("can buy now", "good"),
-                (f"; {remark}" if remark else "", "quiet"),
             )
+            verdict = next_level.obstacle or "can buy now"
+            told = "; ".join(filter(None, (verdict, remark)))
+            left = max(12, room.width - width_of(figures))
+            fits = cell_len(told) <= left
+            parts = [told] if fits else filter(None, (verdict, remark))
+            first, *more = (row for part in parts for row in wrap(part, left))
+            line = (*figures, (first, "quiet" if next_level.obstacle else "good"))
             spell = "spell " if skill and skill.spell else ""
             run = f"spend {typed} {spell}{next_level.name}" * scene.live
             found.append(Item(line, run, key=what))
+            found += [say(" " * width_of(figures) + rest, "quiet") for rest in more]
         fills = {
             "Buy another skill…": f"spend {typed} ",
             "Buy an advantage…": f"spend {typed} trait ",

@@ -42,8 +42,10 @@ def _marks(scene: Scene, who: Character, terse: bool) -> str:
             words.append(f"DX{grip.dx}" if terse else f"{condition} {grip.dx}")
         elif condition == "shock":
             words.append(f"{'sh' if terse else 'shock '}-{who.shock}")
+        elif terse:
+            words.append(_SHORT.get(condition, condition.replace("crippled ", "crip ")))
         else:
-            words.append(_SHORT.get(condition, condition) if terse else condition)
+            words.append(condition)
     if scene.gm or who.pc:
         words += [f"{row.value:+} {row.label}" for row in who.modifiers]
     words += [stance for stance in who.stances if stance.startswith("all-out")]
