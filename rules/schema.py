@@ -13,9 +13,9 @@ import msgspec
 import rtoml
 
 from rules import limits
+from rules.amounts import plain, read_points
 from rules.errors import BadValue
 from rules.names import key, listed, suggestion, tidy
-from rules.points import plain, read_points
 
 T = TypeVar("T")
 Where = tuple[str, ...]

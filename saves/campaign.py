@@ -10,24 +10,22 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from rules import interpreter
 from rules.book.rulebook import Rulebook, rulebook
-from rules.character.sheet import Sheet
-from rules.commands import language
-from rules.commands.language import Preview, Procedure
 from rules.dice import Roller
 from rules.errors import Refusal
-from rules.log import events as e
-from rules.log.edits import Files, edits, new_skills
-from rules.log.entries import Entry, people, stamped
-from rules.log.events import Ref
+from rules.interpreter import Preview, Procedure
+from rules.log.edits import Files, edits, edits_ahead
+from rules.log.entries import Entry, stamped
+from rules.log.event import Event, Ref, Started
 from rules.log.fold import fold
 from rules.log.history import History, seen_at
 from rules.log.state import State
 from rules.names import printable
 from rules.play.answers import Answers
-from rules.play.awards import next_session
-from rules.play.table import Manner, Play
-from rules.telling.narration import narrate, sentences
+from rules.play.play import Manner, Play
+from rules.points.awards import next_session
+from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken
 from saves.locking import locked
 from saves.log import Log, Progress
@@ -69,6 +67,8 @@ class Campaign:
     def __init__(self, folder: Path, cache: bool, progress: Progress | None) -> None:
         self.folder = folder
         self.user = unix_user()
+        # Seconds to wait for another writer. The app waits in its own time.
+        self.patience: float | None = None
         self.roller: Roller = _fair_die
         self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
         self.private = Private.state(folder)
@@ -154,7 +154,7 @@ class Campaign:
         files = self.sheets.load(logged)
         if changed or recovering:
             self.erased = self.recent.erased(self.log)
-            self.recent.note(history.tonight.entries if history.tonight else ())
+            self.recent.note(history.latest.entries if history.latest else ())
             self.log.remember()
         self.state = fold(logged, edits(logged, files))
         self.history, self.files = history, files
@@ -163,7 +163,7 @@ class Campaign:
         """Fold only what is new, if the latest session has merely grown by ordinary entries."""
         if not changed:
             return True
-        night = self.history.tonight
+        night = self.history.latest
         if night is None or changed != {night.session} or night.session not in self.log.sessions():
             return False
         entries, held = self.log.entries(night.session), len(night.entries)
@@ -177,11 +177,13 @@ class Campaign:
         first = self.files.first_session
         return Play(self.state, self.roller, manner, answers, self.history, self.user, first)
 
-    def _opened(self, play: Play, line: str) -> list[e.Event]:
+    def _opened(self, play: Play, line: str) -> list[Event]:
         """A campaign's first entry opens its first session."""
-        if play.state.session or any(language.is_verb(line, v) for v in ("start", "undo", "redo")):
+        if play.state.session or any(
+            interpreter.is_verb(line, v) for v in ("start", "undo", "redo")
+        ):
             return []
-        opening: list[e.Event] = [e.Started(next_session(play))]
+        opening: list[Event] = [Started(next_session(play))]
         play.start = play.state = fold(play.state, opening)
         return opening
 
@@ -189,16 +191,16 @@ class Campaign:
         play = self._play("preview")
         # A line that cannot be read opens nothing, and the preview says why.
         with suppress(Refusal):
-            self._opened(play, language.cleaned(line))
-        return language.preview(line, play)
+            self._opened(play, interpreter.cleaned(line))
+        return interpreter.preview(line, play)
 
     def do(self, line: str) -> Receipt:
         """Run one command, taking the default at every step. Raises a Refusal, or commits."""
-        return self.perform(language.command(line), line)
+        return self.perform(interpreter.command(line), line)
 
     def ask(self, line: str, answers: Answers) -> Receipt:
         """As `do`, but raise a Question at each step that waits and is not among `answers`."""
-        return self.perform(language.command(line), line, "asking", answers)
+        return self.perform(interpreter.command(line), line, "asking", answers)
 
     def perform(
         self,
@@ -208,35 +210,30 @@ class Campaign:
         answers: Answers | None = None,
     ) -> Receipt:
         """Decide against the log as it is under the lock, and commit the events as one entry."""
-        line, answers = language.cleaned(line).strip(), dict(answers or {})
-        with locked(self.folder):
+        line, answers = interpreter.cleaned(line).strip(), dict(answers or {})
+        with locked(self.folder, self.patience):
             for _ in range(_TRIES):
                 self.refresh()
                 play = self._play(manner, answers)
                 opening = self._opened(play, line)
-                language.decide(procedure, play)
+                interpreter.decide(procedure, play)
                 try:
                     return self._commit(play, opening, line)
                 except Overtaken:
                     continue
         raise Refusal("The session file keeps changing. Close it in your editor and try again.")
 
-    def _commit(self, play: Play, opening: Sequence[e.Event], line: str) -> Receipt:
+    def _commit(self, play: Play, opening: Sequence[Event], line: str) -> Receipt:
         """Write what was decided, behind any edits that it rests on. The lock must be held."""
         history, logged, events = self.history, self.history.state, play.events
-        used = {*people(events), *(x.target for x in events if isinstance(x, e.Attacked))}
-        before = edits(logged, self.files, used)
-        if any(isinstance(event, e.Bought | e.Changed | e.Spawned) for event in events):
-            present = {who: c for who, c in play.state.characters.items() if who in used}
-            before += new_skills(State(characters=present), fold(logged, before), self.files.setup)
-        before += opening
-        starts = [x.session for x in (*opening, *events) if isinstance(x, e.Started)]
+        before = [*edits_ahead(events, play.state, logged, self.files), *opening]
+        starts = [x.session for x in (*opening, *events) if isinstance(x, Started)]
         session = starts[0] if starts else history.sessions[-1]
-        night = history.tonight if history.sessions[-1:] == [session] else None
+        night = history.latest if history.sessions[-1:] == [session] else None
         ref = Ref(session, night.last_number + 1 if night else 1)
         entry = stamped(ref, events, self.clock(), self.user, line)
         entries = [Entry(session, 0, tuple(before)), entry] if before else [entry]
-        text = " ".join([*sentences(narrate(events, play.start)), *map(printable, play.changes)])
+        text = interpreter.told(play)
         written = [render(entries[0], "From the sheets and settings")] if before else []
         self.log.append(
             session, entries, b"".join([*written, render(entry, f"{entry.ref} {text}")])
@@ -258,7 +255,7 @@ class Campaign:
 
     def add_sheet(self, sheet: Sheet, wanted: str = "") -> str:
         """Write a new character's file, never over another, and give their id."""
-        with locked(self.folder):
+        with locked(self.folder, self.patience):
             self.refresh()
             who = self.sheets.add(self.book, sheet, set(self.state.characters), wanted)
             self.refresh()
@@ -266,7 +263,7 @@ class Campaign:
 
     def withdraw_sheets(self, people: Sequence[str]) -> None:
         """Remove files that `add_sheet` has just written, unless they have been used or edited."""
-        with locked(self.folder):
+        with locked(self.folder, self.patience):
             self.refresh()
             for who in people:
                 if who in self.history.state.characters:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.log.events import Ref
+from rules.log.event import Ref
 from rules.names import printable
 from rules.play.answers import Answers
 from saves.campaign import Campaign
@@ -16,7 +16,7 @@ class Draft(Struct, frozen=True):
 
 
 def save(campaign: Campaign, line: str, answers: Answers) -> None:
-    night = campaign.history.tonight
+    night = campaign.history.latest
     after = Ref(night.session, night.last_number) if night else Ref(0, 0)
     campaign.private.save("draft", Draft(line, answers, after))
 
@@ -30,7 +30,7 @@ def unfinished(campaign: Campaign) -> Draft | None:
     draft, history = campaign.private.load("draft", Draft), campaign.history
     if draft is None:
         return None
-    nights = (history.night(n) for n in history.sessions if n >= draft.after.session)
+    nights = (history.session_log(n) for n in history.sessions if n >= draft.after.session)
     since = (x for night in nights for x in night.entries if x.number and x.ref > draft.after)
     typed = campaign.user, printable(draft.line).strip()
     return None if any((entry.by, entry.line) == typed for entry in since) else draft

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rules.book.ruleset import flat_settings, ruleset, ruleset_name
 from rules.errors import Refusal
-from rules.log.events import FORMAT
+from rules.log.event import FORMAT
 from rules.names import tidy
 from rules.schema import packaged
 from saves.disk import UNFINISHED, BadFile, Overtaken, blaming, make_folder, write_file

@@ -8,9 +8,10 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
+from rules.amounts import counted, plain
 from rules.character import budget
+from rules.character.profile import profile_of
 from rules.names import key, listed
-from rules.points import counted, plain
 from saves.campaign import Campaign
 from saves.disk import BadFile, listing
 from saves.locking import LOCK_FILE, may_write
@@ -42,10 +43,10 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
     for who, sheet in campaign.files.sheets.items():
         if only is not None and who not in only:
             continue
-        told = budget.warnings(profile := campaign.book.profile(sheet))
+        told = budget.warnings(profile := profile_of(campaign.book, sheet))
         if who in (logged := campaign.history.state).characters:
             told += budget.changed_path(logged.profile(who), profile)
-        for what, owed in campaign.state.characters[who].purse.owed.items():
+        for what, owed in campaign.state.characters[who].account.owed.items():
             told.append(f"[carried] is {plain(owed)} {what} short of what has been used")
         if (twin := names.setdefault(key(sheet.name), who)) != who:
             told.append(f"has the same name as {twin}.toml, so commands need the id")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from rules.log.state import Character
 from rules.names import key, listed, printable
-from rules.play.reimport import merge, reimport
+from rules.rulings.reimport import merge, reimport
 from saves.campaign import Campaign
 from saves.disk import MEGABYTE, blaming, read_bytes
 from saves.gcs.convert import Conversion, convert
@@ -94,7 +94,7 @@ def _namesake(campaign: Campaign, name: str) -> Character | None:
 
 
 def _again(campaign: Campaign, known: Character, conversion: Conversion, npc: bool) -> ImportReport:
-    found = merge(campaign.book, known.build, conversion.sheet, known.purse.earned)
+    found = merge(campaign.book, known.build, conversion.sheet, known.account.earned)
     if found is None:
         lines = ["Nothing has changed since the last import."]
     elif not found.changes:

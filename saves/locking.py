@@ -12,6 +12,10 @@ LOCK_FILE = ".lock"
 PATIENCE = 10.0
 
 
+class Busy(Refusal):
+    """Another writer has the lock."""
+
+
 def may_write(folder: Path) -> bool:
     """The folder's permissions decide."""
     sessions = folder / "sessions"
@@ -19,7 +23,7 @@ def may_write(folder: Path) -> bool:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, patience: float | None = None) -> Iterator[None]:
     import filelock  # readers never need it
 
     if not may_write(folder):
@@ -30,10 +34,10 @@ def locked(folder: Path) -> Iterator[None]:
         # A soft lock, which filelock falls back on, would outlive a writer that was killed.
         lock = filelock.FileLock(path, fallback_to_soft=False)
         try:
-            lock.acquire(timeout=PATIENCE, poll_interval=0.005)
+            lock.acquire(timeout=PATIENCE if patience is None else patience, poll_interval=0.005)
         except filelock.Timeout:
             problem = f"Another writer has held the campaign for {PATIENCE:.0f} seconds."
-            raise Refusal(f"{problem} Nothing was written; try again.") from None
+            raise Busy(f"{problem} Nothing was written; try again.") from None
         except PermissionError:
             problem = "you have no permission to write it. Delete it while no one is playing."
             raise BadFile(path, problem) from None

@@ -5,15 +5,16 @@ import re
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from msgspec import Struct
 
 from rules.errors import Refusal
+from rules.events import AnyEvent
 from rules.log.digest import Snapshot, Summary, summary
 from rules.log.entries import Entry
-from rules.log.events import AnyEvent
-from rules.log.night import Night
+from rules.log.history import Slot
+from rules.log.session import SessionLog
 from saves import session_file
 from saves.disk import BadFile, Stamp, listing, make_folder, read_stamped, stamp_of, write_file
 from saves.private import Private
@@ -23,8 +24,6 @@ Progress = Callable[[int, int], None]
 _NAME = re.compile(r"(\d{1,7})\.toml", re.ASCII)
 # How many parsed sessions stay in memory, besides the latest.
 _HELD = 2
-# A session has two snapshots: the live one, and that of the latest replay or trial correction.
-_LIVE, _OTHER = "", ".other"
 T = TypeVar("T")
 
 
@@ -154,8 +153,8 @@ class Log:
         self._learnt = False
 
     def _kept(self, name: str, key: bytes, kind: type[tuple[bytes, T]]) -> T | None:
-        for slot in (_LIVE, _OTHER):
-            found = self._cache and self._cache.load(name + slot, kind)
+        for slot in get_args(Slot):
+            found = self._cache and self._cache.load(f"{name}.{slot}", kind)
             if found and found[0] == key:
                 return found[1]
         return None
@@ -166,11 +165,10 @@ class Log:
     def summary(self, session: int, key: bytes) -> Summary | None:
         return self._kept(f"{session}.summary", key, tuple[bytes, Summary])
 
-    def keep(self, key: bytes, snapshot: Snapshot, night: Night, live: bool) -> None:
+    def keep(self, key: bytes, snapshot: Snapshot, night: SessionLog, slot: Slot) -> None:
         if self._cache and self.keeping:
-            slot = _LIVE if live else _OTHER
-            self._cache.save(f"{night.session}.state{slot}", (key, snapshot))
-            self._cache.save(f"{night.session}.summary{slot}", (key, summary(night)))
+            self._cache.save(f"{night.session}.state.{slot}", (key, snapshot))
+            self._cache.save(f"{night.session}.summary.{slot}", (key, summary(night)))
 
     def append(self, session: int, entries: Sequence[Entry], text: bytes) -> None:
         """Replace the file with its old bytes and `text`. Raises Overtaken if it has changed."""

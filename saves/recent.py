@@ -8,8 +8,8 @@ from itertools import pairwise
 import msgspec
 from msgspec import Raw, Struct
 
+from rules.events import AnyEvent
 from rules.log.entries import Entry, grouped
-from rules.log.events import AnyEvent
 from saves.log import Log
 from saves.private import Private
 

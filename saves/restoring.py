@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.log.entries import Entry
-from rules.log.events import Correction, Event, Ref
+from rules.log.event import Correction, Event, Ref
 from saves.campaign import Campaign
 from saves.disk import Overtaken
 from saves.locking import locked

@@ -10,8 +10,10 @@ import msgspec
 from msgspec import Struct
 
 from rules.errors import Refusal
-from rules.log import events as e
+from rules.events import AnyEvent
 from rules.log.entries import Entry, grouped
+from rules.log.event import FORMAT
+from rules.log.upgrade import upgrade
 from rules.names import printable
 from rules.schema import written
 from saves.disk import MEGABYTE, BadFile, parse_toml
@@ -25,11 +27,11 @@ _CONTROLS = (rb'\\[^"\\]', rb"\t", rb"\xc2[\x80-\x9f]", rb"\xe2(\x80[\xa8-\xae]|
 
 
 class _File(Struct, forbid_unknown_fields=True):
-    event: list[e.AnyEvent] = []
+    event: list[AnyEvent] = []
 
 
 def newer_format(path: Path, found: object) -> BadFile:
-    problem = f"is in format {found}, from a newer Hashmark; this one reads format {e.FORMAT}."
+    problem = f"is in format {found}, from a newer Hashmark; this one reads format {FORMAT}."
     return BadFile(path, f"{problem} Upgrade to open it.")
 
 
@@ -48,6 +50,8 @@ def parse(path: Path, data: bytes, session: int) -> list[Entry]:
     tables = parse_toml(path, data)
     if b'"""' in data or b"'''" in data or any(re.search(way, data) for way in _CONTROLS):
         tables = _printable(tables)
+    if isinstance(tables.get("event"), list):
+        upgrade(tables["event"], 1)
     try:
         events = msgspec.convert(tables, _File).event
     except (msgspec.ValidationError, OverflowError) as error:
@@ -76,7 +80,7 @@ def _explained(path: Path, data: bytes, tables: dict[str, object], error: str) -
     events = tables.get("event")
     rows = [tables, *(events if isinstance(events, list) else [])]
     formats = (row.get("format") for row in rows if isinstance(row, dict))
-    if newer := [found for found in formats if isinstance(found, int) and found > e.FORMAT]:
+    if newer := [found for found in formats if isinstance(found, int) and found > FORMAT]:
         return newer_format(path, newer[0])
     problem, _, where = error.partition(" - at `$.event")
     found = re.match(r"\[(\d+)\]\.?(.*)`", where)

@@ -13,13 +13,13 @@ from rules import limits
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.settings import Setup
 from rules.character.reading import read_setup, read_sheet, sheet_tables
-from rules.character.sheet import Sheet
 from rules.errors import BadValue, Refusal
 from rules.log.edits import Files
-from rules.log.events import FORMAT
+from rules.log.event import FORMAT
 from rules.log.state import State
 from rules.names import key, printable, tidy
 from rules.schema import read
+from rules.sheet.sheet import Sheet
 from saves import disk
 from saves.disk import BadFile, Overtaken, Stamp
 from saves.session_file import newer_format

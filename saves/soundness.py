@@ -9,14 +9,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from rules.amounts import in_range
 from rules.book.ruleset import RULESETS, flat_settings, read_settings, ruleset
 from rules.book.settings import Setup
-from rules.character.sheet import Sheet
+from rules.book.system import system_named
 from rules.errors import Refusal
-from rules.log import events as e
+from rules.log import event as e
 from rules.log.entries import Entry
-from rules.points import in_range
-from rules.systems import system_named
+from rules.sheet.sheet import Sheet
 
 # The events that hold points, sheets or skills. The rest are too many to look inside.
 _DEEP = (

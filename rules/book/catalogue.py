@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from rules.book.ruleset import Ruleset, ruleset
 from rules.book.settings import Setup
-from rules.character.sheet import Difficulty, Record, SkillFacts
 from rules.limits import Count, Number
 from rules.names import family_of, key
 from rules.schema import packaged, written
+from rules.sheet.sheet import Difficulty, Record, SkillFacts
 
 _FACTS = frozenset(SkillFacts.__struct_fields__) - {"terms"}
 

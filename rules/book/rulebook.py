@@ -1,19 +1,16 @@
-"""The rules in force at one moment of a campaign, with the characters worked out under them."""
+"""The rules in force at one moment of a campaign."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from rules.book.catalogue import Catalogue, Skill
 from rules.book.ruleset import ruleset
 from rules.book.settings import Setup
+from rules.book.system import system_named
 from rules.book.traits import KnownTraits
-from rules.character.build import Build
-from rules.character.profile import Profile
-from rules.character.sheet import Sheet
 from rules.names import key
-from rules.systems import system_named
 
 T = TypeVar("T")
 
@@ -43,7 +40,8 @@ class Rulebook:
         self.roles = self.ruleset.roles
         self.system = system_named(self.ruleset.system)(setup.settings)
         self.catalogue = Catalogue(setup, pinned, self.system.adopt)
-        self._profiles = Recent[Profile](256)
+        # The characters worked out under these rules, which `profile_of` keeps here.
+        self.profiles = Recent[Any](256)
 
     @cached_property
     def traits(self) -> KnownTraits:
@@ -56,11 +54,6 @@ class Rulebook:
         families = (name for name in self.catalogue.names.values() if "(" not in name)
         skills = filter(None, map(self.catalogue.find, families))
         return Counter(key(group) for skill in skills for group in skill.groups)
-
-    def profile(self, build: Build | Sheet) -> Profile:
-        return self._profiles.get(
-            (build,), lambda: Profile(self, build if isinstance(build, Build) else Build(build))
-        )
 
 
 _BOOKS = Recent[Rulebook](16)

@@ -57,6 +57,8 @@ class Ruleset(Struct, frozen=True, forbid_unknown_fields=True):
     # Known traits of its own, in the form of traits.toml, and what its options mean.
     traits: dict[str, dict[str, Any]] = {}
     help: dict[str, str] = {}
+    # For each setting that format 1 lacked, the value that it played by.
+    format_1: dict[str, Any] = {}
 
     def attribute(self, name: str) -> str | None:
         """The attribute that a name or an alias means."""
@@ -71,7 +73,8 @@ def _data(name: str) -> dict[str, Any]:
     if "extends" not in own:
         return own
     parent = _data(own.pop("extends"))
-    merged = {part: parent[part] | own.get(part, {}) for part in ("roles", "settings")}
+    parts = ("roles", "settings", "format_1")
+    merged = {part: parent.get(part, {}) | own.get(part, {}) for part in parts}
     return parent | own | merged
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rules.character.sheet import Record, SkillFacts
 from rules.limits import Count, Number, Positive
+from rules.sheet.sheet import Record, SkillFacts
 from rules.strength import StrengthTable
 
 

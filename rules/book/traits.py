@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.amounts import ZERO
 from rules.book.ruleset import ruleset
-from rules.character.sheet import Trait
 from rules.names import family_of, key, words_of
-from rules.points import ZERO
 from rules.schema import packaged, read
+from rules.sheet.sheet import Trait
 
 # What a talent costs a level, for a group of up to so many skills.
 _BREADTH = ((6, 5), (12, 10))

@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
-from rules.character.profile import Profile
-from rules.character.sheet import Trait
+from rules.amounts import ZERO, plain
+from rules.character.profile import Profile, profile_of
 from rules.names import listed
-from rules.points import ZERO, plain
+from rules.sheet.sheet import Trait
 
 _STRENGTHS = ("ST", "SST", "LST")
 
@@ -56,7 +56,7 @@ def sheet_cost(who: Profile) -> Decimal:
 
 def spent(who: Profile) -> Decimal:
     """The sheet they joined with and the purchases since. A GM's ruling costs nothing."""
-    return sheet_cost(who.book.profile(who.build.joined)) + who.build.spent
+    return sheet_cost(profile_of(who.book, who.build.joined)) + who.build.spent
 
 
 def budget(who: Profile) -> Decimal | None:

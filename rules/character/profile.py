@@ -4,30 +4,28 @@ from collections import defaultdict
 from decimal import Decimal
 from functools import cached_property
 from math import floor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from rules.amounts import ZERO, plain
 from rules.book.catalogue import Skill
+from rules.book.rulebook import Rulebook
 from rules.book.ruleset import Attribute
-from rules.character.build import Build, Gain, id_of
-from rules.character.sheet import Armour, SkillLine
+from rules.book.system import Level
 from rules.dice import Dice
 from rules.names import key
-from rules.points import ZERO, plain
+from rules.sheet.build import Build, Gain, id_of
+from rules.sheet.sheet import Armour, Sheet, SkillLine
 from rules.strength import basic_lift, thrust_and_swing
-from rules.systems.system import Level
 from rules.tables import location_of
-
-if TYPE_CHECKING:
-    from rules.book.rulebook import Rulebook
 
 _UNTRAINED = SkillLine()
 _TEN = Decimal(10)
 
 
 class Profile:
-    """Nothing here depends on wounds, holds or the scene; `play.standing` adds those."""
+    """Nothing here depends on wounds, holds or the scene; `play.status` adds those."""
 
-    def __init__(self, book: "Rulebook", build: Build) -> None:
+    def __init__(self, book: Rulebook, build: Build) -> None:
         self.book, self.build = book, build
         self.sheet = build.sheet()
         self.name = self.sheet.name
@@ -250,7 +248,15 @@ class Profile:
             return None
         if self.sheet.path:
             return self.sheet.path
-        return "supernatural" if self.book.profile(self.build.joined).powers else "mundane"
+        return "supernatural" if profile_of(self.book, self.build.joined).powers else "mundane"
+
+
+def profile_of(book: Rulebook, build: Build | Sheet) -> Profile:
+    """Each build is worked out once, for as long as it stays the same object."""
+    profile: Profile = book.profiles.get(
+        (build,), lambda: Profile(book, build if isinstance(build, Build) else Build(build))
+    )
+    return profile
 
 
 def shown_level(who: Profile, gain: Gain) -> str:

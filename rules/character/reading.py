@@ -9,13 +9,13 @@ from rules import limits
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
-from rules.character.profile import Profile
-from rules.character.sheet import Carried, Custom, Sheet, SkillFacts, SkillLine, Trait
+from rules.book.system import system_named
+from rules.character.profile import Profile, profile_of
 from rules.dice import read_damage
 from rules.errors import BadValue, Refusal
 from rules.names import family_of, key, suggestion
 from rules.schema import Terms, Where, read, written
-from rules.systems import system_named
+from rules.sheet.sheet import Custom, Sheet, SkillFacts, SkillLine, StartingPoints, Trait
 from rules.tables import PARTS
 
 F = TypeVar("F", bound=SkillFacts)
@@ -42,16 +42,16 @@ def read_setup(
     facts = read(dict[str, SkillFacts], skills or {}, ("skills",), terms)
     groups = read(dict[str, tuple[str, ...]], talents or {}, ("talents",))
     setup = Setup(name, rules, read_settings(ruleset(rules), settings or {}), facts, groups)
-    anyone = rulebook(setup).profile(Sheet(name))
+    anyone = profile_of(rulebook(setup), Sheet(name))
     facts = {n: _checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
     setup = replace(setup, skills=facts) if facts else setup
     book = rulebook(setup)
-    anyone = book.profile(Sheet(name))
+    anyone = profile_of(book, Sheet(name))
     for skill_name, row in facts.items():
         _check_skill(anyone, ("skills", skill_name), skill_name, row)
     for talent, members in groups.items():
         _check_targets(anyone, ("talents", talent), members)
-    book.system.check_catalogue(book)
+    book.system.check_catalogue(anyone)
     return setup
 
 
@@ -72,7 +72,7 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
         dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *PARTS)}),
         traits=dict(complete_trait(book, *row) for row in sheet.traits.items()),
     )
-    who = book.profile(sheet)
+    who = profile_of(book, sheet)
     for name, score in sheet.attributes.items():
         step = book.ruleset.attributes[name].step
         if score < 0 or score % step:
@@ -86,11 +86,11 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
         },
         spells={n: _checked_facts(who, ("spells", n), line) for n, line in sheet.spells.items()},
     )
-    who = book.profile(sheet)
+    who = profile_of(book, sheet)
     _check_references(who, data)
     if faults := book.system.faults(who):
         raise BadValue(("skills",), faults[0])
-    return replace(sheet, carried=_carried(who)) if sheet.carried != Carried() else sheet
+    return replace(sheet, carried=_carried(who)) if sheet.carried != StartingPoints() else sheet
 
 
 def sheet_tables(sheet: Sheet) -> dict[str, Any]:
@@ -234,7 +234,7 @@ def _check_references(who: Profile, data: dict[str, Any]) -> None:
             raise BadValue((*path, "damage"), str(refusal)) from None
 
 
-def _carried(who: Profile) -> Carried:
+def _carried(who: Profile) -> StartingPoints:
     """Its names are respelled, so that the fold needs no catalogue."""
     carried = who.sheet.carried
 

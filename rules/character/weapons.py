@@ -5,16 +5,16 @@ from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
 from rules.character.profile import Profile
-from rules.character.sheet import Weapon
 from rules.dice import Damage, read_damage
 from rules.names import family_of, key
+from rules.sheet.sheet import Weapon
 from rules.success import Die, chance
 from rules.tables import REWARDS, UNARMED
 
 GRAPPLING = ("Wrestling", "Judo", "Sumo Wrestling")
 
 
-class Knack(Struct, frozen=True):
+class Ability(Struct, frozen=True):
     """Something to roll against, and where a failure's hash goes."""
 
     name: str
@@ -33,11 +33,11 @@ class Knack(Struct, frozen=True):
 
 
 class Arm(Struct, frozen=True):
-    """A weapon in this character's hands. Without a `knack` they cannot use it."""
+    """A weapon in this character's hands. Without a `ability` they cannot use it."""
 
     name: str
     weapon: Weapon
-    knack: Knack | None
+    ability: Ability | None
     to_hit: tuple[tuple[int, str], ...]
     damage: Damage | None
     ranged: bool
@@ -47,10 +47,10 @@ class Arm(Struct, frozen=True):
 
     @property
     def level(self) -> int | None:
-        return self.knack.level + sum(add for add, _ in self.to_hit) if self.knack else None
+        return self.ability.level + sum(add for add, _ in self.to_hit) if self.ability else None
 
 
-def skill_knack(who: Profile, skill: Skill, base: str | None = None) -> Knack | None:
+def skill_ability(who: Profile, skill: Skill, base: str | None = None) -> Ability | None:
     """On another base, the distance from the default is kept."""
     if (level := who.level(skill)) is None:
         return None
@@ -61,28 +61,28 @@ def skill_knack(who: Profile, skill: Skill, base: str | None = None) -> Knack | 
         value += system.footing(who, skill, base, level.by_default)
         value -= system.footing(who, skill, own, level.by_default)
     target, die = system.roll(skill, value)
-    return Knack(skill.name, target, die, base or own, skill.id, level.by_default, skill)
+    return Ability(skill.name, target, die, base or own, skill.id, level.by_default, skill)
 
 
-def attribute_knack(who: Profile, name: str) -> Knack:
+def attribute_ability(who: Profile, name: str) -> Ability:
     earns = not who.attributes[name].derived and not who.attributes[name].pool
-    return Knack(name, who.score(name), base=name, hash=key(name).upper() if earns else "")
+    return Ability(name, who.score(name), base=name, hash=key(name).upper() if earns else "")
 
 
-def unarmed_knack(who: Profile, skills: tuple[str, ...], fallback: str) -> Knack:
+def unarmed_ability(who: Profile, skills: tuple[str, ...], fallback: str) -> Ability:
     """The best trained skill, or the untrained level, whose failures go to `fallback`."""
     base = who.book.roles.unarmed
     level = who.book.system.unskilled(who, base)
     known = fallback if who.skill(fallback) else ""
     earns = key(fallback) if known else base
-    untrained = Knack(known or base, level, "3d", base, earns, by_default=True)
+    untrained = Ability(known or base, level, "3d", base, earns, by_default=True)
     found = (
         skill
         for name in skills
         if (skill := who.skill(name)) and who.book.system.practised(who, skill)
     )
-    trained = filter(None, (skill_knack(who, skill) for skill in found))
-    return max([*trained, untrained], key=lambda knack: knack.odds)
+    trained = filter(None, (skill_ability(who, skill) for skill in found))
+    return max([*trained, untrained], key=lambda ability: ability.odds)
 
 
 def reward(training: int | None, steps: tuple[int, ...]) -> int:
@@ -98,7 +98,7 @@ def arms(who: Profile) -> list[Arm]:
             if all(key(arm.name) != key(name) for arm in found):
                 parry = None if name == "Punch" else False
                 weapon = Weapon(name, blow.damage, bonus=blow.to_hit, parry=parry)
-                found.append(_arm(who, weapon, unarmed_knack(who, blow.skills, "Brawling")))
+                found.append(_arm(who, weapon, unarmed_ability(who, blow.skills, "Brawling")))
         who.memo["arms"] = found
     known: list[Arm] = who.memo["arms"]
     return known
@@ -108,30 +108,34 @@ def arm_of(who: Profile, weapon: Weapon) -> Arm:
     return _arm(who, weapon, _wielded(who, weapon))
 
 
-def _wielded(who: Profile, weapon: Weapon) -> Knack | None:
+def _wielded(who: Profile, weapon: Weapon) -> Ability | None:
     if not weapon.skill and not weapon.defaults and weapon.level is None:
-        return unarmed_knack(who, UNARMED["Punch"].skills, "Brawling")
+        return unarmed_ability(who, UNARMED["Punch"].skills, "Brawling")
     found = []
     for name, modifier in (({weapon.skill: 0} if weapon.skill else {}) | weapon.defaults).items():
         if attribute := who.attribute(name):
             level = who.book.system.unskilled(who, attribute)
-            knacks: list[Knack | None] = [replace(attribute_knack(who, attribute), level=level)]
+            abilities: list[Ability | None] = [
+                replace(attribute_ability(who, attribute), level=level)
+            ]
         else:
             # `Guns` on a weapon means whichever specialty the character has.
             own = [s for s in who.skills.values() if key(family_of(s.name)[0]) == key(name)]
             skills = [skill for skill in (who.skill(name), *own) if skill and not skill.spell]
             skills += filter(None, [who.skills.get(f"spell:{key(name)}")] if not skills else [])
-            knacks = [skill_knack(who, skill) for skill in skills]
-        found += [replace(knack, level=knack.level + modifier) for knack in knacks if knack]
-    best = max(found, key=lambda knack: knack.odds, default=None)
+            abilities = [skill_ability(who, skill) for skill in skills]
+        found += [
+            replace(ability, level=ability.level + modifier) for ability in abilities if ability
+        ]
+    best = max(found, key=lambda ability: ability.odds, default=None)
     if weapon.level is None:
         return best
-    usual = best or Knack(weapon.skill or weapon.name, 0, base=who.book.roles.unarmed)
+    usual = best or Ability(weapon.skill or weapon.name, 0, base=who.book.roles.unarmed)
     return replace(usual, level=weapon.level, by_default=False)
 
 
-def _arm(who: Profile, weapon: Weapon, knack: Knack | None) -> Arm:
-    skill = who.skill(weapon.skill) if weapon.skill else knack.skill if knack else None
+def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
+    skill = who.skill(weapon.skill) if weapon.skill else ability.skill if ability else None
     labels = skill.labels if skill else set()
     ranged = weapon.ranged
     if ranged is None:
@@ -143,15 +147,15 @@ def _arm(who: Profile, weapon: Weapon, knack: Knack | None) -> Arm:
     arm = Arm(
         weapon.name,
         weapon,
-        knack,
+        ability,
         tuple(row for row in to_hit if row[0]),
-        _damage(who, weapon, knack),
+        _damage(who, weapon, ability),
         ranged,
         fencing,
     )
-    if knack is None or knack.die != "3d" or ranged:
+    if ability is None or ability.die != "3d" or ranged:
         return arm
-    half = (knack.level + weapon.bonus + weak) // 2 + 3
+    half = (ability.level + weapon.bonus + weak) // 2 + 3
     shield = "shields" in labels
     parry = _defence(weapon.parry, usual=not shield)
     block = _defence(weapon.block, usual=shield)
@@ -168,7 +172,7 @@ def _defence(written: int | bool | None, usual: bool) -> int | None:
     return written
 
 
-def _damage(who: Profile, weapon: Weapon, knack: Knack | None) -> Damage | None:
+def _damage(who: Profile, weapon: Weapon, ability: Ability | None) -> Damage | None:
     if not weapon.damage:
         return None
     written = read_damage(weapon.damage)
@@ -177,8 +181,8 @@ def _damage(who: Profile, weapon: Weapon, knack: Knack | None) -> Damage | None:
         strength = min(strength, 3 * weapon.min_st)
     damage = written.swung(*who.muscle(strength))
     per_die = weapon.per_die
-    if written.muscle and knack and knack.skill:
-        per_die += _training_reward(who, knack.skill)
+    if written.muscle and ability and ability.skill:
+        per_die += _training_reward(who, ability.skill)
     return replace(damage, dice=damage.dice.plus(per_die=per_die))
 
 

@@ -7,12 +7,12 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from rules.amounts import ZERO
 from rules.character.profile import bought_as
-from rules.log import events as e
+from rules.log import event as e
 from rules.log.fold import apply
-from rules.log.night import Fault, Night
-from rules.log.state import Purse, State
-from rules.points import ZERO
+from rules.log.session import Fault, SessionLog
+from rules.log.state import Account, State
 
 
 class LedgerLine(Struct, frozen=True, array_like=True):
@@ -56,7 +56,7 @@ class Snapshot(Struct, frozen=True):
     faults: list[Fault]
 
 
-def ledger(night: Night, start: int = 0) -> Iterator[LedgerLine]:
+def ledger(night: SessionLog, start: int = 0) -> Iterator[LedgerLine]:
     """The lines of a session, from the entry at index `start`."""
     states = night.states
     for place in range(start, len(night.entries)):
@@ -72,8 +72,8 @@ def ledger(night: Night, start: int = 0) -> Iterator[LedgerLine]:
 
 
 def _line(ref: e.Ref, event: e.Event, who: str, before: State, after: State) -> LedgerLine:
-    old = before.characters[who].purse if who in before.characters else Purse()
-    new = after.characters[who].purse
+    old = before.characters[who].account if who in before.characters else Account()
+    new = after.characters[who].account
     match event:
         case e.Bought():
             # Not `event.result`, since an earlier purchase may have been undone.
@@ -95,7 +95,7 @@ def _line(ref: e.Ref, event: e.Event, who: str, before: State, after: State) -> 
     return LedgerLine(ref, who, name, kind, points, tied, what, reason, new.free, held, new.earned)
 
 
-def summary(night: Night) -> Summary:
+def summary(night: SessionLog) -> Summary:
     rolls = [
         event for entry in night.entries for event in night.effect(entry) if type(event) is e.Rolled
     ]

@@ -1,18 +1,19 @@
 """What the files say that the log does not yet, as the events that bring it up to date."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from rules.book.catalogue import Skill
 from rules.book.rulebook import rulebook
 from rules.book.settings import Setup
-from rules.character.sheet import Sheet
-from rules.log.entries import Entry
-from rules.log.events import FORMAT, Event, SetupRead, SheetRead, SkillsRead
+from rules.character.profile import profile_of
+from rules.log.entries import Entry, people
+from rules.log.event import FORMAT, Event, SetupRead, SheetRead, SkillsRead
 from rules.log.fold import fold
 from rules.log.history import History
 from rules.log.state import State
+from rules.sheet.sheet import Sheet
 
 
 class Files(Struct, frozen=True):
@@ -47,7 +48,7 @@ def new_skills(state: State, logged: State, setup: Setup) -> list[Event]:
     today = rulebook(setup)
     names = {skill.name for skill in logged.skills.values()}
     for character in state.characters.values():
-        who = today.profile(character.build)
+        who = profile_of(today, character.build)
         if "uses" not in who.memo:
             weapons = (name for w in who.sheet.weapons for name in (w.skill, *w.defaults))
             own = [*who.skills.values(), *filter(None, map(who.skill, weapons))]
@@ -57,3 +58,13 @@ def new_skills(state: State, logged: State, setup: Setup) -> list[Event]:
     found: Iterable[Skill] = filter(None, map(today.catalogue.find, sorted(names)))
     changed = tuple({s.id: s for s in found if logged.skills.get(s.id) != s}.values())
     return [SkillsRead(changed)] if changed else []
+
+
+def edits_ahead(events: Sequence[Event], after: State, logged: State, files: Files) -> list[Event]:
+    """The edits to log ahead of an entry. `after` is the table once its events have happened."""
+    used = set(people(events))
+    ahead = edits(logged, files, used)
+    if any(event.ALTERS_SHEET for event in events):
+        present = {who: c for who, c in after.characters.items() if who in used}
+        ahead += new_skills(State(characters=present), fold(logged, ahead), files.setup)
+    return ahead

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.log.events import Correction, Event, Fixed, Ref, Undone
+from rules.log.event import Correction, Event, Fixed, Ref, Undone
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -66,6 +66,5 @@ def stamped(ref: Ref, events: Sequence[Event], at: datetime | None, by: str, lin
 
 def people(events: Iterable[Event]) -> list[str]:
     """The ids of the characters that these events speak of, in order."""
-    roles = ("who", "against", "holder", "victim")
-    found = [getattr(event, role, "") for event in events for role in roles]
+    found = (who for event in events for who in event.people)
     return list(dict.fromkeys(filter(None, found)))

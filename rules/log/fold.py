@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rules.log.events import Event
+from rules.log.event import Event
 from rules.log.folds import bodies, fights, points, sessions
 from rules.log.folds.common import Contradiction
 from rules.log.state import State

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Protocol
+from typing import Literal, Protocol
 
 import msgspec
 
 from rules.errors import Refusal
 from rules.log.digest import Snapshot, Summary, summary
 from rules.log.entries import Entry
-from rules.log.events import Ref
-from rules.log.night import Fault, Night, Verdicts, weigh
+from rules.log.event import Ref
+from rules.log.session import Fault, SessionLog, Verdicts, weigh
 from rules.log.state import State
 
 # Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
 FOLD_VERSION = b"4"
+
+
+# The live log, the latest replay or trial correction, and the log without its secrets.
+Slot = Literal["live", "other", "public"]
 
 
 class Archive(Protocol):
@@ -28,8 +32,8 @@ class Archive(Protocol):
 
     def snapshot(self, session: int, key: bytes) -> Snapshot | None: ...
     def summary(self, session: int, key: bytes) -> Summary | None: ...
-    def keep(self, key: bytes, snapshot: Snapshot, night: Night, live: bool) -> None:
-        """A snapshot of some other view must not push out the live one."""
+    def keep(self, key: bytes, snapshot: Snapshot, night: SessionLog, slot: Slot) -> None:
+        """A snapshot pushes out only the last one of its own slot."""
 
 
 class History:
@@ -61,8 +65,8 @@ class History:
             link = blake2b(link + file + _gist(self._later[session]), digest_size=16).digest()
             self._keys[session] = link
         self._outdated = False
-        self._recent: tuple[Night, list[Fault]] | None = None
-        self._last: tuple[Night, list[Fault]] | None = None
+        self._recent: tuple[SessionLog, list[Fault]] | None = None
+        self._last: tuple[SessionLog, list[Fault]] | None = None
 
     def _entries(self, session: int) -> Sequence[Entry]:
         entries = self.archive.entries(session) if session in self.archive.sessions() else ()
@@ -71,7 +75,7 @@ class History:
             entries = entries[: seen[-1] + 1] if seen else entries[:0]
         return [*entries, *(entry for entry in self._extra if entry.session == session)]
 
-    def _folded(self, session: int) -> tuple[Night, list[Fault]]:
+    def _folded(self, session: int) -> tuple[SessionLog, list[Fault]]:
         """A session, and the faults of those before it."""
         for held in (self._last, self._recent):
             if held and held[0].session == session:
@@ -88,7 +92,7 @@ class History:
                 first, start = earlier + 1, found
                 break
         for number in self.sessions[first : place + 1]:
-            night = Night(number, start.state, self._entries(number), self._later[number])
+            night = SessionLog(number, start.state, self._entries(number), self._later[number])
             folded = night, start.faults
             start = _snapshot(*folded)
             self._keep(start, night)
@@ -98,46 +102,46 @@ class History:
             self._recent = folded
         return folded
 
-    def _keep(self, snapshot: Snapshot, night: Night) -> None:
+    def _keep(self, snapshot: Snapshot, night: SessionLog) -> None:
         if night.session not in self._keys:
             return
         # A replay can outlast an edit of the files, and its keys then name what is gone.
         self._outdated |= self.archive.fingerprint(night.session) != self._files[night.session]
         if not self._outdated:
-            live = not self._upto and not self._extra
-            self.archive.keep(self._keys[night.session], snapshot, night, live)
+            slot: Slot = "other" if self._upto or self._extra else "live"
+            self.archive.keep(self._keys[night.session], snapshot, night, slot)
 
     def distance(self, other: "History") -> int:
         """How many past sessions end otherwise in this view, and so must be folded again."""
         return sum(key != other._keys.get(session) for session, key in self._keys.items())
 
-    def night(self, session: int) -> Night:
+    def session_log(self, session: int) -> SessionLog:
         require_session(self.sessions, session)
         return self._folded(session)[0]
 
     @property
-    def tonight(self) -> Night | None:
+    def latest(self) -> SessionLog | None:
         """The latest session."""
-        return self.night(self.sessions[-1]) if self.sessions else None
+        return self.session_log(self.sessions[-1]) if self.sessions else None
 
     @property
     def state(self) -> State:
-        return self.tonight.state if self.tonight else State()
+        return self.latest.state if self.latest else State()
 
     @property
     def faults(self) -> list[Fault]:
         return _snapshot(*self._folded(self.sessions[-1])).faults if self.sessions else []
 
-    def find(self, ref: Ref) -> tuple[Night, int]:
+    def find(self, ref: Ref) -> tuple[SessionLog, int]:
         """An entry's session and its index there."""
-        night = self.night(ref.session)
+        night = self.session_log(ref.session)
         if (place := night.place(ref.entry)) is None:
             raise Refusal(f"There is no entry {ref}. That session runs to {night.last_number}.")
         return night, place
 
     def summary(self, session: int) -> Summary:
         key = self._keys.get(session)
-        return (key and self.archive.summary(session, key)) or summary(self.night(session))
+        return (key and self.archive.summary(session, key)) or summary(self.session_log(session))
 
 
 def _gist(verdicts: Verdicts) -> bytes:
@@ -146,7 +150,7 @@ def _gist(verdicts: Verdicts) -> bytes:
     return msgspec.msgpack.encode(gist)
 
 
-def _snapshot(night: Night, earlier: list[Fault]) -> Snapshot:
+def _snapshot(night: SessionLog, earlier: list[Fault]) -> Snapshot:
     return Snapshot(night.state, [*earlier, *night.faults])
 
 

@@ -5,14 +5,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rules.amounts import ZERO
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.settings import Setup
-from rules.character.build import Build
-from rules.character.profile import Profile
+from rules.character.profile import Profile, profile_of
 from rules.limits import Number
-from rules.log.events import Scope
-from rules.points import ZERO
+from rules.log.event import Scope
+from rules.sheet.build import Build
 from rules.tables import PostureName
 
 DEAD, UNCONSCIOUS = "dead", "unconscious"
@@ -21,7 +21,7 @@ STUNNED, MENTALLY_STUNNED, MORTAL = "stunned", "mentally stunned", "mortally wou
 DOWN = (DEAD, MORTAL, UNCONSCIOUS)
 
 
-class Purse(Struct, frozen=True):
+class Account(Struct, frozen=True):
     """`tied` and `hashes` go by id and leave out zeros; `names` spells those ids."""
 
     free: Decimal = ZERO
@@ -49,7 +49,7 @@ class Character(Struct, frozen=True):
     build: Build
     # An NPC who is on file but not in play is `off`.
     presence: Literal["in", "off", "away", "retired"]
-    purse: Purse = Purse()
+    account: Account = Account()
     # What each pool is short of its maximum.
     lost: dict[str, int] = {}
     conditions: tuple[str, ...] = ()
@@ -87,7 +87,7 @@ class Hold(Struct, frozen=True):
     control: int
 
 
-class Seat(Struct, frozen=True):
+class Fighter(Struct, frozen=True):
     who: str
     speed: Decimal
     dx: int
@@ -95,7 +95,7 @@ class Seat(Struct, frozen=True):
 
 
 class Fight(Struct, frozen=True):
-    seats: tuple[Seat, ...] = ()
+    fighters: tuple[Fighter, ...] = ()
     round: int = 0
     turn: str = ""
 
@@ -120,7 +120,7 @@ class State(Struct, frozen=True):
         return rulebook(self.setup, self.skills)
 
     def profile(self, who: str) -> Profile:
-        return self.book.profile(self.characters[who].build)
+        return profile_of(self.book, self.characters[who].build)
 
     def name(self, who: str) -> str:
         return self.characters[who].name if who in self.characters else who
@@ -141,7 +141,7 @@ class State(Struct, frozen=True):
     def leaving(self) -> dict[str, Character]:
         """The NPCs that the next session starts without: all but those in a fight or a hold."""
         busy = {who for hold in self.holds for who in (hold.holder, hold.victim)}
-        busy |= {seat.who for seat in self.fight.seats} if self.fight else set()
+        busy |= {fighter.who for fighter in self.fight.fighters} if self.fight else set()
         npcs = {who: c for who, c in self.characters.items() if not c.pc and who not in busy}
         return npcs if self.session else {}
 
@@ -149,5 +149,7 @@ class State(Struct, frozen=True):
     def roster(self) -> list[Character]:
         """The PCs and the NPCs in play; in a fight, in turn order."""
         npcs = [c for c in self.characters.values() if not c.pc and c.presence == "in"]
-        order = {seat.who: n for n, seat in enumerate(self.fight.seats)} if self.fight else {}
+        order = (
+            {fighter.who: n for n, fighter in enumerate(self.fight.fighters)} if self.fight else {}
+        )
         return sorted([*self.pcs, *npcs], key=lambda c: order.get(c.id, len(order)))

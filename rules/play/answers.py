@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.dice import Dice, Roller
 from rules.errors import Refusal
-from rules.log.events import Modifier
+from rules.log.event import Modifier
 
 Ruling = Literal["skip", "pass", "fail", "value"]
 

@@ -2,19 +2,19 @@
 
 from decimal import Decimal
 
+from rules.amounts import ONE, counted, plain
 from rules.book.catalogue import Skill
-from rules.character.build import Gain
+from rules.book.system import Level, Offer, SkillSystem
 from rules.character.profile import Profile
 from rules.errors import Refusal
 from rules.names import key
-from rules.points import ONE, counted, plain
+from rules.sheet.build import Gain
 from rules.systems.defaults import best_default
-from rules.systems.system import Level, Offer, SkillSystem
 
 START = {"easy": 0, "average": -1, "hard": -2, "very hard": -3, "wildcard": -3}
 
 
-class System(SkillSystem):
+class System(SkillSystem[Profile]):
     """A system with another ladder overrides `start`, `steps` and `price`."""
 
     # The smallest share of a point that can be put into a skill.

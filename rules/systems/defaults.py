@@ -1,19 +1,25 @@
 """Defaults from attributes and from other skills, with no skill ever feeding itself."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rules.book.catalogue import Skill
+from rules.book.system import Level
 from rules.character.profile import Profile
 from rules.names import family_of, key
-from rules.systems.system import Level
 
-if TYPE_CHECKING:
-    from rules.systems.basic import System
+
+class Ladder(Protocol):
+    """What a skill system must say for its defaults to be worked out."""
+
+    def attribute_default(self, who: Profile, skill: Skill, base: str, modifier: int) -> Level: ...
+    def lends(self, who: Profile, skill: Skill) -> bool: ...
+    def unaided(self, who: Profile, skill: Skill) -> int: ...
+
 
 Sources = list[tuple[Skill, int]]
 
 
-def best_default(system: "System", who: Profile, skill: Skill) -> Level | None:
+def best_default(system: Ladder, who: Profile, skill: Skill) -> Level | None:
     if skill.spell or skill.difficulty == "wildcard":
         return None
     kept = key(who.line(skill).default_from or "")
@@ -34,7 +40,7 @@ def _value(level: Level) -> int:
     return level.value
 
 
-def _sources(system: "System", who: Profile, skill: Skill) -> Sources:
+def _sources(system: Ladder, who: Profile, skill: Skill) -> Sources:
     """The character's skills that this one could default from."""
     specialty = family_of(skill.name)[1]
     sources = []
@@ -55,7 +61,7 @@ def _sources(system: "System", who: Profile, skill: Skill) -> Sources:
     return [source for source in sources if source[0].id == kept] or sources
 
 
-def _agreed(system: "System", who: Profile) -> dict[str, Sources]:
+def _agreed(system: Ladder, who: Profile) -> dict[str, Sources]:
     """The sources of each trained skill, less any that would close a loop.
 
     A skill that was bought up from a default chooses first, and then the weakest does.

@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 from rules.book.catalogue import Skill
+from rules.book.system import Level
 from rules.character.profile import Profile
 from rules.systems import basic
-from rules.systems.system import Level
 
 # Added to half the base to give the cost base of a skill with no default.
 _NO_DEFAULT = {"easy": 1, "average": 0, "hard": -1, "very hard": -1, "wildcard": -1}

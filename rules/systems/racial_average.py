@@ -1,30 +1,19 @@
-"""Skills cut loose from attributes: they start from the race's average, and talent speeds study."""
+"""Skills cut loose from attributes: they start from the race's average."""
 
 from decimal import Decimal
 
 from msgspec import Struct
 
+from rules.amounts import ZERO
 from rules.book.catalogue import Skill
-from rules.character.build import Gain
-from rules.character.profile import Profile, bought_as
-from rules.character.sheet import Trait
-from rules.character.weapons import Knack
-from rules.errors import Refusal
+from rules.book.system import PHYSICAL, Level
+from rules.character.profile import Profile
 from rules.limits import Count
-from rules.log import events as e
-from rules.log.state import Character
-from rules.names import key, listed
-from rules.play.spending import require_pc
-from rules.play.table import Check, Play
-from rules.points import ONE, ZERO, plain
+from rules.names import key
+from rules.sheet.sheet import Trait
 from rules.systems import basic
-from rules.systems.system import PHYSICAL, Level, Offer
 
 EIGHTH, HALF = Decimal("0.125"), Decimal("0.5")
-# The hours that earn a whole point. Half as long earns half, down to an eighth.
-HOURS_A_POINT = {"teacher": 100, "self": 200, "job": 400}
-_SPELLS_OF_STUDY = tuple(map(Decimal, ("100", "50", "25", "12.5")))
-_WAYS = {"teacher": "with a teacher", "self": "alone", "job": "on the job"}
 
 # The first level's price, and the group of skills that it helps.
 APTITUDES = {
@@ -32,7 +21,7 @@ APTITUDES = {
     "Driving Aptitude": (3, "land and water vehicles"),
     "Great Communicator": (3, "social"),
     "Military Genius": (3, "military science"),
-    "Seat of the Pants": (3, "aircraft"),
+    "Fighter of the Pants": (3, "aircraft"),
     "Salty Dog": (4, "seafaring"),
     "Soldier's Spirit": (5, "military"),
     "Craftsman": (6, "crafts"),
@@ -71,11 +60,6 @@ def average(who: Profile, base: str) -> int:
 def _is(name: str, known: str) -> bool:
     """A sheet may write the level into the name, as in `Deadeye 2`."""
     return f"{key(name)}-".startswith(f"{key(known)}-")
-
-
-def _governing(who: Profile, skill: Skill) -> str:
-    parent = who.skill(skill.technique_of) if skill.technique_of else None
-    return skill.base or (parent and parent.base) or who.attribute(skill.technique_of) or "DX"
 
 
 class System(basic.System):
@@ -173,93 +157,3 @@ class System(basic.System):
                 return f"{held} is past {rule}" if trait.levels > most else None
         most = _MOST_APTITUDE
         return f"{held} is past an aptitude's limit of {most}" if trait.levels > most else None
-
-    # Study and learning
-
-    def study(self, play: Play, who: str, skill: Skill, hours: Decimal, way: str) -> None:
-        if not self.settings.options["study"]:
-            raise Refusal("Study is off in this campaign; `study = true` in [settings] allows it.")
-        require_pc(play, who)
-        allowed = [spell for spell in _SPELLS_OF_STUDY if spell / HOURS_A_POINT[way] >= EIGHTH]
-        if hours not in allowed:
-            choices = listed(str(plain(spell)) for spell in allowed)
-            raise Refusal(
-                f"{skill.name} is studied {_WAYS[way]} for {choices} hours, not {plain(hours)}."
-            )
-        gain = self.offer(play.profile(who), skill, hours / HOURS_A_POINT[way]).gain
-        if _aptness(play, "study", who, skill, f"studies {skill.name}"):
-            _earn(play, who, gain, f"{plain(hours)} hours of study {_WAYS[way]}")
-
-    def dice_after_success(self) -> int:
-        return 2 if self.settings.options["learn_as_you_go"] else 0
-
-    def after_success(self, play: Play, who: str, skill: Skill) -> None:
-        character, profile = play[who], play.profile(who)
-        today, mark = character.marks.get("day:learned", ZERO), f"learned {skill.id}"
-        if not self.settings.options["learn_as_you_go"] or profile.line(skill).level is not None:
-            return
-        if today >= ONE or f"day:{mark}" in character.marks or character.presence == "retired":
-            return
-        step = f"learn:{who}:{skill.id}"
-        if not play.confirm(step, f"{character.name} may learn from using {skill.name}. Test?"):
-            return
-        if _test(play, step, who, skill):
-            _earn(play, who, self.offer(profile, skill, EIGHTH).gain, "learning by doing")
-            play.log(e.Marked(who, mark, EIGHTH, "day"))
-            play.log(e.Marked(who, "learned", EIGHTH, "day"))
-
-    def barred(self, character: Character, skill: Skill) -> str | None:
-        if self.settings.options["tested_purchases"] and f"award:{skill.id}" in character.marks:
-            return f"{skill.name} failed its test, and must wait for the next session award"
-        return None
-
-    def allows_purchase(self, play: Play, who: str, skill: Skill, offer: Offer) -> bool:
-        if not self.settings.options["tested_purchases"]:
-            return True
-        profile = play.profile(who)
-        one = self.offer(profile, skill, None)
-        most, level = (
-            Profile(play.book, profile.build.gaining(bought.gain)).bare_level(skill)
-            for bought in (one, offer)
-        )
-        if most and level and level.value > most.value:
-            play.limit(
-                f"{skill.name} may rise only one level at a purchase, which costs {plain(one.cost)}"
-            )
-        if _test(play, "purchase", who, skill) is not False:
-            return True
-        play.log(e.Marked(who, skill.id, ONE, "award"))
-        play.say(f"No points are lost, but {skill.name} must wait for the next session award")
-        return False
-
-
-def _passes(play: Play, step: str, who: str, knack: Knack, action: str) -> bool | None:
-    """None if the GM skipped the roll. Wounds and darkness have no part in learning."""
-    check = Check(who, knack, play.typed(step), action, forced=True)
-    # A test that follows another roll waits, so that the table can throw its own dice.
-    result = play.roll(step, check, asks=bool(play.successes))
-    return result.success if result else None
-
-
-def _aptness(play: Play, step: str, who: str, skill: Skill, action: str) -> bool | None:
-    profile = play.profile(who)
-    base = _governing(profile, skill)
-    return _passes(play, step, who, Knack(base, profile.score(base), "test"), action)
-
-
-def _test(play: Play, step: str, who: str, skill: Skill) -> bool | None:
-    """At or under the real attribute, and then above the skill, if it has a level to beat."""
-    apt = _aptness(play, f"{step}:attribute", who, skill, f"learns {skill.name}")
-    level = play.profile(who).level(skill)
-    if not apt or level is None:
-        play.pass_over("second roll")
-        return apt
-    knack = Knack(skill.name, level.value, "above")
-    return _passes(play, f"{step}:skill", who, knack, "rolls above")
-
-
-def _earn(play: Play, who: str, gain: Gain, reason: str) -> None:
-    """The points pass through the ledger, tied to the skill and spent at once."""
-    after = play.book.profile(play[who].build.gaining(gain))
-    play.log(e.Awarded(who, gain.points, reason, gain.id, gain.name))
-    play.log(e.Bought(who, gain.points, gain, bought_as(after, gain)))

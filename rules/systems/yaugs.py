@@ -7,17 +7,16 @@ import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
+from rules.amounts import ZERO, plain
 from rules.book.catalogue import Skill
-from rules.book.rulebook import Rulebook
-from rules.character.build import Gain
-from rules.character.profile import Profile
-from rules.character.sheet import Record, Sheet, SkillFacts, SkillLine
+from rules.book.system import Level, Offer
+from rules.character.profile import Profile, profile_of
 from rules.errors import BadValue, Refusal
 from rules.names import key, suggestion
-from rules.points import ZERO, plain
+from rules.sheet.build import Gain
+from rules.sheet.sheet import Record, SkillFacts, SkillLine
 from rules.success import Die
 from rules.systems import basic
-from rules.systems.system import Level, Offer
 
 TOP = 20
 RATES = {"basic": 10, "advanced": 15, "complex": 25}
@@ -103,7 +102,7 @@ def _first_stakes(who: Profile) -> dict[str, Stake]:
 def stakes(who: Profile) -> dict[str, Stake]:
     """The starting sheet is settled once, so a parent's later points are all new flow."""
     if "stakes" not in who.memo:
-        first, patched = who.book.profile(who.build.joined), who.build.patch.ids()
+        first, patched = profile_of(who.book, who.build.joined), who.build.patch.ids()
         if "first stakes" not in first.memo:
             first.memo["first stakes"] = _first_stakes(first)
         found = {}
@@ -221,8 +220,8 @@ class System(basic.System):
                 room -= found[-1][0]
         return found
 
-    def check_catalogue(self, book: Rulebook) -> None:
-        anyone = book.profile(Sheet(""))
+    def check_catalogue(self, anyone: Profile) -> None:
+        book = anyone.book
         for skill in filter(None, map(book.catalogue.find, book.setup.skills)):
             if fault := self._misplaced(anyone, skill):
                 raise BadValue(("skills",), f"{skill.name}: {fault}")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
+from rules.amounts import plain
 from rules.log.state import Character, Lasting, State
-from rules.play import standing
-from rules.points import plain
+from rules.play import status
 
 
 def _moved(what: str, old: object, new: object) -> list[str]:
@@ -32,15 +32,13 @@ def _turn(state: State) -> str:
 
 
 def _character(before: State, after: State, old: Character, new: Character) -> Iterator[str]:
-    names = old.purse.names | new.purse.names
-    yield from _tallies("hashes", names, old.purse.hashes, new.purse.hashes)
-    yield from _tallies("tied CP", names, old.purse.tied, new.purse.tied)
-    yield from _moved("free CP", plain(old.purse.free), plain(new.purse.free))
+    names = old.account.names | new.account.names
+    yield from _tallies("hashes", names, old.account.hashes, new.account.hashes)
+    yield from _tallies("tied CP", names, old.account.tied, new.account.tied)
+    yield from _moved("free CP", plain(old.account.free), plain(new.account.free))
     was, now = before.profile(old.id), after.profile(new.id)
     for pool in now.pools:
-        yield from _moved(
-            pool, *(standing.pool(state, new.id, pool)[0] for state in (before, after))
-        )
+        yield from _moved(pool, *(status.pool(state, new.id, pool)[0] for state in (before, after)))
     if old.build != new.build:
         for name in now.attributes:
             if name in was.attributes and was.levels[name] != now.levels[name]:
@@ -55,7 +53,7 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
         if (was.sheet.dr, was.sheet.encumbrance) != (now.sheet.dr, now.sheet.encumbrance):
             yield "armour or load changes"
     yield from _lasting(old.modifiers, new.modifiers)
-    had, has = standing.conditions(before, old.id), standing.conditions(after, new.id)
+    had, has = status.conditions(before, old.id), status.conditions(after, new.id)
     yield from (f"no longer {condition}" for condition in had if condition not in has)
     yield from (f"now {condition}" for condition in has if condition not in had)
     if old.presence != new.presence and (old.pc or "retired" in (old.presence, new.presence)):

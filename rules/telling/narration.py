@@ -2,30 +2,35 @@
 
 from collections.abc import Iterable
 
-from rules.log import events as e
+from rules.health import wording as bodies_wording
+from rules.log import event as e
 from rules.log.state import State
 from rules.names import printable
+from rules.points import wording as points_wording
+from rules.rolls import wording as dice_wording
+from rules.sessions import wording as stage_wording
+from rules.telling.narrator import Narrator
 from rules.telling.rows import Row
 from rules.telling.secrets import is_secret, public
-from rules.telling.wording import bodies, dice, points, stage
-from rules.telling.wording.teller import Teller
 
 __all__ = ["is_secret", "narrate", "public", "sentences"]
 
-_WORDING = dice.WORDING | bodies.WORDING | points.WORDING | stage.WORDING
+_WORDING = (
+    dice_wording.WORDING | bodies_wording.WORDING | points_wording.WORDING | stage_wording.WORDING
+)
 
 
 def narrate(events: Iterable[e.Event], state: State, gm: bool = True) -> list[Row]:
     """`state` is the one before the events; a fix's own events are told without their effects."""
-    teller, events = Teller(state, gm), tuple(events)
+    narrator, events = Narrator(state, gm), tuple(events)
     told = {id(event) for event in (events if gm else public(events))}
     for event in events:
-        teller.advance(event)
+        narrator.advance(event)
         if id(event) in told and (tell := _WORDING.get(type(event))):
-            tell(teller, event)
+            tell(narrator, event)
     rolls = [event for event in events if isinstance(event, e.Rolled)]
     party = len(rolls) > 1 and all(r.step.startswith("roll:") and not r.action for r in rolls)
-    return _best_first(teller.rows) if party else teller.rows
+    return _best_first(narrator.rows) if party else narrator.rows
 
 
 def _best_first(rows: list[Row]) -> list[Row]:

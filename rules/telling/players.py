@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from rules.log.entries import Entry
-from rules.log.events import Rolled
-from rules.log.night import Night
+from rules.log.event import Rolled
+from rules.log.session import SessionLog
 from rules.log.state import State
-from rules.play import standing
+from rules.play import status
 
 # These follow from an NPC's pools, so they would give the numbers away.
 _TELLING = ("reeling", "tired", "exhausted", "shock")
@@ -17,7 +17,7 @@ def _unhashed(entry: Entry) -> Entry:
     return replace(entry, events=tuple(events))
 
 
-def players_night(night: Night) -> Night:
+def players_night(night: SessionLog) -> SessionLog:
     """Until a session ends, its secret rolls have earned nothing that anyone can see.
 
     Those made after its end stay hidden for as long as it is the latest.
@@ -28,9 +28,9 @@ def players_night(night: Night) -> Night:
     ]
     if entries == night.entries:
         return night
-    return Night(night.session, night.states[0], entries, night.later)
+    return SessionLog(night.session, night.states[0], entries, night.later)
 
 
 def visible_conditions(state: State, who: str) -> list[str]:
-    found = standing.conditions(state, who)
+    found = status.conditions(state, who)
     return found if state.characters[who].pc else [c for c in found if c not in _TELLING]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.log import events as e
+from rules.log import event as e
 
 # The steps that are someone's own roll, and so can be open beside another's secret one.
 _OWN_STEPS = ("roll", "versus", "table")

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.book.catalogue import Skill
-from rules.character.sheet import Sheet
+from rules.character.profile import profile_of
 from rules.errors import Refusal
 from rules.names import listed, suggestion, tidy, words_of
+from rules.sheet.sheet import Sheet
 from rules.systems.escargo import scale
 from rules.systems.escargo.kinship import Kinship
 from rules.systems.escargo.terms import (
@@ -110,7 +111,7 @@ def _pair(first: int, second: int, base: int, verdict: str) -> Answer:
 
 
 def weapon(known: Skill, held: Skill) -> Answer:
-    kin = Kinship(usual_book("escargo").profile(Sheet("")), {})
+    kin = Kinship(profile_of(usual_book("escargo"), Sheet("")), {})
     steps = weapon_steps(terms_of(known), terms_of(held))
     base, gap = sum(steps.values()), kin.ease(held) - kin.ease(known)
     why = ", ".join(f"{name} {penalty}" for name, penalty in steps.items()) or "no difference"

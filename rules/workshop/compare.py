@@ -6,15 +6,15 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.amounts import ZERO, counted
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
 from rules.book.ruleset import RULESETS
-from rules.character.build import Build
 from rules.character.profile import Profile
-from rules.character.sheet import Sheet, SkillLine
 from rules.errors import Refusal
 from rules.names import key, suggestion, words_of
-from rules.points import ZERO, counted
+from rules.sheet.build import Build
+from rules.sheet.sheet import Sheet, SkillLine
 from rules.success import Die, chance
 from rules.workshop.translation import bare_sheet, counterpart, usual_book, with_lines
 

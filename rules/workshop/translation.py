@@ -10,8 +10,8 @@ from rules.book.rulebook import Rulebook
 from rules.book.ruleset import ruleset
 from rules.book.settings import Setup
 from rules.character.profile import Profile
-from rules.character.sheet import Sheet, SkillFacts, SkillLine
 from rules.errors import Refusal
+from rules.sheet.sheet import Sheet, SkillFacts, SkillLine
 
 
 @cache

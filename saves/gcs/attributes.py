@@ -6,10 +6,10 @@ from math import floor
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.character.sheet import Custom
+from rules.amounts import ZERO, plain
 from rules.names import key, listed
-from rules.points import ZERO, plain
-from saves.gcs.draft import Draft, unused
+from rules.sheet.sheet import Custom
+from saves.gcs.converter import Converter, unused
 from saves.gcs.node import Node
 
 USUAL = ("st", "dx", "iq", "ht", "will", "per")
@@ -56,11 +56,11 @@ class Score(Struct, frozen=True):
 
 
 class Attributes:
-    def __init__(self, draft: Draft) -> None:
-        self.draft, self.rules = draft, draft.book.ruleset
-        defined = {row.text("id").lower(): row for row in draft.settings.rows("attributes")}
+    def __init__(self, converter: Converter) -> None:
+        self.converter, self.rules = converter, converter.book.ruleset
+        defined = {row.text("id").lower(): row for row in converter.settings.rows("attributes")}
         self.scores: dict[str, Score] = {}
-        for row in draft.file.rows("attributes"):
+        for row in converter.file.rows("attributes"):
             name = row.text("attr_id").lower()
             definition = defined.get(name, Node({}))
             if key(name) and not definition.text("type").endswith("separator"):
@@ -87,12 +87,14 @@ class Attributes:
         if iq:
             self.sources |= dict.fromkeys(wanting, iq)
             if "IQ" not in self.rules.attributes and (fed := self.targets("iq")):
-                self.draft.notes.append(f"{iq.label} became {listed(sorted(fed), 'and')}.")
+                self.converter.notes.append(f"{iq.label} became {listed(sorted(fed), 'and')}.")
 
     def _own(self) -> None:
         """The rest are the sheet's own, but for the senses that are just Perception."""
-        changed = {f.row.text("attribute").lower() for f in self.draft.of_kind("attribute_bonus")}
-        rolled = {row.text("difficulty").lower().partition("/")[0] for row in self.draft.skills}
+        changed = {
+            f.row.text("attribute").lower() for f in self.converter.of_kind("attribute_bonus")
+        }
+        rolled = {row.text("difficulty").lower().partition("/")[0] for row in self.converter.skills}
         taken = [n for name, row in self.rules.attributes.items() for n in (name, *row.aliases)]
         custom: dict[str, Custom] = {}
         for score in self.scores.values():
@@ -113,9 +115,9 @@ class Attributes:
                 score.definition.text("type").startswith("pool"),
             )
             self.sources[name] = score
-        self.draft.update(custom=custom)
+        self.converter.update(custom=custom)
         fixed = [n for n, c in custom.items() if not c.base and "$" in self.sources[n].formula]
-        self.draft.leave_out("formulas, so these keep the score that GCS saved", fixed)
+        self.converter.leave_out("formulas, so these keep the score that GCS saved", fixed)
 
     def targets(self, gcs_id: str) -> list[str]:
         """The sheet's attributes that take their score from this one."""
@@ -131,12 +133,12 @@ class Attributes:
 
     def settle(self) -> None:
         """State each score as it was bought, so that the traits' bonuses bring it to GCS's."""
-        draft = self.draft
-        for name, attribute in draft.profile().attributes.items():
-            score, custom = self.sources.get(name), draft.sheet.custom.get(name)
-            if score is None or not (custom or name in draft.book.settings.costs):
+        converter = self.converter
+        for name, attribute in converter.profile().attributes.items():
+            score, custom = self.sources.get(name), converter.sheet.custom.get(name)
+            if score is None or not (custom or name in converter.book.settings.costs):
                 continue
-            who, step = draft.profile(), attribute.step
+            who, step = converter.profile(), attribute.step
             now = floor(who.exact(name) / step) * step
             if score.saved is None or _DERIVED.get(name, attribute.of) != attribute.of:
                 gap = score.row.number("adj") - who.levels[name]
@@ -145,15 +147,19 @@ class Attributes:
                 gap = score.saved - now
             stated = who.exact(name, bonuses=False) + floor(gap / step) * step
             if custom:
-                draft.update(custom=draft.sheet.custom | {name: replace(custom, value=stated)})
+                converter.update(
+                    custom=converter.sheet.custom | {name: replace(custom, value=stated)}
+                )
             elif gap or not (attribute.of or attribute.part):
-                draft.update(attributes=draft.sheet.attributes | {name: max(ZERO, stated)})
+                converter.update(attributes=converter.sheet.attributes | {name: max(ZERO, stated)})
         for score in self.scores.values():
             if damage := score.row.number("damage"):
-                draft.left_out.append(f"{plain(damage)} {score.label} lost: pools start full")
+                converter.left_out.append(f"{plain(damage)} {score.label} lost: pools start full")
         lacking = [name for name, row in self.rules.attributes.items() if not row.of]
         if lacking := [name for name in lacking if name not in self.sources]:
-            draft.notes.append(f"At 10, as the file has none: {listed(lacking, 'and', most=12)}.")
+            converter.notes.append(
+                f"At 10, as the file has none: {listed(lacking, 'and', most=12)}."
+            )
 
 
 def _is_number(text: str) -> bool:

@@ -6,17 +6,18 @@ from typing import Literal
 from msgspec import Struct
 
 from rules import limits
+from rules.amounts import ZERO, plain
 from rules.book.rulebook import Rulebook
 from rules.character import budget
+from rules.character.profile import profile_of
 from rules.character.reading import read_sheet, sheet_tables
-from rules.character.sheet import Carried, Sheet
 from rules.errors import BadValue, Refusal
 from rules.names import key, tidy
-from rules.points import ZERO, plain
+from rules.sheet.sheet import Sheet, StartingPoints
 from rules.strength import StrengthTable
 from saves.gcs import gear, report
 from saves.gcs.attributes import Attributes
-from saves.gcs.draft import Draft
+from saves.gcs.converter import Converter
 from saves.gcs.entries import gather_entries
 from saves.gcs.file import read_gcs
 from saves.gcs.node import Node
@@ -68,58 +69,64 @@ def _convert(book: Rulebook, file: Node, file_name: str, npc: bool) -> Conversio
         player="" if npc else profile.text("player_name"),
         sex=_SEXES.get(profile.text("gender").lower()),
     )
-    draft = Draft(book, file, sheet)
-    _choose_strength(draft)
-    attributes = Attributes(draft)
-    gather_entries(draft, attributes)
-    convert_traits(draft, attributes)
+    converter = Converter(book, file, sheet)
+    _choose_strength(converter)
+    attributes = Attributes(converter)
+    gather_entries(converter, attributes)
+    convert_traits(converter, attributes)
     attributes.settle()
-    draft.update(encumbrance=gear.encumbrance(draft))
-    convert_skills(draft, attributes, draft.sheet.encumbrance - gear.encumbrance(draft, True))
-    fresh = all(figure.agrees for figure in report.level_figures(draft, draft.profile()))
-    weapons = convert_weapons(draft, attributes, trusted=draft.alike and fresh)
-    gear.convert_armour(draft)
-    if not npc and not draft.foreign:
-        _count_points(draft, attributes)
+    converter.update(encumbrance=gear.encumbrance(converter))
+    convert_skills(
+        converter, attributes, converter.sheet.encumbrance - gear.encumbrance(converter, True)
+    )
+    fresh = all(figure.agrees for figure in report.level_figures(converter, converter.profile()))
+    weapons = convert_weapons(converter, attributes, trusted=converter.alike and fresh)
+    gear.convert_armour(converter)
+    if not npc and not converter.foreign:
+        _count_points(converter, attributes)
     if file.has("notes"):
-        draft.left_out.append("the pages of notes")
-    who = book.profile(read_sheet(book, sheet_tables(draft.sheet)))
+        converter.left_out.append("the pages of notes")
+    who = profile_of(book, read_sheet(book, sheet_tables(converter.sheet)))
     figures = [
         *report.attribute_figures(attributes, who),
-        *report.level_figures(draft, who),
-        *report.combat_figures(draft, who, weapons),
+        *report.level_figures(converter, who),
+        *report.combat_figures(converter, who, weapons),
     ]
-    comparison = report.comparison(draft, figures)
-    return Conversion(draft.sheet, who.sheet, figures, comparison, report.points(who))
+    comparison = report.comparison(converter, figures)
+    return Conversion(converter.sheet, who.sheet, figures, comparison, report.points(who))
 
 
-def _choose_strength(draft: Draft) -> None:
+def _choose_strength(converter: Converter) -> None:
     """The file's table holds unless the campaign has chosen one over the Basic Set's."""
-    settings = draft.settings
+    settings = converter.settings
     chosen = [settings.text("damage_progression"), *filter(settings.flag, _PROGRESSIONS)]
-    if draft.book.settings.strength == "basic":
-        draft.update(strength=next(filter(None, map(_PROGRESSIONS.get, chosen)), None))
+    if converter.book.settings.strength == "basic":
+        converter.update(strength=next(filter(None, map(_PROGRESSIONS.get, chosen)), None))
 
 
-def _count_points(draft: Draft, attributes: Attributes) -> None:
+def _count_points(converter: Converter, attributes: Attributes) -> None:
     """GCS saves the points granted; what is unspent is that less the cost of each row."""
-    settings, granted = draft.book.settings, draft.file.number("total_points")
-    traits = [cost for _, cost in trait_costs(draft.file.rows("traits", "advantages"))]
+    settings, granted = converter.book.settings, converter.file.number("total_points")
+    traits = [cost for _, cost in trait_costs(converter.file.rows("traits", "advantages"))]
     scores = [score.points for score in attributes.scores.values()]
-    costs = [*traits, *scores, *(row.number("points") for row in (*draft.skills, *draft.spells))]
+    costs = [
+        *traits,
+        *scores,
+        *(row.number("points") for row in (*converter.skills, *converter.spells)),
+    ]
     refunds: list[Decimal] = [] if settings.disadvantages_refund else traits
     refunds = refunds if settings.low_attributes_refund else refunds + scores
     in_gcs = granted - sum(costs, ZERO)
     unspent = max(ZERO, in_gcs + sum((cost for cost in refunds if cost < 0), ZERO))
     if settings.paths:
         # What GCS has left over still stands as far as the path's budget has room for it.
-        who = draft.profile()
+        who = converter.profile()
         unspent = max(unspent, min(in_gcs, (budget.budget(who) or ZERO) - budget.sheet_cost(who)))
     if in_gcs > unspent:
-        draft.notes.append(
+        converter.notes.append(
             f"GCS has {plain(in_gcs)} unspent; without what disadvantages gave back, "
             f"that is {plain(unspent)}."
         )
-    draft.update(carried=Carried(free=unspent or ZERO))
+    converter.update(carried=StartingPoints(free=unspent or ZERO))
     if not settings.paths and granted >= 0:
-        draft.update(budget=granted)
+        converter.update(budget=granted)

@@ -9,7 +9,7 @@ from rules.dice import DAMAGE_TYPES, Damage, Dice, read_damage
 from rules.errors import Refusal
 from rules.names import key
 from rules.tables import REWARDS
-from saves.gcs.draft import Draft, title
+from saves.gcs.converter import Converter, title
 from saves.gcs.entries import matching
 from saves.gcs.features import Feature, criterion, fits, in_range, summed
 from saves.gcs.node import Node, leading_number
@@ -41,11 +41,15 @@ def with_dice_for_adds(dice: Dice) -> Dice:
     return Dice(dice.count + 2 * pairs + adds // 4, adds % 4)
 
 
-def as_gcs_shows(draft: Draft, dice: Dice) -> Dice:
-    return with_dice_for_adds(dice) if draft.settings.flag("use_modifying_dice_plus_adds") else dice
+def as_gcs_shows(converter: Converter, dice: Dice) -> Dice:
+    return (
+        with_dice_for_adds(dice)
+        if converter.settings.flag("use_modifying_dice_plus_adds")
+        else dice
+    )
 
 
-def reaches(draft: Draft, feature: Feature, owner: Node, row: Node) -> bool:
+def reaches(converter: Converter, feature: Feature, owner: Node, row: Node) -> bool:
     """Whether a bonus to damage or to skill is for this weapon."""
     if feature.selection == "this_weapon":
         usage = criterion(feature.row, "specialization").accepts(row.text("usage"))
@@ -58,7 +62,7 @@ def reaches(draft: Draft, feature: Feature, owner: Node, row: Node) -> bool:
     return criterion(feature.row, "usage").accepts(row.text("usage")) and any(
         fits(feature.row, title(skill), [skill.text("specialization")], owner.tags)
         and in_range(feature.row.table("level"), _relative_level(skill))
-        for skill in (entry.row for default in defaults for entry in matching(draft, default))
+        for skill in (entry.row for default in defaults for entry in matching(converter, default))
     )
 
 
@@ -73,7 +77,7 @@ def _is_reward(feature: Feature) -> bool:
     return by_skill and any(owner.startswith(f"{name}-") for name in REWARDS)
 
 
-def damage_of(draft: Draft, owner: Node, row: Node) -> tuple[Damage | None, int]:
+def damage_of(converter: Converter, owner: Node, row: Node) -> tuple[Damage | None, int]:
     """The damage as a sheet writes it, and what is added for each die."""
     written = row.table("damage")
     muscle, base = written.text("st").replace("none", ""), written.text("base")
@@ -87,9 +91,9 @@ def damage_of(draft: Draft, owner: Node, row: Node) -> tuple[Damage | None, int]
         return saved_damage(row), 0
     bonuses = [
         feature
-        for feature in draft.of_kind("weapon_bonus")
+        for feature in converter.of_kind("weapon_bonus")
         if not _is_reward(feature) and not feature.row.flag("percent")
-        if reaches(draft, feature, owner, row)
+        if reaches(converter, feature, owner, row)
     ]
     each = [feature for feature in bonuses if feature.row.flag("per_die", "per_level")]
     dice = damage.dice.plus(summed(bonuses) - summed(each))

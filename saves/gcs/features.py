@@ -6,7 +6,7 @@ from math import floor
 
 from msgspec import Struct
 
-from rules.points import ZERO
+from rules.amounts import ZERO
 from saves.gcs.node import Node, enabled, walk
 
 _TESTS: dict[str, Callable[[str, str], bool]] = {

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
-from rules.character.sheet import Armour
+from rules.amounts import ZERO
 from rules.names import key
-from rules.points import ZERO
+from rules.sheet.sheet import Armour
 from rules.tables import LOCATIONS, PARTS, location_of
-from saves.gcs.draft import Draft, title
+from saves.gcs.converter import Converter, title
 from saves.gcs.node import Node, walk
 
 # GCS rounds the metric units so.
@@ -43,9 +43,9 @@ def _weight(item: Node, for_skills: bool) -> Decimal:
     return (own + contents) * (1 if lone else item.number("quantity"))
 
 
-def encumbrance(draft: Draft, for_skills: bool = False) -> int:
-    who = draft.profile()
-    carried = sum((_weight(item, for_skills) for item in draft.file.rows("equipment")), ZERO)
+def encumbrance(converter: Converter, for_skills: bool = False) -> int:
+    who = converter.profile()
+    carried = sum((_weight(item, for_skills) for item in converter.file.rows("equipment")), ZERO)
     return sum(carried > lifts * who.lift(who.score("LST")) for lifts in _LOADS)
 
 
@@ -63,7 +63,7 @@ def _part(location: Node) -> str | None:
     return by_spelling.get(sided if sided.endswith(name) else "") or by_spelling.get(name)
 
 
-def _saved_dr(draft: Draft, location: Node) -> dict[str, int]:
+def _saved_dr(converter: Converter, location: Node) -> dict[str, int]:
     """By damage type. Each type's figure is added to that for `all`."""
     calc = location.calc
     if isinstance(calc.data.get("dr"), dict):
@@ -71,20 +71,20 @@ def _saved_dr(draft: Draft, location: Node) -> dict[str, int]:
     if calc.has("dr"):
         return {"all": calc.whole("dr")}
     found = Counter({"all": location.whole("dr_bonus")})
-    for feature in draft.of_kind("dr_bonus"):
+    for feature in converter.of_kind("dr_bonus"):
         if {"all", location.text("id")} & set(feature.row.texts("locations", "location")):
             found[key(feature.row.text("specialization")) or "all"] += int(feature.total)
     return found
 
 
-def convert_armour(draft: Draft) -> None:
-    locations = list(_locations(draft.settings.table("body_type", "hit_locations"))) or [
+def convert_armour(converter: Converter) -> None:
+    locations = list(_locations(converter.settings.table("body_type", "hit_locations"))) or [
         Node({"id": name, "dr_bonus": place.dr}) for name, place in LOCATIONS.items()
     ]
     worn: dict[str, Armour] = {}
     strange, unplaced = [], []
     for location in locations:
-        dr, part = _saved_dr(draft, location), _part(location)
+        dr, part = _saved_dr(converter, location), _part(location)
         # The skull's own DR is a rule here.
         every = dr.get("all", 0) - (location_of(part).dr if part else 0)
         types = {_TYPES.get(kind, kind): add for kind, add in dr.items() if add and kind != "all"}
@@ -94,15 +94,15 @@ def convert_armour(draft: Draft) -> None:
             worn.setdefault(part, Armour(max(0, every), **own))  # type: ignore[arg-type]
         elif every:
             unplaced.append(location.text("table_name", "id"))
-    draft.update(dr=_shortest(worn))
-    draft.leave_out("DR against", strange)
-    draft.leave_out("DR at locations that Hashmark lacks", unplaced)
-    carried = list(walk(draft.file.rows("equipment") + draft.file.rows("other_equipment")))
-    in_use = {item.where for item in draft.gear}
+    converter.update(dr=_shortest(worn))
+    converter.leave_out("DR against", strange)
+    converter.leave_out("DR at locations that Hashmark lacks", unplaced)
+    carried = list(walk(converter.file.rows("equipment") + converter.file.rows("other_equipment")))
+    in_use = {item.where for item in converter.gear}
     stowed = (item for item in carried if item.has("weapons") and item.where not in in_use)
-    draft.leave_out("weapons that are not equipped", map(title, stowed))
+    converter.leave_out("weapons that are not equipped", map(title, stowed))
     if carried:
-        draft.left_out.append("the equipment list, but for its weapons, DR, bonuses and weight")
+        converter.left_out.append("the equipment list, but for its weapons, DR, bonuses and weight")
 
 
 def _shortest(worn: dict[str, Armour]) -> dict[str, Armour]:

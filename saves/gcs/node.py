@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from rules.amounts import ZERO
 from rules.errors import Refusal
 from rules.names import tidy
-from rules.points import ZERO
 
 # Older files save an unusable level as the lowest number there is.
 _LARGEST = Decimal(10**9)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from rules.amounts import counted, plain
 from rules.character import budget
 from rules.character.profile import Profile
 from rules.character.weapons import arms
 from rules.names import key
-from rules.points import counted, plain
 from saves.gcs import damage
 from saves.gcs.attributes import Attributes
-from saves.gcs.draft import Draft
+from saves.gcs.converter import Converter
 from saves.gcs.node import Node
 from saves.gcs.weapons import defence, same_muscle
 
@@ -38,8 +38,8 @@ def _shown(number: int | None) -> str:
     return "none" if number is None else str(number)
 
 
-def level_figures(draft: Draft, who: Profile) -> Iterator[Figure]:
-    for entry in draft.entries:
+def level_figures(converter: Converter, who: Profile) -> Iterator[Figure]:
+    for entry in converter.entries:
         if (saved := entry.row.saved_level) is not None:
             level = who.level(who.skills[entry.id])
             yield Figure("level", entry.name, _shown(level.value if level else None), str(saved))
@@ -52,17 +52,17 @@ def attribute_figures(attributes: Attributes, who: Profile) -> Iterator[Figure]:
             yield Figure("attribute", name, str(plain(here)), str(plain(score.saved)))
 
 
-def combat_figures(draft: Draft, who: Profile, rows: dict[str, Node]) -> Iterator[Figure]:
-    calc, table = draft.file.calc, ""
-    if not same_muscle(draft, who):
-        progression = draft.settings.text("damage_progression").replace("_", " ") or "basic set"
+def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) -> Iterator[Figure]:
+    calc, table = converter.file.calc, ""
+    if not same_muscle(converter, who):
+        progression = converter.settings.text("damage_progression").replace("_", " ") or "basic set"
         own = who.sheet.strength or who.book.settings.strength
         table = f"Striking ST {who.score('SST')} on the {own} table; the file uses {progression}"
     for name, dice in zip(("thrust", "swing"), who.muscle(), strict=True):
         if calc.has(name):
             yield Figure("combat figure", name.title(), str(dice), calc.text(name), table)
     if len(dodges := calc.texts("dodge")) > who.sheet.encumbrance:
-        own_dodge = any(row.text("attr_id") == "dodge" for row in draft.file.rows("attributes"))
+        own_dodge = any(row.text("attr_id") == "dodge" for row in converter.file.rows("attributes"))
         why = "the file has an attribute for Dodge, which is Basic Speed + 3 here" * own_dodge
         yield Figure("combat figure", "Dodge", str(who.dodge), dodges[who.sheet.encumbrance], why)
     held = {key(arm.name): arm for arm in arms(who)}
@@ -74,21 +74,21 @@ def combat_figures(draft: Draft, who: Profile, rows: dict[str, Node]) -> Iterato
             if saved := defence(row.calc.text(label.lower())):
                 yield Figure("combat figure", f"{name} {label}", _shown(score), str(saved))
         if arm.damage and (harm := damage.saved_damage(row)):
-            traded = damage.as_gcs_shows(draft, arm.damage.dice) == harm.dice
+            traded = damage.as_gcs_shows(converter, arm.damage.dice) == harm.dice
             why = "the file trades adds for dice" if traded else table
             yield Figure("combat figure", f"{name} damage", str(arm.damage), str(harm), why)
 
 
-def _reason(draft: Draft) -> str:
-    if draft.standard and draft.settings.flag("use_half_stat_defaults"):
+def _reason(converter: Converter) -> str:
+    if converter.standard and converter.settings.flag("use_half_stat_defaults"):
         return "the file uses half-stat defaults, and this campaign does not"
-    if not draft.alike:
+    if not converter.alike:
         return _OTHER_RULES
-    hurt = any(row.number("damage") for row in draft.file.rows("attributes"))
+    hurt = any(row.number("damage") for row in converter.file.rows("attributes"))
     return _STALE + _HURT * hurt
 
 
-def comparison(draft: Draft, figures: list[Figure]) -> list[str]:
+def comparison(converter: Converter, figures: list[Figure]) -> list[str]:
     tallies = []
     for kind in ("attribute", "level", "combat figure"):
         if own := [figure for figure in figures if figure.kind == kind]:
@@ -96,9 +96,9 @@ def comparison(draft: Draft, figures: list[Figure]) -> list[str]:
     lines = [f"The same as GCS saved: {', '.join(tallies)}."] if tallies else []
     different = [figure for figure in figures if not figure.agrees]
     for why in dict.fromkeys(figure.why for figure in different):
-        lines.append(f"Different ({why or _reason(draft)}):")
+        lines.append(f"Different ({why or _reason(converter)}):")
         lines += [f"  {f.name}: {f.here} here, {f.saved} in GCS" for f in different if f.why == why]
-    return lines + draft.notes + [f"Left out: {what}." for what in draft.left_out]
+    return lines + converter.notes + [f"Left out: {what}." for what in converter.left_out]
 
 
 def points(who: Profile) -> list[str]:

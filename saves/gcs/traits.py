@@ -7,11 +7,11 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from rules.character.sheet import Trait
+from rules.amounts import ONE, ZERO
 from rules.names import family_of, key, listed
-from rules.points import ONE, ZERO
+from rules.sheet.sheet import Trait
 from saves.gcs.attributes import FRIGHT, Attributes
-from saves.gcs.draft import Draft, qualified, remarks, title, unused
+from saves.gcs.converter import Converter, qualified, remarks, title, unused
 from saves.gcs.entries import plain_name
 from saves.gcs.features import Feature, criterion, levels_of, names_skill
 from saves.gcs.node import Node, enabled, walk
@@ -39,37 +39,41 @@ def trait_costs(rows: list[Node]) -> Iterator[tuple[Node, Decimal]]:
             yield from ((leaf, cost if full else Decimal(ceil(cost / 5))) for leaf, cost in group)
 
 
-def convert_traits(draft: Draft, attributes: Attributes) -> None:
-    costs = {row.where: cost for row, cost in trait_costs(draft.file.rows("traits", "advantages"))}
+def convert_traits(converter: Converter, attributes: Attributes) -> None:
+    costs = {
+        row.where: cost for row, cost in trait_costs(converter.file.rows("traits", "advantages"))
+    }
     owned = defaultdict(list)
-    for feature in draft.features:
+    for feature in converter.features:
         owned[feature.owner.where].append(feature)
     traits: dict[str, Trait] = {}
-    for row in (*draft.traits, *draft.gear, *draft.skills, *draft.spells):
-        effects = [(t, f) for f in owned[row.where] for t in _targets(draft, attributes, f)]
+    for row in (*converter.traits, *converter.gear, *converter.skills, *converter.spells):
+        effects = [(t, f) for f in owned[row.where] for t in _targets(converter, attributes, f)]
         bought = row.where in costs and (costs[row.where] or title(row) != "Natural Attacks")
         if bought or effects:
             # Gear that gives a bonus is a trait at no cost, which `set` can take away.
-            trait = _trait(draft, row, costs[row.where]) if bought else Trait(ZERO)
+            trait = _trait(converter, row, costs[row.where]) if bought else Trait(ZERO)
             name = unused(traits, title(row), trait.notes[:40])
-            trait = _with_effects(draft, name, trait, effects)
-            traits[name] = _mastery(draft, name, trait, owned[row.where])
+            trait = _with_effects(converter, name, trait, effects)
+            traits[name] = _mastery(converter, name, trait, owned[row.where])
     if (fright := attributes.scores.get(FRIGHT)) and (levels := fright.row.number("adj")):
         traits[unused(traits, "Fright Check")] = Trait(fright.points, bonuses={"fright": levels})
-    draft.update(traits=traits)
-    off = (row for row in walk(draft.file.rows("traits", "advantages")) if not enabled(row))
-    draft.leave_out("traits that are switched off", map(title, off))
-    reminders = (*draft.of_kind("conditional_modifier"), *draft.of_kind("reaction_bonus"))
-    plain = (f.owner for f in reminders if not _is_general(f) and not _known(draft, title(f.owner)))
-    draft.leave_out("modifiers that depend on the situation, from", map(title, plain))
+    converter.update(traits=traits)
+    off = (row for row in walk(converter.file.rows("traits", "advantages")) if not enabled(row))
+    converter.leave_out("traits that are switched off", map(title, off))
+    reminders = (*converter.of_kind("conditional_modifier"), *converter.of_kind("reaction_bonus"))
+    plain = (
+        f.owner for f in reminders if not _is_general(f) and not _known(converter, title(f.owner))
+    )
+    converter.leave_out("modifiers that depend on the situation, from", map(title, plain))
 
 
-def _known(draft: Draft, name: str) -> bool:
-    usual = draft.book.traits.complete(name, Trait())[1]
+def _known(converter: Converter, name: str) -> bool:
+    usual = converter.book.traits.complete(name, Trait())[1]
     return bool(usual.bonuses or usual.per_level)
 
 
-def _trait(draft: Draft, row: Node, points: Decimal) -> Trait:
+def _trait(converter: Converter, row: Node, points: Decimal) -> Trait:
     levelled = row.flag("can_level") or row.number("levels") or row.number("points_per_level")
     modifiers = (m for m in walk(row.rows("modifiers"), enabled) if not m.container)
     notes = remarks(
@@ -77,7 +81,7 @@ def _trait(draft: Draft, row: Node, points: Decimal) -> Trait:
     )
     control = row.whole("cr") if 3 <= row.whole("cr") <= 18 else None
     trait = Trait(points, int(levels_of(row)) if levelled else None, control, notes=notes)
-    usual = draft.book.traits.complete(title(row), replace(trait, self_control=None))[1]
+    usual = converter.book.traits.complete(title(row), replace(trait, self_control=None))[1]
     tags = {key(tag) for tag in row.tags}
     if control == usual.self_control:
         trait = replace(trait, self_control=None)
@@ -86,42 +90,46 @@ def _trait(draft: Draft, row: Node, points: Decimal) -> Trait:
     # Where disadvantages are worth nothing, the points alone cannot tell one from a free trait.
     if not points and not control and not usual.disadvantage:
         harmful = bool(tags & {"disadvantage", "quirk"})
-        if harmful or not draft.book.settings.disadvantages_refund:
+        if harmful or not converter.book.settings.disadvantages_refund:
             trait = replace(trait, disadvantage=harmful)
     return trait
 
 
-def _targets(draft: Draft, attributes: Attributes, feature: Feature) -> list[str]:
+def _targets(converter: Converter, attributes: Attributes, feature: Feature) -> list[str]:
     """What the feature adds to, in the words of a sheet."""
     row = feature.row
     if feature.kind == "attribute_bonus":
         name = row.text("attribute").lower()
         if name in _DEFENCES or name == FRIGHT:
             return [name.removesuffix("_check")]
-        whole = attributes.targets(name) or list(filter(None, [draft.book.ruleset.attribute(name)]))
+        whole = attributes.targets(name) or list(
+            filter(None, [converter.book.ruleset.attribute(name)])
+        )
         return _LIMITED.get(row.text("limitation"), whole) if name == "st" else whole
     if _is_general(feature):
         return ["reaction"]
     if feature.kind == "spell_bonus":
-        spells = [entry for entry in draft.entries if entry.spell]
+        spells = [entry for entry in converter.entries if entry.spell]
         reached = [entry.name for entry in spells if feature.reaches_spell(entry.row)]
         narrow = row.text("match") in ("college_name", "spell_name")
         return ["spells"] if len(reached) == len(spells) and not narrow else reached
     if feature.kind != "skill_bonus" or feature.selection != "skills_with_name":
         return []
-    return [name for name in _skills(draft, feature) if not draft.book.ruleset.attribute(name)]
+    return [
+        name for name in _skills(converter, feature) if not converter.book.ruleset.attribute(name)
+    ]
 
 
-def _skills(draft: Draft, feature: Feature) -> list[str]:
+def _skills(converter: Converter, feature: Feature) -> list[str]:
     """A name from the catalogue also reaches the skill when it is untrained, or learnt later."""
     row, named = feature.row, []
     family = criterion(row, "name")
     if criterion(row, "tags", "category").open and "(" not in family.qualifier:
-        named = list(filter(None, [plain_name(draft, row)]))
+        named = list(filter(None, [plain_name(converter, row)]))
         if family.compare == "starts_with" and criterion(row, "specialization").open:
-            known = draft.book.catalogue.names.values()
+            known = converter.book.catalogue.names.values()
             named = [name for name in known if "(" not in name and family.accepts(name)]
-    own = (e.name for e in draft.entries if not e.spell and feature.reaches_skill(e.row))
+    own = (e.name for e in converter.entries if not e.spell and feature.reaches_skill(e.row))
     return named + [name for name in own if name not in named and family_of(name)[0] not in named]
 
 
@@ -130,10 +138,10 @@ def _is_general(feature: Feature) -> bool:
 
 
 def _with_effects(
-    draft: Draft, name: str, trait: Trait, effects: list[tuple[str, Feature]]
+    converter: Converter, name: str, trait: Trait, effects: list[tuple[str, Feature]]
 ) -> Trait:
     """The file's bonuses, stated only where they are not what the trait's name already gives."""
-    usual = draft.book.traits.complete(name, trait)[1]
+    usual = converter.book.traits.complete(name, trait)[1]
     flat, each = defaultdict[str, Decimal](Decimal), defaultdict[str, Decimal](Decimal)
     spelled: dict[str, str] = {}
     for target, feature in effects:
@@ -143,7 +151,7 @@ def _with_effects(
         else:
             flat[target] += Decimal(f"{feature.total:.4f}")
     gifted = tuple(
-        target for target, amount in each.items() if amount == ONE and draft.known(target)
+        target for target, amount in each.items() if amount == ONE and converter.known(target)
     )
     talent: tuple[str, ...] = ()
     if len(gifted) >= _TALENT or (gifted and usual.talent):
@@ -157,7 +165,7 @@ def _with_effects(
         given = flat.pop(own, ZERO) + each.get(own, ZERO) * usual.levels
         per_level = each.pop(own, ZERO)
         # GCS has no word for the likes of knockdown, so the file's silence means nothing.
-        spoken = target in (*_DEFENCES, "fright", "spells") or draft.known(target)
+        spoken = target in (*_DEFENCES, "fright", "spells") or converter.known(target)
         if given == known[0] + known[1] * usual.levels or not (spoken or given):
             continue
         lacking += [] if given else [target]
@@ -166,17 +174,17 @@ def _with_effects(
         if per_level != known[1]:
             each[target] = per_level
     if lacking:
-        draft.notes.append(f"{name} adds nothing to {listed(lacking)}, as in the file.")
+        converter.notes.append(f"{name} adds nothing to {listed(lacking)}, as in the file.")
     return replace(trait, bonuses=dict(flat), per_level=dict(each), talent=talent)
 
 
-def _mastery(draft: Draft, name: str, trait: Trait, features: list[Feature]) -> Trait:
+def _mastery(converter: Converter, name: str, trait: Trait, features: list[Feature]) -> Trait:
     """Weapon Master's damage is a rule here, so the file only says which skills it covers."""
-    if WEAPON_MASTER not in draft.book.traits.complete(name, trait)[1].bonuses:
+    if WEAPON_MASTER not in converter.book.traits.complete(name, trait)[1].bonuses:
         return trait
     tests = [f.row for f in features if f.kind == "weapon_bonus" and f.selection.endswith("skill")]
-    skills = (entry for entry in draft.entries if not entry.spell)
+    skills = (entry for entry in converter.entries if not entry.spell)
     if covers := tuple(e.name for e in skills if any(names_skill(t, e.row) for t in tests)):
         return replace(trait, covers=covers)
-    draft.notes.append(f"{name} names no skill in the file, so it adds no damage by training.")
+    converter.notes.append(f"{name} names no skill in the file, so it adds no damage by training.")
     return replace(trait, bonuses=trait.bonuses | {WEAPON_MASTER: ZERO})

@@ -5,13 +5,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.character.profile import Profile
-from rules.character.sheet import Weapon
 from rules.character.weapons import Arm, arm_of, arms
 from rules.dice import read_damage
 from rules.names import family_of, key, listed
+from rules.sheet.sheet import Weapon
 from saves.gcs import damage, entries
 from saves.gcs.attributes import Attributes
-from saves.gcs.draft import Draft, qualified, remarks, title, unused
+from saves.gcs.converter import Converter, qualified, remarks, title, unused
 from saves.gcs.features import summed
 from saves.gcs.node import Node, leading_number
 
@@ -19,12 +19,12 @@ from saves.gcs.node import Node, leading_number
 _MOST_ADDS = 30
 
 
-def convert_weapons(draft: Draft, attributes: Attributes, trusted: bool) -> dict[str, Node]:
+def convert_weapons(converter: Converter, attributes: Attributes, trusted: bool) -> dict[str, Node]:
     """Returns each weapon's row by name. With `trusted`, GCS's saved figures settle any gap."""
-    who, rows, weapons = draft.profile(), dict[str, Node](), []
+    who, rows, weapons = converter.profile(), dict[str, Node](), []
     unarmed = {arm.name: _figures(arm) for arm in arms(who)}
-    natural_last = sorted(draft.traits, key=lambda row: title(row) == "Natural Attacks")
-    for owner in (*draft.gear, *draft.skills, *draft.spells, *natural_last):
+    natural_last = sorted(converter.traits, key=lambda row: title(row) == "Natural Attacks")
+    for owner in (*converter.gear, *converter.skills, *converter.spells, *natural_last):
         shown = [row for row in owner.rows("weapons") if not row.flag("hide")]
         # The first weapon is the usual attack, and GCS lists a person's bite first.
         if title(owner) == "Natural Attacks":
@@ -35,14 +35,14 @@ def convert_weapons(draft: Draft, attributes: Attributes, trusted: bool) -> dict
             if title(owner) == "Natural Attacks" and key(usage):
                 name = usage[:40].strip()
             name = unused(rows, name, row.table("damage").text("type"))
-            weapon = _weapon(draft, attributes, who, owner, row, name)
-            weapon = _as_saved(draft, who, weapon, row) if trusted else weapon
+            weapon = _weapon(converter, attributes, who, owner, row, name)
+            weapon = _as_saved(converter, who, weapon, row) if trusted else weapon
             rows[name] = row
             if _figures(arm_of(who, weapon)) != unarmed.get(name):
                 weapons.append(_shortened(who, weapon))
-    draft.update(weapons=tuple(weapons))
+    converter.update(weapons=tuple(weapons))
     odd = (w.name for w in weapons if not w.damage and rows[w.name].calc.text("damage"))
-    draft.leave_out("damage that Hashmark cannot roll, kept as a note on", odd)
+    converter.leave_out("damage that Hashmark cannot roll, kept as a note on", odd)
     return rows
 
 
@@ -62,7 +62,7 @@ def defence(text: str) -> int | None:
 
 
 def _weapon(
-    draft: Draft, attributes: Attributes, who: Profile, owner: Node, row: Node, name: str
+    converter: Converter, attributes: Attributes, who: Profile, owner: Node, row: Node, name: str
 ) -> Weapon:
     def stat(field: str) -> str:
         return row.calc.text(field) or row.text(field)
@@ -70,9 +70,11 @@ def _weapon(
     def count(text: str) -> int:
         return max(0, min(100_000, leading_number(text)))
 
-    harm, per_die = damage.damage_of(draft, owner, row)
-    skill, defaults = _skills(draft, attributes, who, owner, row)
-    bonuses = (f for f in draft.of_kind("skill_bonus") if damage.reaches(draft, f, owner, row))
+    harm, per_die = damage.damage_of(converter, owner, row)
+    skill, defaults = _skills(converter, attributes, who, owner, row)
+    bonuses = (
+        f for f in converter.of_kind("skill_bonus") if damage.reaches(converter, f, owner, row)
+    )
     ranged, (half, _, most) = _is_ranged(row), stat("range").rpartition("/")
     parry, block = (None if ranged else defence(row.text(field)) for field in ("parry", "block"))
     # An explosion, a follow-up or an affliction is for the GM to apply.
@@ -83,7 +85,7 @@ def _weapon(
         str(harm or ""),
         skill,
         defaults,
-        level=None if skill or defaults or draft.foreign else row.saved_level,
+        level=None if skill or defaults or converter.foreign else row.saved_level,
         bonus=summed(bonuses),
         per_die=per_die,
         min_st=count(stat("strength")),
@@ -102,21 +104,21 @@ def _weapon(
 
 
 def _skills(
-    draft: Draft, attributes: Attributes, who: Profile, owner: Node, row: Node
+    converter: Converter, attributes: Attributes, who: Profile, owner: Node, row: Node
 ) -> tuple[str, dict[str, int]]:
     """Its own skill, and those other ways to use it that this character might need."""
     skills, bases = dict[str, int](), dict[str, int]()
-    for default in entries.defaults_of(draft, row):
+    for default in entries.defaults_of(converter, row):
         kind, modifier = default.text("type").lower(), default.whole("modifier")
         if kind == "skill":
-            for name in entries.skill_names(draft, default):
+            for name in entries.skill_names(converter, default):
                 name = next((known for known in skills if key(known) == key(name)), name)
                 skills[name] = max(modifier, skills.get(name, modifier))
         elif base := attributes.base(kind):
-            if kind == "dx" and not draft.standard:
-                base = who.attribute("RANGED" * _is_ranged(row)) or draft.book.roles.unarmed
+            if kind == "dx" and not converter.standard:
+                base = who.attribute("RANGED" * _is_ranged(row)) or converter.book.roles.unarmed
             bases[base] = max(modifier, bases.get(base, modifier))
-    own = {key(n) for entry in draft.entries for n in (entry.name, family_of(entry.name)[0])}
+    own = {key(n) for entry in converter.entries for n in (entry.name, family_of(entry.name)[0])}
     direct = [name for name, modifier in skills.items() if not modifier]
     main = next((name for name in direct if key(name) in own), "".join(direct[:1]))
     best = max(skills.values(), default=0)
@@ -128,7 +130,7 @@ def _skills(
     return main, {n: add for n, add in others.items() if not who.attribute(n)} | bases
 
 
-def _as_saved(draft: Draft, who: Profile, weapon: Weapon, row: Node) -> Weapon:
+def _as_saved(converter: Converter, who: Profile, weapon: Weapon, row: Node) -> Weapon:
     """Take in the bonuses that only the saved figures show, and say so."""
     changes = []
     arm = arm_of(who, weapon)
@@ -141,20 +143,24 @@ def _as_saved(draft: Draft, who: Profile, weapon: Weapon, row: Node) -> Weapon:
         if saved and score is not None and saved != score:
             weapon = replace(weapon, **{field: getattr(weapon, field) + saved - score})
             changes.append(f"{saved - score:+} {field.title()}")
-    if arm.damage and (harm := damage.saved_damage(row)) and same_muscle(draft, who):
+    if arm.damage and (harm := damage.saved_damage(row)) and same_muscle(converter, who):
         gaps = sorted(range(-_MOST_ADDS, _MOST_ADDS + 1), key=abs)
         dice, written = arm.damage.dice, read_damage(weapon.damage)
-        gap = next((n for n in gaps if damage.as_gcs_shows(draft, dice.plus(n)) == harm.dice), 0)
+        gap = next(
+            (n for n in gaps if damage.as_gcs_shows(converter, dice.plus(n)) == harm.dice), 0
+        )
         if gap and written.muscle:
             weapon = replace(weapon, damage=str(replace(written, dice=written.dice.plus(gap))))
             changes.append(f"{gap:+} damage")
     if changes:
-        draft.notes.append(f"{weapon.name} has {listed(changes, 'and')}, to match what GCS saved.")
+        converter.notes.append(
+            f"{weapon.name} has {listed(changes, 'and')}, to match what GCS saved."
+        )
     return weapon
 
 
-def same_muscle(draft: Draft, who: Profile) -> bool:
-    saved = (draft.file.calc.text("thrust"), draft.file.calc.text("swing"))
+def same_muscle(converter: Converter, who: Profile) -> bool:
+    saved = (converter.file.calc.text("thrust"), converter.file.calc.text("swing"))
     return not all(saved) or saved == tuple(map(str, who.muscle()))
 
 

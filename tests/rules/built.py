@@ -5,20 +5,20 @@ from decimal import Decimal
 import rtoml
 
 from rules.book.rulebook import rulebook
-from rules.character.profile import Profile
+from rules.character.profile import Profile, profile_of
 from rules.character.reading import read_setup, read_sheet
-from rules.log import events as e
+from rules.log import event as e
 from rules.log.fold import fold
 from rules.log.state import State
 from rules.play.answers import Given
-from rules.play.table import Play
+from rules.play.play import Play
 
 
 def built(rules: str, sheet: str = "", campaign: str = "") -> Profile:
     tables = rtoml.loads(campaign)
     setup = read_setup("Test", rules, *map(tables.get, ("settings", "skills", "talents")))
     book = rulebook(setup)
-    return book.profile(read_sheet(book, {"name": "Ada"} | rtoml.loads(sheet)))
+    return profile_of(book, read_sheet(book, {"name": "Ada"} | rtoml.loads(sheet)))
 
 
 def level(who: Profile, name: str) -> int | None:

@@ -3,9 +3,9 @@
 import random
 
 from rules.errors import Refusal
-from rules.log.reel import Reel
+from rules.log.replay import Replay
 from rules.telling.players import players_night
-from rules.telling.session import entry_rows
+from rules.views.entries import entry_rows
 from saves.campaign import Campaign
 
 PCS = ("rook", "zoe")
@@ -21,7 +21,7 @@ def any_line(dice: random.Random, campaign: Campaign) -> str:
     a, b = dice.sample(PEOPLE, 2)
     pc, trait, tail, guard = pick(PCS), pick(TRAITS), pick(TAILS), pick(GUARDS)
     session = pick(history.sessions[-3:] or [1])
-    last = history.night(session).last_number if history.sessions else 1
+    last = history.session_log(session).last_number if history.sessions else 1
     ref = f"{session}.{dice.randint(max(1, last - 12), max(1, last))}"
     part = pick(("", "", "", ".2", ".3"))
     change = pick(("+6", "-5", "=16", "=5", "secret", "public", "hash", "dodge", a, trait))
@@ -63,8 +63,8 @@ def play_night(campaign: Campaign, seed: int, lines: int) -> dict:
                 line = getattr(refusal, "together", "") if dice.random() < 0.5 else ""
         assert not campaign.history.faults
         for character in campaign.state.characters.values():
-            purse = character.purse
-            assert min([purse.free, *purse.tied.values(), *purse.hashes.values()]) >= 0
+            account = character.account
+            assert min([account.free, *account.tied.values(), *account.hashes.values()]) >= 0
     return live
 
 
@@ -73,11 +73,11 @@ def check_replays(campaign: Campaign, live: dict) -> None:
     assert fresh.state == cached.state == campaign.state
     for session in fresh.history.sessions:
         assert cached.history.summary(session) == fresh.history.summary(session)
-        reel = Reel(cached.log, session)
-        for frame in range(len(reel)):
-            ref = reel.ref(frame)
-            assert reel.state(frame) == cached.at(*ref) == live[ref], ref
-        night = fresh.history.night(session)
+        replay = Replay(cached.log, session)
+        for frame in range(len(replay)):
+            ref = replay.ref(frame)
+            assert replay.state(frame) == cached.at(*ref) == live[ref], ref
+        night = fresh.history.session_log(session)
         for place, entry in enumerate(night.entries):
             assert bool(entry_rows(night, place)) == bool(entry.number), entry.line
             told = entry_rows(players_night(night), place, gm=False)

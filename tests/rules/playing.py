@@ -3,7 +3,7 @@
 import pytest
 
 from rules.errors import Refusal
-from rules.log import events as e
+from rules.log import event as e
 from tui.reports.data import character_json
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.log import events as e
-from rules.play.corrections import Entangled
-from rules.telling.session import entry_rows
+from rules.corrections.undoing import Entangled
+from rules.log import event as e
+from rules.views.entries import entry_rows
 from tests.rules.playing import left, loaded, no_dice, of, refused, rolls, run, sheet, shown
 
 
@@ -41,10 +41,10 @@ def test_a_bare_undo_is_of_the_users_own(campaign):
 def test_an_old_undo_mends_what_followed_but_not_what_the_table_saw(campaign):
     run(campaign, *["rook stealth =15"] * 3, "end", "start", "undo 1.2")
     assert (hashes(campaign), shown(campaign, "rook")["cp"]["tied"]) == ({"Stealth": 2}, {})
-    assert campaign.at(1).characters["rook"].purse.tied == {"stealth": 1}
-    assert campaign.at(2, 1).characters["rook"].purse.tied == {"stealth": 1}
-    assert campaign.at(2).characters["rook"].purse.tied == {}
-    assert entry_rows(campaign.history.night(1), 2)[0].note == "undone by 2.2"
+    assert campaign.at(1).characters["rook"].account.tied == {"stealth": 1}
+    assert campaign.at(2, 1).characters["rook"].account.tied == {"stealth": 1}
+    assert campaign.at(2).characters["rook"].account.tied == {}
+    assert entry_rows(campaign.history.session_log(1), 2)[0].note == "undone by 2.2"
     run(campaign, "end", "start", "undo 2.2")
     assert shown(campaign, "rook")["cp"]["tied"] == {"Stealth": 1}
 
@@ -203,7 +203,7 @@ def test_a_reroll_logs_every_roll_and_counts_one(campaign, words, kept, dropped)
     assert of(receipt, e.Rolled)[0].total == kept
     assert [roll.total for roll in of(receipt, e.Discarded)] == dropped
     assert hashes(campaign) == ({} if kept <= 12 else {"Stealth": 1})
-    night = campaign.history.tonight
+    night = campaign.history.latest
     rows = [row for place in range(len(night.entries)) for row in entry_rows(night, place)]
     assert sum(row.what == "not kept" for row in rows) == len(dropped)
 
@@ -232,7 +232,7 @@ def test_an_award_that_comes_back_keeps_to_the_limit(table):
     campaign = table()
     run(campaign, "disad rook 2", "undo", "disad rook 2")
     assert "more than 2" in refused(campaign, "undo 2")
-    assert run(campaign, "undo 2 force").state.characters["rook"].purse.free == 4
+    assert run(campaign, "undo 2 force").state.characters["rook"].account.free == 4
 
 
 def test_the_ledger_names_the_level_that_a_purchase_now_gives(table):

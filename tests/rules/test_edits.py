@@ -1,8 +1,8 @@
 """An edit of a sheet or of the settings applies from then on, and never to the past."""
 
-from rules.log import events as e
+from rules.log import event as e
 from rules.telling.narration import sentences
-from rules.telling.session import entry_rows
+from rules.views.entries import entry_rows
 from saves.campaign import Campaign
 from tests.rules.playing import edit, left, rolls, run, sheet, shown, target
 from tui.reports.data import state_json
@@ -10,7 +10,7 @@ from tui.reports.data import state_json
 
 def first_night(campaign):
     fresh = Campaign.open(campaign.folder, cache=False)
-    night = fresh.history.night(1)
+    night = fresh.history.session_log(1)
     told = [sentences(entry_rows(night, place)) for place in range(len(night.entries))]
     return told, state_json(fresh.at(1))
 
@@ -38,7 +38,7 @@ def test_an_edit_shows_at_once_is_logged_without_a_number_and_outlasts_an_undo(t
     edit(campaign, "characters/rook.toml", "Stealth = 2", "Stealth = 6")
     assert shown(campaign, "rook")["skills"]["Stealth"] == {"points": 8, "level": 14}
     assert campaign.do("rook stealth").entry.number == 3
-    logged = campaign.history.tonight.entries[-2]
+    logged = campaign.history.latest.entries[-2]
     assert (logged.number, type(logged.events[0])) == (0, e.SheetRead)
     assert target(campaign, "undo", "undo", "rook stealth") == 13
 

@@ -6,7 +6,7 @@ import pytest
 from rules.character import budget
 from rules.character.weapons import arms
 from rules.errors import Refusal
-from rules.play import spending
+from rules.points import spending
 from rules.systems.escargo import scale
 from tests.rules.built import built, level, seated
 

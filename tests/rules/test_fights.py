@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.log import events as e
+from rules.log import event as e
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
 

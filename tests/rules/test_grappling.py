@@ -6,8 +6,9 @@ from itertools import product
 
 import pytest
 
-from rules.log import events as e
-from rules.play import grapple, standing
+from rules.grappling import grapple
+from rules.log import event as e
+from rules.play import status
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
 
@@ -59,7 +60,7 @@ def test_a_grab(pair, sst, lst, die, control, state):
 def test_training(pair, skill, words, control, maximum):
     campaign = pair("[skills]", skill, ST=15, bo={"ST": 15})
     assert run(campaign, f"grab ada bo {words} nodef =9 =3,4").state.control("ada", "bo") == control
-    assert standing.control_maximum(campaign.state, "ada") == maximum
+    assert status.control_maximum(campaign.state, "ada") == maximum
 
 
 def test_the_best_skill_or_the_untrained_level(pair):

@@ -6,12 +6,13 @@ import pytest
 
 from rules.book.rulebook import rulebook
 from rules.character import budget
+from rules.character.profile import profile_of
 from rules.character.reading import read_setup, read_sheet
 from rules.character.weapons import arms
-from rules.log.events import FORMAT, PoolChanged, SetupRead, SheetRead
+from rules.log.event import FORMAT, PoolChanged, SetupRead, SheetRead
 from rules.log.fold import fold
 from rules.log.state import State
-from rules.play import standing
+from rules.play import status
 from rules.strength import basic_lift, thrust_and_swing
 
 SETUP = read_setup("Test", "gurps4e")
@@ -20,7 +21,7 @@ BOOK = rulebook(SETUP)
 
 def person(attributes=None, **tables):
     data = {"name": "Tess", "attributes": attributes or {}} | tables
-    return BOOK.profile(read_sheet(BOOK, data))
+    return profile_of(BOOK, read_sheet(BOOK, data))
 
 
 def level(who, name):
@@ -72,8 +73,8 @@ def test_broadsword(dx, points, wanted):
     ("points", "steps"), [(1, 0), (2, 1), (3, 1), (4, 2), (7, 2), (8, 3), (20, 6)]
 )
 def test_the_ladder(difficulty, start, points, steps):
-    who = person(skills={"Knack": {"points": points, "base": "DX", "difficulty": difficulty}})
-    assert (level(who, "Knack"), who.training("Knack")) == (start + steps, start + steps - 10)
+    who = person(skills={"Ability": {"points": points, "base": "DX", "difficulty": difficulty}})
+    assert (level(who, "Ability"), who.training("Ability")) == (start + steps, start + steps - 10)
 
 
 @pytest.mark.parametrize(("points", "wanted"), [(2, None), (3, 7), (6, 8), (12, 9), (24, 10)])
@@ -164,7 +165,7 @@ def test_encumbrance(encumbrance, lost, move, dodge):
     who = person({"DX": 12, "HT": 12}, encumbrance=encumbrance)
     events = [SetupRead(FORMAT, SETUP), SheetRead("tess", who.sheet)]
     state = fold(State(), [*events, *(PoolChanged("tess", pool, -9) for pool in lost)])
-    assert (standing.move(state, "tess"), who.dodge) == (move, dodge)
+    assert (status.move(state, "tess"), who.dodge) == (move, dodge)
 
 
 def test_weapon_skill_parry_and_block():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.log import events as e
-from rules.play import magic
+from rules.log import event as e
+from rules.magic import casting
 from tests.rules.playing import left, of, refused, rolls, run, sheet, shown, target
 
 
@@ -35,8 +35,8 @@ def test_what_a_cast_costs(table, kind, words, paid):
 
 def test_cost_and_time_by_skill():
     levels = (9, 10, 14, 15, 19, 20, 25)
-    assert [magic.reduced_cost(3, level, False) for level in levels] == [3, 3, 3, 2, 2, 1, 0]
-    assert [magic.casting_time(8, level) for level in levels] == [16, 8, 8, 8, 8, 4, 2]
+    assert [casting.reduced_cost(3, level, False) for level in levels] == [3, 3, 3, 2, 2, 1, 0]
+    assert [casting.casting_time(8, level) for level in levels] == [16, 8, 8, 8, 8, 4, 2]
 
 
 @pytest.mark.parametrize(

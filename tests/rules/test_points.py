@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.telling.ledger import every_line
+from rules.points.ledger import every_line
 from saves.health import sheet_warnings
 from tests.rules.playing import edit, refused, run, sheet, shown
 
@@ -116,9 +116,9 @@ def test_editing_what_was_carried_moves_only_the_difference(table):
     campaign = table(ada=sheet("Ada", CARRIED))
     run(campaign, "spend ada stealth 2")
     edit(campaign, "characters/ada.toml", "free = 3", "free = 5")
-    assert run(campaign, "note logged").state.characters["ada"].purse.free == 3
+    assert run(campaign, "note logged").state.characters["ada"].account.free == 3
     edit(campaign, "characters/ada.toml", "free = 5", "free = 0")
-    assert run(campaign, "note logged").state.characters["ada"].purse.free == 0
+    assert run(campaign, "note logged").state.characters["ada"].account.free == 0
     assert campaign.history.faults == []
 
 
@@ -132,4 +132,4 @@ def test_lowering_what_was_carried_and_putting_it_back_makes_nothing(table, was,
     campaign.do("note logged")
     assert any("short of what has been used" in told for told in sheet_warnings(campaign))
     edit(campaign, "characters/ada.toml", lowered, was)
-    assert campaign.do("note logged").state.characters["ada"].purse == before.purse
+    assert campaign.do("note logged").state.characters["ada"].account == before.account

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.commands import language
-from rules.commands.verbs import VERBS
+from rules import interpreter
 from rules.errors import Refusal
+from rules.language.verbs import VERBS
 from rules.play.answers import Question
 from saves.campaign import Campaign
 from tests.rules.nights import PEOPLE, TRAITS, check_replays, play_night
@@ -42,7 +42,7 @@ def test_any_line_gives_a_result_or_a_refusal(table, lines):
         campaign.roller = roller
         for question in QUESTIONS:
             with suppress(Refusal):
-                language.reply(line, question)
+                interpreter.reply(line, question)
         try:
             assert campaign.do(line).text
         except Refusal:

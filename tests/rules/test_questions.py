@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.commands import language
+from rules import interpreter
 from rules.errors import Refusal
-from rules.log import events as e
+from rules.log import event as e
 from rules.play.answers import Given, Question
 from tests.rules.playing import loaded, no_dice, npc, of, run, sheet
 
@@ -16,7 +16,7 @@ def asked(campaign, line, answers=None) -> Question:
 
 
 def answered(question: Question, text: str) -> dict:
-    return question.answers | {question.step: language.reply(text, question)}
+    return question.answers | {question.step: interpreter.reply(text, question)}
 
 
 def converse(campaign, line, *replies):
@@ -83,16 +83,16 @@ def test_replies_at_the_defence(table, replies, defence):
     campaign, answers = table(), {}
     for text in replies:
         answers = answered(asked(campaign, "grab thug rook =9", answers), text)
-    receipt = campaign.perform(language.command("grab thug rook =9"), "", answers=answers)
+    receipt = campaign.perform(interpreter.command("grab thug rook =9"), "", answers=answers)
     assert [(r.trait, r.target, r.total) for r in of(receipt, e.Rolled)[1:]] == defence
 
 
 def test_a_command_is_no_reply_and_a_slip_is_no_command(table):
     question = asked(table(), "grab thug rook")
-    assert [language.reply(line, question) for line in ("rook dx", "n", "undo 3")] == [None] * 3
+    assert [interpreter.reply(line, question) for line in ("rook dx", "n", "undo 3")] == [None] * 3
     for slip in ("1o", "10 11", "9 quickly", "/", "=x"):
         with pytest.raises(Refusal):
-            language.reply(slip, question)
+            interpreter.reply(slip, question)
 
 
 def test_an_impossible_reply_commits_nothing(table):
@@ -153,7 +153,7 @@ def test_a_preview_never_rolls_or_commits(table, line, told):
     before = run(campaign, "rook stealth =15", "hold thug rook 7").state
     campaign.roller = no_dice
     assert told in campaign.preview(line).text
-    assert (campaign.state, campaign.history.tonight.last_number) == (before, 2)
+    assert (campaign.state, campaign.history.latest.last_number) == (before, 2)
 
 
 def test_a_preview_tells_a_mistake_from_an_unfinished_line(table):

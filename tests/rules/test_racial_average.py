@@ -4,11 +4,12 @@ from fractions import Fraction
 import pytest
 
 from rules.character import budget
-from rules.character.weapons import skill_knack
+from rules.character.weapons import skill_ability
 from rules.errors import Refusal
-from rules.log import events as e
-from rules.play import rulings, spending
+from rules.log import event as e
 from rules.play.answers import Answer
+from rules.points import learning, spending
+from rules.rulings import rulings
 from tests.rules.built import built, level, seated, typed
 
 EIGHTH = Decimal("0.125")
@@ -28,14 +29,14 @@ def ada(sheet="", settings=""):
 
 def use(play, name, *dice):
     play = typed(play, *dice)
-    play.book.system.after_success(play, "ada", play.profile("ada").skill(name))
+    learning.after_success(play, "ada", play.profile("ada").skill(name))
     return play
 
 
 def study(play, hours, way, die=10):
     play = typed(play, die)
     skill = play.profile("ada").skill("Chemistry")
-    play.book.system.study(play, "ada", skill, Decimal(hours), way)
+    learning.study(play, "ada", skill, Decimal(hours), way)
     return play
 
 
@@ -54,7 +55,7 @@ def points(play, name):
 def test_each_rung_costs_what_the_table_says_and_not_an_eighth_less(base, difficulty):
     def at(cost):
         line = f'{{ points = "{cost}", base = "{base}", difficulty = "{difficulty}" }}'
-        return level(ada(f"attributes.{base} = 15\nskills.Knack = {line}"), "Knack")
+        return level(ada(f"attributes.{base} = 15\nskills.Ability = {line}"), "Ability")
 
     for steps, cost in enumerate(map(Fraction, LADDERS[base, difficulty].split()), -3):
         assert at(cost) == STARTS[difficulty] + steps
@@ -93,7 +94,7 @@ def test_a_default_from_a_skill_needs_half_a_point():
 
 def test_rolling_on_another_base_uses_that_average():
     who = ada("attributes = { DX = 14, IQ = 13 }\nracial_average.IQ = 8\nskills.Stealth = 2")
-    assert skill_knack(who, who.skill("Stealth"), "IQ").level == 8
+    assert skill_ability(who, who.skill("Stealth"), "IQ").level == 8
 
 
 def test_the_cost_table_stays_when_the_base_is_off():
@@ -112,8 +113,8 @@ def test_the_study_table(way, earned):
                 study(seated(ada()), hours, way)
         else:
             play = study(seated(ada()), hours, way)
-            assert points(play, "Chemistry") == play["ada"].purse.earned == Fraction(share)
-            assert play["ada"].purse.total == 0
+            assert points(play, "Chemistry") == play["ada"].account.earned == Fraction(share)
+            assert play["ada"].account.total == 0
 
 
 @pytest.mark.parametrize(
@@ -158,14 +159,14 @@ def test_a_roll_takes_the_dice_of_its_learning_test(table):
 def test_learning_may_be_declined():
     play = typed(seated(ada()))
     play.answers["learn:ada:stealth"] = Answer(choice="no")
-    play.book.system.after_success(play, "ada", play.profile("ada").skill("Stealth"))
+    learning.after_success(play, "ada", play.profile("ada").skill("Stealth"))
     assert not play.events
 
 
 @pytest.mark.parametrize("dice", [(11,), (10, 10)])
 def test_a_failed_purchase_loses_nothing_and_blocks_that_skill_until_the_award(dice):
     play = spend(seated(ada("skills.Merchant = 2"), 10), "Merchant", *dice)
-    assert (play["ada"].purse.free, points(play, "Merchant")) == (10, 2)
+    assert (play["ada"].account.free, points(play, "Merchant")) == (10, 2)
     with pytest.raises(Refusal, match="Merchant failed its test"):
         spend(play, "Merchant", 10, 11)
     play = spend(play, "Chemistry", 10, 11)
@@ -199,7 +200,7 @@ def test_each_way_of_learning_can_be_off():
         ("Driving Aptitude", 3, "Driving (Automobile)", "Shiphandling (Ship)"),
         ("Great Communicator", 3, "Teaching", "Merchant"),
         ("Military Genius", 3, "Tactics", "Soldier"),
-        ("Seat of the Pants", 3, "Piloting (Helicopter)", "Piloting (Glider)"),
+        ("Fighter of the Pants", 3, "Piloting (Helicopter)", "Piloting (Glider)"),
         ("Salty Dog", 4, "Seamanship", "Tactics"),
         ("Soldier's Spirit", 5, "Soldier", "Strategy"),
         ("Craftsman", 6, "Carpentry", "Chemistry"),

@@ -5,13 +5,13 @@ import re
 import pytest
 
 from rules.telling.players import players_night, visible_conditions
-from rules.telling.session import entry_rows
+from rules.views.entries import entry_rows
 from tests.rules.playing import run
 
 
 def heard(campaign, lines: str) -> list:
     run(campaign, *lines.split("; "))
-    night = players_night(campaign.history.tonight)
+    night = players_night(campaign.history.latest)
     return [row for place in range(len(night.entries)) for row in entry_rows(night, place, False)]
 
 
@@ -106,7 +106,7 @@ def test_a_secret_hash_is_not_counted_aloud_until_the_session_ends(table):
 def test_a_secret_hash_in_downtime_stays_hidden(table):
     campaign = table()
     run(campaign, "rook per secret =15", "end", "rook will secret =18")
-    assert players_night(campaign.history.tonight).state.characters["rook"].purse.hashes == {
+    assert players_night(campaign.history.latest).state.characters["rook"].account.hashes == {
         "PER": 1
     }
 

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from rules import success, tables
-from rules.log import events as e
+from rules.log import event as e
 from tests.rules.playing import of, refused, rolls, run, shown, target
 
 SUMS = [sum(faces) for faces in product(range(1, 7), repeat=3)]

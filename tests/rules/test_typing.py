@@ -4,7 +4,7 @@ import pytest
 
 from rules.dice import read_damage
 from rules.errors import Refusal
-from rules.log import events as e
+from rules.log import event as e
 from tests.rules.playing import of, refused, rolls, run, sheet, target
 
 
@@ -166,7 +166,7 @@ def test_attributes_go_by_their_full_names_and_senses_by_perception(table):
     campaign = table(ada=sheet("Ada", '[traits]\n"Acute Hearing" = { level = 2 }', PER=12, DX=13))
     lines = ("ada perception", "ada dexterity", "ada vision-3", "party hearing")
     assert [target(campaign, f"{line} nohash") for line in lines] == [12, 13, 9, 14]
-    assert campaign.do("ada hearing =16").state.characters["ada"].purse.hashes == {"PER": 1}
+    assert campaign.do("ada hearing =16").state.characters["ada"].account.hashes == {"PER": 1}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.commands.verbs import VERBS
+from rules.language.verbs import VERBS
 from tests.rules.playing import refused, run, sheet, shown
 
 # Lines are parted by `;`, and it is the last that counts.

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rules.dice import read_dice
-from rules.log import events as e
+from rules.log import event as e
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
 

@@ -3,12 +3,15 @@ from decimal import Decimal
 import pytest
 
 from rules.character import budget
-from rules.character.weapons import skill_knack
+from rules.character.weapons import skill_ability
 from rules.errors import Refusal
-from rules.log import events as e
-from rules.play import defence, rolls, rulings, spending
+from rules.fights import defence
+from rules.log import event as e
 from rules.play.answers import Given
-from rules.play.rolls import Attempt
+from rules.points import spending
+from rules.rolls import rolls
+from rules.rolls.rolls import Attempt
+from rules.rulings import rulings
 from tests.rules.built import built, level, seated
 
 EXAMPLE = {
@@ -24,7 +27,7 @@ def ada(levels=(), more="", campaign=""):
 
 
 def target(who, name):
-    return skill_knack(who, who.skill(name)).level
+    return skill_ability(who, who.skill(name)).level
 
 
 def remark(who, name):
@@ -202,8 +205,8 @@ def test_dodge_is_the_only_defence_and_spells_stay_on_three_dice():
     who = ada(EXAMPLE, "[spells]\nDaze = 4")
     state = seated(who).state
     assert [len(defence.checks(state, "ada", kind)) for kind in rolls.DEFENCES] == [1, 0, 0]
-    knack = skill_knack(who, who.skill("spell:daze"))
-    assert (knack.level, knack.die) == (10, "3d")
+    ability = skill_ability(who, who.skill("spell:daze"))
+    assert (ability.level, ability.die) == (10, "3d")
 
 
 def test_a_mixed_contest_is_refused():

@@ -36,9 +36,9 @@ def played(table):
 @pytest.mark.parametrize("cache", [True, False])
 def test_corrections_reach_across_sessions(played, cache):
     campaign = Campaign.open(played.folder, cache)
-    rook, zoe = (campaign.state.characters[who].purse for who in ("rook", "zoe"))
+    rook, zoe = (campaign.state.characters[who].account for who in ("rook", "zoe"))
     assert (rook.free, rook.tied, rook.hashes, zoe.free) == (4, {}, {"stealth": 2}, 8)
-    rook, zoe = (campaign.at(2).characters[who].purse for who in ("rook", "zoe"))
+    rook, zoe = (campaign.at(2).characters[who].account for who in ("rook", "zoe"))
     assert (rook.free, rook.tied, rook.hashes, zoe.free) == (9, {"stealth": 1}, {}, 2)
 
 
@@ -52,7 +52,7 @@ def test_no_damage_to_the_cache_changes_a_result(played):
         return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
     files = sorted(cache.iterdir())
-    assert {path.suffix for path in files} == {"", ".state", ".summary", ".other"}
+    assert {path.suffix for path in files} == {"", ".live", ".other"}
     for path in files:
         data, other = path.read_bytes(), dice.choice(files).read_bytes()
         for damaged in (b"", data[: len(data) // 2], flipped(data), other):
@@ -68,7 +68,7 @@ def test_a_cache_from_before_a_correction_is_not_believed(played, tmp_path):
     old = shutil.copytree(cache, tmp_path / "old")
     play(played, "undo 1.5", "start")
     shutil.copytree(old, cache, dirs_exist_ok=True)
-    assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 4
+    assert Campaign.open(played.folder).state.characters["zoe"].account.free == 4
 
 
 def test_an_edit_that_keeps_an_old_files_size_and_time_is_seen(played):
@@ -76,7 +76,7 @@ def test_an_edit_that_keeps_an_old_files_size_and_time_is_seen(played):
     was = path.stat()
     path.write_text(path.read_text("utf-8").replace("points = 4\n", "points = 9\n"), "utf-8")
     os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns))
-    assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 13
+    assert Campaign.open(played.folder).state.characters["zoe"].account.free == 13
 
 
 def test_looking_back_at_an_edited_file_neither_hides_the_edit_nor_spoils_the_cache(played):
@@ -86,10 +86,10 @@ def test_looking_back_at_an_edited_file_neither_hides_the_edit_nor_spoils_the_ca
         state.unlink()
     path.write_text(text.replace("points = 4\n", "points = 9\n"), "utf-8")
     campaign.log._open.pop(1, None)
-    campaign.history.night(1)
+    campaign.history.session_log(1)
     assert not list(Private.cache(played.folder).folder.glob("*.state"))
     assert campaign.refresh()
-    assert campaign.state.characters["zoe"].purse.free == 13
+    assert campaign.state.characters["zoe"].account.free == 13
 
 
 def test_the_cache_is_private_and_one_that_is_not_goes_unused(played):
@@ -105,7 +105,7 @@ def test_a_campaign_works_with_nowhere_to_keep_a_cache(played, monkeypatch):
     for kind in ("CACHE", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(played.folder / "campaign.toml"))
     assert hashmark(played.folder, "do", "start", "undo 1.5").status == 0
-    assert Campaign.open(played.folder).state.characters["zoe"].purse.free == 4
+    assert Campaign.open(played.folder).state.characters["zoe"].account.free == 4
 
 
 @pytest.fixture
@@ -137,8 +137,8 @@ def test_a_far_correction_is_folded_once_and_not_by_its_preview(long, read):
         campaign.ask("fix 1.2 +5", {})
     assert any("Stealth" in change and "0" in change for change in asked.value.so_far[1:])
     campaign.ask("fix 1.2 +5", {"confirm": Answer(choice="yes")})
-    assert Campaign.open(long.folder).state.characters["rook"].purse.hashes == {}
-    assert campaign.at(10).characters["rook"].purse.hashes == {"stealth": 1}
+    assert Campaign.open(long.folder).state.characters["rook"].account.hashes == {}
+    assert campaign.at(10).characters["rook"].account.hashes == {"stealth": 1}
     assert read.count("0006.toml") == 1
 
 
@@ -148,8 +148,8 @@ def test_a_past_that_was_corrected_since_is_folded_once(long, read):
     Campaign.open(long.folder).at(10)
     read.clear()
     campaign = Campaign.open(long.folder)
-    assert campaign.at(10).characters["rook"].purse.hashes == {"stealth": 1}
-    assert campaign.state.characters["rook"].purse.hashes == {}
+    assert campaign.at(10).characters["rook"].account.hashes == {"stealth": 1}
+    assert campaign.state.characters["rook"].account.hashes == {}
     assert "0006.toml" not in read
 
 
@@ -158,9 +158,9 @@ def test_a_replay_that_outlasts_an_edit_does_not_spoil_the_cache(long):
     text = path.read_text("utf-8")
     path.write_text(text.replace('hash = "stealth"', 'hash = "climbing"'), "utf-8")
     long.refresh()
-    seen.night(10)
+    seen.session_log(10)
     path.write_text(text, "utf-8")
-    assert Campaign.open(long.folder).state.characters["rook"].purse.hashes == {"stealth": 1}
+    assert Campaign.open(long.folder).state.characters["rook"].account.hashes == {"stealth": 1}
 
 
 def test_opening_and_rolling_do_not_read_the_old_sessions(long, read):

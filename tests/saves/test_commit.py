@@ -11,9 +11,9 @@ from functools import partial
 import pytest
 
 from rules import Refusal
-from rules.character.sheet import Sheet, SkillLine
-from rules.log.events import PoolChanged
+from rules.log.event import PoolChanged
 from rules.play.answers import Question
+from rules.sheet.sheet import Sheet, SkillLine
 from saves import Campaign, create, drafts
 from tests.saves.forking import Child
 from tests.saves.running import contents, logged, play, session_file
@@ -32,7 +32,7 @@ def interrupt(patch, step, fault):
                 fault()
         return call(*arguments, **options)
 
-    from saves.log import write_file
+    from saves.disk import write_file
 
     def writing(*arguments):
         inside.append(True)
@@ -89,7 +89,7 @@ def test_a_failure_at_any_step_is_refused_cleanly_or_has_landed(table, earlier):
             assert contents(campaign.folder) == before, made[:step]
         campaign.do("award party +2")
         for view in (campaign, Campaign.open(campaign.folder)):
-            assert view.state.characters["rook"].purse.free == 2 + (step > landing), made[:step]
+            assert view.state.characters["rook"].account.free == 2 + (step > landing), made[:step]
             assert not view.erased
         assert os.listdir(campaign.folder / "sessions") == ["0001.toml"]
 
@@ -110,7 +110,7 @@ def test_a_kill_at_any_step_leaves_the_entry_whole_or_absent(table, earlier):
         assert child.output.read() == ""
         child.kill()
         campaign.do("note next")
-        assert [pc.purse.free for pc in campaign.state.pcs] == [step > landing] * 2
+        assert [pc.account.free for pc in campaign.state.pcs] == [step > landing] * 2
         assert os.listdir(campaign.folder / "sessions") == ["0001.toml"]
 
 

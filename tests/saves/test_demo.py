@@ -11,8 +11,8 @@ def test_the_sample_is_sound_and_has_something_in_every_pane():
     state = Campaign.open(folder).state
     assert (state.session, state.open, state.fight, len(state.holds)) == (2, False, None, 1)
     assert {state.profile(pc.id).sheet.path for pc in state.pcs} == {"mundane", "supernatural"}
-    assert all(pc.purse.free for pc in state.pcs)
-    assert any(2 in pc.purse.hashes.values() for pc in state.pcs)
+    assert all(pc.account.free for pc in state.pcs)
+    assert any(2 in pc.account.hashes.values() for pc in state.pcs)
 
 
 def test_the_demo_is_kept_between_runs_and_reset_to_the_very_same_state():

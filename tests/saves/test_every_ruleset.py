@@ -9,8 +9,8 @@ import pytest
 from rules.book.ruleset import RULESETS
 from rules.character import budget
 from rules.errors import Refusal
-from rules.log import events as e
-from rules.play import spending
+from rules.log import event as e
+from rules.points import spending
 from saves.campaign import Campaign
 from tests.saves.running import hashmark
 
@@ -64,7 +64,7 @@ def test_a_roll_succeeds_at_its_target_and_fails_above_it(night, rules):
     target = STEALTH[rules][2]
     made, missed = (rolled(night.do(f"ada stealth -1 ={n}"))[0] for n in (target - 1, target))
     assert (made.target, made.outcome, missed.outcome) == (target - 1, "success", "failure")
-    assert night.state.characters["ada"].purse.hashes == (
+    assert night.state.characters["ada"].account.hashes == (
         {"stealth": 1} if rules == "house" else {}
     )
 
@@ -95,14 +95,17 @@ def test_any_one_purchase_can_be_undone(night, rules):
     night.do("award ada 500")
     assert spending.prospect(night.state, "ada", "stealth", "Stealth").cost == price
     first = night.do("spend ada stealth =8 =17").entry
-    assert (stealth(night.state), night.state.characters["ada"].purse.free) == (
+    assert (stealth(night.state), night.state.characters["ada"].account.free) == (
         level + 1,
         500 - price,
     )
     night.do("spend ada wrestling =8 =17")
-    free = night.state.characters["ada"].purse.free
+    free = night.state.characters["ada"].account.free
     night.do(f"undo {first.ref}")
-    assert (stealth(night.state), night.state.characters["ada"].purse.free) == (level, free + price)
+    assert (stealth(night.state), night.state.characters["ada"].account.free) == (
+        level,
+        free + price,
+    )
     night.do("redo")
     assert stealth(night.state) == level + 1
 
@@ -112,7 +115,7 @@ def test_a_fix_judges_the_same_dice_again(night, rules):
     entry = night.do(f"ada stealth ={target + 1}").entry
     fixed = rolled(night.do(f"fix {entry.ref} +1"))[0]
     assert (fixed.total, fixed.target, fixed.outcome) == (target + 1, target + 1, "success")
-    assert not night.state.characters["ada"].purse.hashes
+    assert not night.state.characters["ada"].account.hashes
 
 
 def test_a_ruling_sets_the_level(night):

@@ -10,7 +10,7 @@ import pytest
 
 import rules
 import saves
-from rules.character import sheet
+from rules.sheet import sheet
 from saves import Campaign
 from tests.saves.running import ROOT, hashmark, session_file
 
@@ -45,7 +45,7 @@ def test_the_examples_make_a_campaign_that_gives_the_json_and_the_event_shown(fo
 
 
 def test_every_key_of_a_sheet_and_of_the_json_is_described(folder):
-    parts = ("Sheet", "SkillLine", "Trait", "Weapon", "Armour", "Custom", "Carried")
+    parts = ("Sheet", "SkillLine", "Trait", "Weapon", "Armour", "Custom", "StartingPoints")
     keys = {name for part in parts for name in getattr(sheet, part).__struct_fields__}
     data = json.loads(hashmark(folder, "show", "--json").out)
     keys |= {*data, *data["characters"][0], *data["characters"][0]["derived"]}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.character.sheet import Armour
 from rules.dice import read_dice
+from rules.sheet.sheet import Armour
 from saves.gcs.damage import with_dice_for_adds
 from saves.gcs.features import Criterion
 from saves.gcs.gear import pounds

@@ -16,7 +16,7 @@ from tests.saves.running import hashmark
 BYSTANDER = 'name = "Ann"'
 
 
-class Player:
+class Playback:
     """Brannoch in a campaign, and the GCS file that his player keeps."""
 
     def __init__(self, campaign, path):
@@ -47,7 +47,7 @@ class Player:
 
 @pytest.fixture
 def player(table, tmp_path):
-    found = Player(table("gurps4e", "hashes = true", ann=BYSTANDER), tmp_path / "brannoch.gcs")
+    found = Playback(table("gurps4e", "hashes = true", ann=BYSTANDER), tmp_path / "brannoch.gcs")
     assert found.standing == (16, 104)
     return found
 
@@ -146,11 +146,11 @@ def test_the_file_hashes_and_points_are_untouched_and_it_can_be_undone(player):
     campaign = player.campaign
     campaign.do("brannoch stealth =17")
     sheet = campaign.folder / "characters" / f"{player.id}.toml"
-    text, purse = sheet.read_bytes(), campaign.state.characters[player.id].purse
+    text, account = sheet.read_bytes(), campaign.state.characters[player.id].account
     player.raise_dx()
     player.send()
-    assert (sheet.read_bytes(), campaign.state.characters[player.id].purse) == (text, purse)
-    assert purse.hashes == {"stealth": 1}
+    assert (sheet.read_bytes(), campaign.state.characters[player.id].account) == (text, account)
+    assert account.hashes == {"stealth": 1}
     assert campaign.at(1, 1).profile(player.id).score("DX") == 12
     campaign.do("undo")
     assert player.standing == (16, 104)

@@ -8,11 +8,12 @@ import tomli_w
 
 from rules.book.ruleset import RULESETS
 from rules.character import budget
-from rules.character.build import Build, Gain
+from rules.character.profile import profile_of
 from rules.character.reading import read_sheet, sheet_tables
-from rules.character.sheet import Armour
 from rules.character.weapons import arms
 from rules.errors import Refusal
+from rules.sheet.build import Build, Gain
+from rules.sheet.sheet import Armour
 from tests.saves.gcs.building import FIXTURES, SHARED, Imported, fixture, level_of
 
 VERSIONS = [f"version-{number}" for number in range(2, 6)]
@@ -24,7 +25,7 @@ each_sheet = pytest.mark.parametrize(
 
 def raised(imported, name, levels=2):
     gain = Gain("attribute", name, levels=Decimal(levels))
-    return imported.book.profile(Build(imported.sheet).gaining(gain))
+    return profile_of(imported.book, Build(imported.sheet).gaining(gain))
 
 
 @pytest.mark.parametrize("name", VERSIONS)

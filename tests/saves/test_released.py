@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from rules.book.ruleset import RULESETS
-from rules.log import events as e
+from rules.events import AnyEvent
+from rules.log import event as e
 from saves import Campaign
 from tests.saves.running import contents, hashmark
 
@@ -61,9 +62,9 @@ def test_it_can_be_replayed_corrected_and_played_on(released):
 
 @pytest.mark.parametrize("rules", RULESETS)
 def test_this_format_has_a_campaign_with_every_kind_of_event(rules):
-    log = Campaign.open(RELEASED / f"format-{e.FORMAT}" / rules, cache=False).log
+    log = Campaign.open(RELEASED / "format-1" / rules, cache=False).log
     found = {type(x) for n in log.sessions() for entry in log.entries(n) for x in entry.events}
     # Only the house rules have hashes, and only racial average keeps tallies.
     own = {"house": {e.HashesChanged}, "racial-average": {e.Marked}}
     absent = set().union(*own.values()) - own.get(rules, set())
-    assert set(typing.get_args(e.AnyEvent)) - found == absent
+    assert set(typing.get_args(AnyEvent)) - found == absent

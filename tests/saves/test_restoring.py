@@ -22,7 +22,7 @@ def cut(campaign, *numbers):
 
 
 def free(campaign):
-    return Campaign.open(campaign.folder).state.characters["rook"].purse.free
+    return Campaign.open(campaign.folder).state.characters["rook"].account.free
 
 
 def test_a_stale_save_is_noticed_by_every_subcommand_and_restored(table):

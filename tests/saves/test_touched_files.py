@@ -82,8 +82,8 @@ def test_a_merge_that_kept_both_sides_is_refused_at_the_second(campaign):
 
 @pytest.mark.parametrize("name", [FILES[0], FILES[2]])
 def test_a_newer_format_is_refused_ahead_of_what_else_is_strange_in_it(campaign, name):
-    edit(campaign, name, "format = 1", "novelty = true\nformat = 2")
-    assert refusal(campaign).startswith(f"{name}: is in format 2, from a newer Hashmark")
+    edit(campaign, name, "format = 2", "novelty = true\nformat = 3")
+    assert refusal(campaign).startswith(f"{name}: is in format 3, from a newer Hashmark")
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_an_open_campaign_keeps_its_last_good_state_and_recovers(campaign, name,
         with pytest.raises(Refusal, match=name):
             campaign.poll()
         assert campaign.state is state
-        assert campaign.history.tonight.last_number == 2
+        assert campaign.history.latest.last_number == 2
         assert "Stealth 12" in campaign.preview("rook stealth").text
     path.rmdir() if damage == "unreadable" else path.unlink()
     path.write_bytes(good)

@@ -47,14 +47,14 @@ def write_under_kills(folder, users):
     def writer(user):
         return Child(partial(award_for_ever, folder, f"w{next(names)}"), user)
 
-    seats = [users[seat % len(users)] for seat in range(8)]
-    writers = [writer(user) for user in seats]
+    fighters = [users[seat % len(users)] for seat in range(8)]
+    writers = [writer(user) for user in fighters]
     try:
         for _ in range(40):
             seat = dice.randrange(8)
             confirmed += writers[seat].output.readline().splitlines()
             time.sleep(dice.random() / 50)
-            victim, writers[seat] = writers[seat], writer(seats[seat])
+            victim, writers[seat] = writers[seat], writer(fighters[seat])
             confirmed += victim.kill()
     finally:
         for survivor in writers:
@@ -69,7 +69,7 @@ def write_under_kills(folder, users):
     assert set(confirmed) <= {f"{number} {line}" for number, line in lines.items()}
     assert len(set(lines.values())) == len(lines)
     assert Counter(event["entry"] for event in awards) == dict.fromkeys(range(1, len(lines) + 1), 2)
-    assert [pc.purse.free for pc in campaign.state.pcs] == [len(lines)] * 2
+    assert [pc.account.free for pc in campaign.state.pcs] == [len(lines)] * 2
     assert os.listdir(folder / "sessions") == ["0001.toml"]
     assert health.alarms(campaign) == []
     return {event["by"] for event in awards if "by" in event}
@@ -91,7 +91,7 @@ def test_racing_writers_cannot_spend_a_point_twice(table):
 
     def spend(tell):
         own = Campaign.open(campaign.folder)
-        tell(f"sees {own.state.characters['rook'].purse.free}")
+        tell(f"sees {own.state.characters['rook'].account.free}")
         try:
             own.do("spend rook stealth 1")
             tell("bought")
@@ -113,7 +113,7 @@ def test_racing_writers_cannot_spend_a_point_twice(table):
         holder.kill()
     assert Counter(racer.result()[0] for racer in racers) == {"bought": 3, "refused": 5}
     campaign.refresh()
-    assert campaign.state.characters["rook"].purse.free == 0
+    assert campaign.state.characters["rook"].account.free == 0
     assert campaign.state.profile("rook").sheet.skills["Stealth"].points == 5
 
 

@@ -9,8 +9,8 @@ from textual.theme import Theme
 
 from rules.errors import Refusal
 from saves.campaign import Campaign
-from tui.app.pages.doors import page_for
 from tui.app.pages.page import Page
+from tui.app.pages.routes import page_for
 from tui.app.palette import BACKGROUNDS, palette
 from tui.app.text import hint_lines
 from tui.settings import NOTICEABLE, POLL_SECONDS, Looks

@@ -1,12 +1,12 @@
 """The review at the end of a session: who is paid, and the awards for disadvantages."""
 
+from rules import interpreter
+from rules.amounts import plain, signed
 from rules.character.budget import disadvantages
-from rules.commands import language
-from rules.commands.phrases import typed_name
-from rules.log.events import Ended
-from rules.play.awards import disad_room
-from rules.play.table import Play
-from rules.points import plain, signed
+from rules.language.phrases import typed_name
+from rules.log.event import Ended
+from rules.play.play import Play
+from rules.points.awards import disad_room
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.text import pad
@@ -18,7 +18,7 @@ class Review:
     def __init__(self, campaign: Campaign, line: str) -> None:
         self._campaign = campaign
         trial = Play(campaign.state, campaign.roller, "preview")
-        language.decide(language.command(line), trial)
+        interpreter.decide(interpreter.command(line), trial)
         paid = [who for event in trial.events if isinstance(event, Ended) for who in event.paid]
         self.left_out = {pc.id for pc in campaign.state.pcs} - set(paid)
         self.awards: dict[str, int] = {}
@@ -41,7 +41,7 @@ class Review:
         state = self._campaign.state
         found = [say(f"{'':<18} {'Session':<10} {'Disad award':<13} Disadvantages", "accent")]
         for pc in state.pcs:
-            who, given = pc.id, pc.purse.disad
+            who, given = pc.id, pc.account.disad
             paid = (
                 "left out"
                 if who in self.left_out

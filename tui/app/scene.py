@@ -5,7 +5,7 @@ from functools import cached_property
 
 from rules.log.digest import LedgerLine, ledger
 from rules.log.history import History
-from rules.log.night import Night
+from rules.log.session import SessionLog
 from rules.log.state import State
 
 
@@ -16,7 +16,7 @@ class Scene:
         self,
         state: State,
         history: History,
-        night: Night | None,
+        night: SessionLog | None,
         *,
         upto: int | None = None,
         before: State | None = None,

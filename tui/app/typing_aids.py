@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual import events
 
-from rules.commands.words import Completion
+from rules.language.words import Completion
 
 # Keys closer together than this, in seconds, came in one burst, before a refusal could be read.
 BURST_GAP = 0.15

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
+from rules.amounts import counted
 from rules.errors import Refusal
-from rules.points import counted
 from saves import health, restoring
 from saves.disk import BadFile
 from saves.folder import create

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator
 
 from rules.errors import Refusal
-from rules.log.events import Ref
-from rules.log.night import Night
+from rules.log.event import Ref
+from rules.log.session import SessionLog
 from rules.telling.narration import sentences
 from rules.telling.players import players_night
-from rules.telling.session import entry_rows
+from rules.views.entries import entry_rows
 from saves.campaign import Campaign
 from saves.health import alarms
 from tui.cli.common import complain, say
@@ -24,7 +24,7 @@ _LAST_ENTRIES = 5
 def converse(campaign: Campaign) -> None:
     say("\n".join([*table_text(campaign.state), *alarms(campaign), ""]))
     # One may have landed unseen as a connection dropped, and must not be typed twice.
-    if night := campaign.history.tonight:
+    if night := campaign.history.latest:
         for entry in [entry for entry in night.entries if entry.number][-_LAST_ENTRIES:]:
             say(f"{entry.ref} {entry.by}: {entry.line}")
     say("This terminal cannot show the panes, so type one command a line. Ctrl+D quits.")
@@ -38,7 +38,7 @@ def converse(campaign: Campaign) -> None:
             complain(str(refusal))
 
 
-def _news(night: Night, told: dict[Ref, tuple[object, str]]) -> Iterator[str]:
+def _news(night: SessionLog, told: dict[Ref, tuple[object, str]]) -> Iterator[str]:
     """What players have not yet been told of a session, or were told and no longer stands."""
     night = players_night(night)
     for place, entry in enumerate(night.entries):
@@ -60,7 +60,7 @@ def follow(campaign: Campaign) -> None:
         try:
             for session in (n for n in campaign.history.sessions if changed and n >= first):
                 first = session
-                for line in _news(campaign.history.night(session), told):
+                for line in _news(campaign.history.session_log(session), told):
                     say(line)
             if select.select([sys.stdin], [], [], POLL_SECONDS)[0] and not os.read(0, 4096):
                 return

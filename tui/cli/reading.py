@@ -2,11 +2,11 @@
 
 import click
 
-from rules.commands.language import who_is
+from rules.interpreter import who_is
 from rules.log.edits import with_edits
 from rules.log.history import require_session
-from rules.log.night import Night
-from rules.telling.ledger import every_line
+from rules.log.session import SessionLog
+from rules.points.ledger import every_line
 from saves.campaign import Campaign
 from saves.health import sheet_warnings
 from tui.cli.common import Moment, complain, pass_campaign, say, say_json
@@ -39,12 +39,12 @@ def show(
         say("\n".join(sheet_text(state, only) if only else table_text(state)))
 
 
-def chosen_night(campaign: Campaign, session: int | None) -> Night:
+def chosen_night(campaign: Campaign, session: int | None) -> SessionLog:
     """A session with every correction; the latest, if none is named."""
     sessions = campaign.history.sessions
     number = session if session is not None else campaign.state.session or 1
     require_session(sessions, number)
-    return campaign.history.night(number)
+    return campaign.history.session_log(number)
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 
 from rules.errors import Refusal
 from rules.log.history import seen_at
-from rules.log.reel import Reel
+from rules.log.replay import Replay
 from saves.campaign import NoCampaign
 from tui.cli import lines
 from tui.cli.common import (
@@ -73,7 +73,7 @@ def replay(at: tuple[int, int | None] | None) -> None:
     session, entry = at or (sessions[-1] if sessions else 1, None)
     seen_at(campaign.log, session, entry)
     if not _has_screen():
-        say("\n".join(session_text(Reel(campaign.log, session), entry)))
+        say("\n".join(session_text(Replay(campaign.log, session), entry)))
         return
     from tui.app.launch import launch
 

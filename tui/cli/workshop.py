@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rules.commands import phrases
-from rules.commands.words import Words
 from rules.errors import Refusal
+from rules.language import phrases
+from rules.language.words import Words
 from rules.workshop import compare as comparing
 from rules.workshop.calculators import USAGES, calculate
 from tui.cli.common import pass_campaign, say, say_json

@@ -4,8 +4,8 @@ from math import log
 from textwrap import wrap
 from typing import Any
 
+from rules.amounts import plain
 from rules.book.ruleset import RULESETS
-from rules.points import plain
 from rules.success import percent
 from rules.workshop.compare import Cell, Comparison, Step
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from rules.amounts import plain
 from rules.character import budget
 from rules.character.profile import Profile
-from rules.log.events import Rolled
+from rules.fights import defence
+from rules.log.event import Rolled
 from rules.log.state import State
-from rules.play import defence, standing
-from rules.points import plain
+from rules.play import status
 from saves.campaign import Receipt
 
 
@@ -48,10 +49,10 @@ def _skills(who: Profile, spells: bool) -> dict[str, Any]:
 
 def character_json(state: State, who: str) -> dict[str, Any]:
     character, profile = state.characters[who], state.profile(who)
-    purse, allowed = character.purse, budget.budget(profile)
+    account, allowed = character.account, budget.budget(profile)
     thrust, swing = profile.muscle()
     scores = [n for n, row in profile.attributes.items() if not row.pool and not row.derived]
-    pools = {name: standing.pool(state, who, name) for name in profile.pools}
+    pools = {name: status.pool(state, who, name) for name in profile.pools}
     return {
         "id": who,
         "name": character.name,
@@ -60,14 +61,14 @@ def character_json(state: State, who: str) -> dict[str, Any]:
         "attributes": {name: plain(profile.exact(name)) for name in scores},
         "derived": {
             "speed": plain(profile.exact("SPEED")),
-            "move": standing.move(state, who),
+            "move": status.move(state, who),
             "dodge": defence.dodge(state, who),
             "thrust": str(thrust),
             "swing": str(swing),
-            "basic_lift": plain(profile.lift(standing.strength(state, who))),
+            "basic_lift": plain(profile.lift(status.strength(state, who))),
         },
         "pools": {name: {"current": left, "max": most} for name, (left, most) in pools.items()},
-        "conditions": standing.conditions(state, who),
+        "conditions": status.conditions(state, who),
         "modifiers": [{"value": row.value, "label": row.label} for row in character.modifiers],
         "traits": {
             name: {"points": plain(trait.points or 0), "level": trait.level}
@@ -75,22 +76,22 @@ def character_json(state: State, who: str) -> dict[str, Any]:
         },
         "skills": _skills(profile, spells=False),
         "spells": _skills(profile, spells=True),
-        "hashes": {purse.names[what]: count for what, count in purse.hashes.items()},
+        "hashes": {account.names[what]: count for what, count in account.hashes.items()},
         "cp": {
-            "free": plain(purse.free),
-            "tied": {purse.names[what]: plain(points) for what, points in purse.tied.items()},
+            "free": plain(account.free),
+            "tied": {account.names[what]: plain(points) for what, points in account.tied.items()},
         },
         "build": {
             "spent": plain(budget.spent(profile)),
             "budget": None if allowed is None else plain(allowed),
-            "earned": plain(purse.earned),
+            "earned": plain(account.earned),
         },
     }
 
 
 def state_json(state: State, only: str = "") -> dict[str, Any]:
     fight = state.fight
-    order = [seat.who for seat in fight.seats] if fight else []
+    order = [fighter.who for fighter in fight.fighters] if fight else []
     return {
         "session": state.session,
         "title": state.title,

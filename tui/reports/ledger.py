@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from rules.amounts import ZERO, plain, signed
 from rules.log.digest import LedgerLine
 from rules.names import printable
-from rules.points import ZERO, plain, signed
-from rules.telling.ledger import described
+from rules.points.ledger import described
 
 COLUMNS = (
     "session", "entry", "id", "name", "kind", "trait", "reason", "gained", "spent", "free", "tied",

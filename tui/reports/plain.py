@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.log.reel import Reel
+from rules.fights import defence
+from rules.log.replay import Replay
 from rules.log.state import State
-from rules.play import defence, standing
+from rules.play import status
 from rules.telling.narration import narrate, sentences
 from tui.reports.sheet import sheet_lines, summary
 
@@ -32,7 +33,7 @@ def table_text(state: State) -> Iterator[str]:
         yield f"  Dodge {defence.dodge(state, who)}  {first}"
         yield from (f"  {line}" for line in rest)
     for hold in state.holds:
-        grip = standing.held(state, hold.victim)
+        grip = status.held(state, hold.victim)
         names = f"{state.name(hold.holder)} holds {state.name(hold.victim)}"
         yield f"\n{names} with {hold.control} control ({grip.name if grip else 'no penalty'})"
 
@@ -43,16 +44,16 @@ def sheet_text(state: State, who: str) -> Iterator[str]:
         yield f"\n{line.text}" if line.heading else f"  {line.text}  {line.working}".rstrip()
 
 
-def session_text(reel: Reel, upto: int | None = None) -> Iterator[str]:
+def session_text(replay: Replay, upto: int | None = None) -> Iterator[str]:
     """Each entry as it was told at the table, marked if the session went on to correct it."""
-    frames = [n for n in range(len(reel)) if upto is None or reel.ref(n).entry <= upto]
+    frames = [n for n in range(len(replay)) if upto is None or replay.ref(n).entry <= upto]
     if not frames:
         return
-    final = reel.night(frames[-1])
-    yield ", ".join(heading(reel.state(frames[-1])))
+    final = replay.session_log(frames[-1])
+    yield ", ".join(heading(replay.state(frames[-1])))
     for frame in frames:
-        entry = reel.entries[reel.places[frame]]
-        verdict, told = final.verdict(entry), narrate(entry.events, reel.before(frame))
+        entry = replay.entries[replay.places[frame]]
+        verdict, told = final.verdict(entry), narrate(entry.events, replay.before(frame))
         mark = f" [fixed by {verdict.fix.ref}]" if verdict.fix else ""
         mark = f" [undone by {verdict.undone_by}]" if verdict.undone_by else mark
         yield f"{entry.ref} {' '.join(sentences(told))}{mark}"

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rules.log import events as e
+from rules.amounts import counted, plain, signed
+from rules.log import event as e
 from rules.log.digest import ledger
 from rules.log.fold import fold
-from rules.log.night import Night
+from rules.log.session import SessionLog
 from rules.log.state import DEAD, MORTAL, UNCONSCIOUS
 from rules.names import listed, printable
-from rules.points import counted, plain, signed
-from rules.telling.ledger import described, progress
-from rules.telling.narration import is_secret, narrate, public, sentences
+from rules.points.ledger import described, progress
+from rules.telling.narration import narrate, sentences
 from rules.telling.players import players_night
+from rules.telling.secrets import is_secret, public
 
 _FALLEN = (DEAD, MORTAL, UNCONSCIOUS)
 # Whatever could begin markup, a link, a mention or, at the start of an item, another block.
@@ -28,7 +29,7 @@ def literal(text: str) -> str:
     return _MARKUP.sub(lambda found: f"\\{found[0]}", printable(text).strip())
 
 
-def _notable(night: Night, gm: bool) -> Iterator[str]:
+def _notable(night: SessionLog, gm: bool) -> Iterator[str]:
     for place, entry in enumerate(night.entries):
         events = night.effect(entry)
         visible = events if gm else public(events)
@@ -44,7 +45,7 @@ def _notable(night: Night, gm: bool) -> Iterator[str]:
                 yield " ".join(sentences(narrate([event], before, gm)))
 
 
-def _fights(night: Night) -> Iterator[str]:
+def _fights(night: SessionLog) -> Iterator[str]:
     fallen: dict[str, str] = {}
     for place, entry in enumerate(night.entries):
         state, after = night.states[place], night.states[place + 1]
@@ -55,27 +56,27 @@ def _fights(night: Night) -> Iterator[str]:
         last = place == len(night.entries) - 1
         fight = state.fight if not after.fight else after.fight if last else None
         if fight:
-            names = listed((state.name(seat.who) for seat in fight.seats), "and", 20)
+            names = listed((state.name(fighter.who) for fighter in fight.fighters), "and", 20)
             down = [f"{after.name(who)} {how}" for who, how in fallen.items() if how]
             told = f"{names}: {counted(fight.round, 'round')}{', still going' * bool(after.fight)}."
             yield f"{told} Down: {', '.join(down)}." if down else told
             fallen = {}
 
 
-def _points(night: Night) -> Iterator[str]:
+def _points(night: SessionLog) -> Iterator[str]:
     lines, state = list(ledger(night)), night.state
     # Downtime logs the edits made since the night, and they are no part of it.
     played = next((past for past in reversed(night.states) if past.open), state)
     there = {*played.characters, *(line.who for line in lines if line.kind != "carried")}
     state = replace(state, setup=played.setup)
     for pc in (pc for pc in state.pcs if pc.id in there):
-        standing = ", ".join([f"{plain(pc.purse.free)} free CP", *progress(state, pc.id)])
+        standing = ", ".join([f"{plain(pc.account.free)} free CP", *progress(state, pc.id)])
         yield f"- **{literal(pc.name)}**: {literal(standing)}"
         for line in (line for line in lines if line.who == pc.id):
             yield f"  - {signed(line.points)} CP, {literal(described(line))}"
 
 
-def recap(night: Night, gm: bool = False) -> Iterator[str]:
+def recap(night: SessionLog, gm: bool = False) -> Iterator[str]:
     night = night if gm else players_night(night)
     state = night.state
     title = f": {literal(state.title)}" if state.title and state.session == night.session else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.commands.language import reference
+from rules.interpreter import reference
 
 CONVENTIONS = (
     ("mara guns", "Names ignore case, accents and brackets, and each word may be cut short."),

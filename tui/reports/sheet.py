@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from rules.amounts import counted, plain
 from rules.character import budget
-from rules.character.profile import Profile
+from rules.character.profile import Profile, profile_of
 from rules.character.weapons import arms
+from rules.fights import defence
 from rules.log.state import State
-from rules.play import defence, standing
-from rules.points import counted, plain
-from rules.telling.ledger import progress
+from rules.play import status
+from rules.points.ledger import progress
 
 
 class SheetLine(Struct, frozen=True):
@@ -60,7 +61,7 @@ def _weapons(who: Profile) -> Iterator[SheetLine]:
         facts += [f"Acc {weapon.accuracy}" * bool(weapon.accuracy)]
         facts += [f"range {weapon.half_damage}/{weapon.max_range}" * bool(weapon.max_range)]
         facts += [f"RoF {weapon.rate_of_fire}" * bool(weapon.rate_of_fire)]
-        source = f"{arm.knack.name} {arm.knack.level}" if arm.knack else "cannot be used"
+        source = f"{arm.ability.name} {arm.ability.level}" if arm.ability else "cannot be used"
         source = " ".join([source, *(f"{add:+} {why}" for add, why in arm.to_hit)])
         told = f"{', '.join(filter(None, facts))}; {weapon.damage}; {source}".strip("; ")
         yield _row(arm.name, "-" if arm.level is None else arm.level, told)
@@ -88,11 +89,11 @@ def _combat(state: State, who: Profile, whose: str) -> Iterator[SheetLine]:
             )
             yield _row(kind.title(), check.target, working, kind)
     thrust, swing = who.muscle()
-    strength = standing.strength(state, whose)
-    yield _row("Move now", standing.move(state, whose))
+    strength = status.strength(state, whose)
+    yield _row("Move now", status.move(state, whose))
     yield _row("Thrust, swing", f"{thrust}, {swing}", f"SST {who.score('SST')}")
     yield _row("Basic Lift", plain(who.lift(strength)), f"pounds, from LST {strength}")
-    most = standing.control_maximum(state, whose)
+    most = status.control_maximum(state, whose)
     yield _row(
         "Control Maximum",
         most,
@@ -104,16 +105,16 @@ def _combat(state: State, who: Profile, whose: str) -> Iterator[SheetLine]:
 
 def summary(state: State, whose: str) -> list[str]:
     character, who = state.characters[whose], state.profile(whose)
-    pools = (f"{n} {'/'.join(map(str, standing.pool(state, whose, n)))}" for n in who.pools)
+    pools = (f"{n} {'/'.join(map(str, status.pool(state, whose, n)))}" for n in who.pools)
     lasting = (f"{row.value:+} {row.label}" for row in character.modifiers)
-    lines = ["  ".join([*pools, *standing.conditions(state, whose), *lasting])]
+    lines = ["  ".join([*pools, *status.conditions(state, whose), *lasting])]
     if (allowed := budget.budget(who)) is not None:
-        purse, path = character.purse, f"{who.path} path, " if who.path else ""
+        account, path = character.account, f"{who.path} path, " if who.path else ""
         spent = f"{plain(budget.spent(who))} points spent of {plain(allowed)}"
-        lines.append(f"{path}{spent} and {plain(purse.earned)} earned")
-        lines.append(", ".join([f"{plain(purse.free)} free CP", *progress(state, whose)]))
+        lines.append(f"{path}{spent} and {plain(account.earned)} earned")
+        lines.append(", ".join([f"{plain(account.free)} free CP", *progress(state, whose)]))
         lines += [
-            f"Warning: {told}" for told in budget.warnings(state.book.profile(who.build.joined))
+            f"Warning: {told}" for told in budget.warnings(profile_of(state.book, who.build.joined))
         ]
     return [*lines, *filter(None, [who.sheet.notes])]
 

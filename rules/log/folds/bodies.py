@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.log import events as e
+from rules.log import event as e
 from rules.log.folds.common import (
     Folds,
     involved,

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from rules.log.state import Character, Purse, State
+from rules.log.state import Account, Character, State
 
 # For each kind of event, the function that takes a state and such an event to the next state.
 Folds = dict[type, Callable[[State, Any], State]]
@@ -39,13 +39,13 @@ def everyone(state: State, change: Callable[[Character], Character]) -> State:
     return replace(state, characters={who: change(c) for who, c in state.characters.items()})
 
 
-def paid(state: State, who: str, new: Purse, **changes: Any) -> State:
-    old = one(state, who).purse
+def paid(state: State, who: str, new: Account, **changes: Any) -> State:
+    old = one(state, who).account
     if new.free != old.free or new.tied != old.tied:
         if new.free < 0 or any(points < 0 for points in new.tied.values()):
             raise Contradiction(f"spends points that {state.name(who)} would not have")
         state = replace(state, payments=state.payments + 1)
-    return changed(state, who, purse=new, **changes)
+    return changed(state, who, account=new, **changes)
 
 
 def disengaged(character: Character) -> Character:

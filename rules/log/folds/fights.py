@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.character.build import Build
-from rules.log import events as e
+from rules.log import event as e
 from rules.log.folds.common import (
     Contradiction,
     Folds,
@@ -14,7 +13,8 @@ from rules.log.folds.common import (
     one,
     steadied,
 )
-from rules.log.state import Character, Fight, Seat, State
+from rules.log.state import Character, Fight, Fighter, State
+from rules.sheet.build import Build
 
 
 def _spawned(state: State, event: e.Spawned) -> State:
@@ -56,10 +56,10 @@ def _fight_ended(state: State, event: e.FightEnded) -> State:
 def _joined(state: State, event: e.Joined) -> State:
     if state.fight is None:
         return state  # joining is a side effect of an entry that stands without the fight
-    seats = [seat for seat in state.fight.seats if seat.who != event.who]
-    seats.append(Seat(event.who, event.speed, event.dx, event.tiebreak))
-    seats.sort(key=lambda seat: (-seat.speed, -seat.dx, -seat.tiebreak, seat.who))
-    return replace(involved(state, event.who), fight=replace(state.fight, seats=tuple(seats)))
+    fighters = [fighter for fighter in state.fight.fighters if fighter.who != event.who]
+    fighters.append(Fighter(event.who, event.speed, event.dx, event.tiebreak))
+    fighters.sort(key=lambda fighter: (-fighter.speed, -fighter.dx, -fighter.tiebreak, fighter.who))
+    return replace(involved(state, event.who), fight=replace(state.fight, fighters=tuple(fighters)))
 
 
 def _turn(state: State, event: e.TurnBegan) -> State:

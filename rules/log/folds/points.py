@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from rules.log import events as e
-from rules.log import purse
+from rules.amounts import ZERO
+from rules.log import account
+from rules.log import event as e
 from rules.log.folds.common import (
     Folds,
     changed,
@@ -12,7 +13,6 @@ from rules.log.folds.common import (
     paid,
 )
 from rules.log.state import State
-from rules.points import ZERO
 
 
 def _per_point(state: State) -> int:
@@ -25,20 +25,20 @@ def _rolled(state: State, event: e.Rolled) -> State:
         state = involved(state, event.against)
     if event.hash:
         name = event.hash_name or event.trait
-        hashed = purse.hashed(character.purse, event.hash, name, 1, _per_point(state))
+        hashed = account.hashed(character.account, event.hash, name, 1, _per_point(state))
         return paid(state, event.who, hashed)
     # A secret roll must not put its NPC on a roster that players may see.
     return state if character.presence == "in" or event.secret else involved(state, event.who)
 
 
 def _hashes(state: State, event: e.HashesChanged) -> State:
-    old = one(state, event.who).purse
-    new = purse.hashed(old, event.hash, event.hash_name, event.amount, _per_point(state))
+    old = one(state, event.who).account
+    new = account.hashed(old, event.hash, event.hash_name, event.amount, _per_point(state))
     return paid(state, event.who, new)
 
 
 def _awarded(state: State, event: e.Awarded) -> State:
-    new = purse.awarded(one(state, event.who).purse, event.points, event.to, event.to_name)
+    new = account.awarded(one(state, event.who).account, event.points, event.to, event.to_name)
     if event.disad:
         new = replace(new, disad=new.disad + event.points)
     return paid(state, event.who, new)
@@ -46,7 +46,7 @@ def _awarded(state: State, event: e.Awarded) -> State:
 
 def _bought(state: State, event: e.Bought) -> State:
     character = one(state, event.who)
-    new = purse.spent(character.purse, event.gain.id, event.cost)
+    new = account.spent(character.account, event.gain.id, event.cost)
     return paid(state, event.who, new, build=character.build.gaining(event.gain, event.cost))
 
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rules.character.build import Build
-from rules.log import events as e
-from rules.log import purse
+from rules.amounts import ZERO
+from rules.log import account
+from rules.log import event as e
 from rules.log.folds.common import (
     Contradiction,
     Folds,
@@ -15,7 +15,7 @@ from rules.log.folds.common import (
     steadied,
 )
 from rules.log.state import Character, State
-from rules.points import ZERO
+from rules.sheet.build import Build
 
 
 def _setup(state: State, event: e.SetupRead) -> State:
@@ -37,7 +37,7 @@ def _sheet(state: State, event: e.SheetRead) -> State:
         new = replace(old, build=replace(old.build, joined=sheet), presence=presence, origin="file")
     state = replace(state, characters=state.characters | {event.who: new})
     was = old.build.joined if old else None
-    return paid(state, event.who, purse.carried(new.purse, was, sheet))
+    return paid(state, event.who, account.carried(new.account, was, sheet))
 
 
 def _started(state: State, event: e.Started) -> State:
@@ -51,7 +51,7 @@ def _started(state: State, event: e.Started) -> State:
     for who, character in state.characters.items():
         character = character if state.fight else disengaged(character)
         if character.pc:
-            characters[who] = replace(character, purse=replace(character.purse, disad=ZERO))
+            characters[who] = replace(character, account=replace(character.account, disad=ZERO))
         elif who not in leaving:
             characters[who] = character
         elif character.origin != "spawned":
@@ -72,7 +72,7 @@ def _ended(state: State, event: e.Ended) -> State:
     for who in event.paid:
         character = one(state, who)
         marks = {mark: n for mark, n in character.marks.items() if not mark.startswith("award:")}
-        state = paid(state, who, purse.awarded(character.purse, event.points), marks=marks)
+        state = paid(state, who, account.awarded(character.account, event.points), marks=marks)
     state = replace(state, open=False)
     return state if state.fight else everyone(state, steadied)
 

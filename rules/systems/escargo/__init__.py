@@ -5,21 +5,20 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from rules import limits
+from rules.amounts import ONE, ZERO, counted, plain
 from rules.book.catalogue import Skill
-from rules.book.rulebook import Rulebook
 from rules.book.settings import Settings
-from rules.character.build import Gain
-from rules.character.profile import Profile
-from rules.character.sheet import Difficulty, Sheet, SkillFacts
+from rules.book.system import Level, Offer
+from rules.character.profile import Profile, profile_of
 from rules.errors import BadValue, Refusal
 from rules.names import key
-from rules.points import ONE, ZERO, counted, plain
+from rules.sheet.build import Gain
+from rules.sheet.sheet import Difficulty, SkillFacts
 from rules.systems import basic
 from rules.systems.escargo import checks, scale
 from rules.systems.escargo.chains import Chains
 from rules.systems.escargo.kinship import EASE, Kinship, Mentions, mentions, takes_part
 from rules.systems.escargo.terms import Terms
-from rules.systems.system import Level, Offer
 
 _UNTRAINED = -5
 _EIDETIC, _MEMORY = "eidetic-memory", "memory"
@@ -124,7 +123,7 @@ class System(basic.System):
 
     def _head_start(self, who: Profile, skill: Skill) -> Decimal:
         """The default that a skill was bought up from on the starting sheet. It never moves."""
-        first = who.book.profile(who.build.joined)
+        first = profile_of(who.book, who.build.joined)
         if "credits" not in first.memo:
             credits: dict[str, Decimal] = {}
             self._chains(first, credits)
@@ -186,8 +185,8 @@ class System(basic.System):
 
     # Checks, and what the sheet and the log need
 
-    def check_catalogue(self, book: Rulebook) -> None:
-        kin = Kinship(book.profile(Sheet("")), {})
+    def check_catalogue(self, anyone: Profile) -> None:
+        book, kin = anyone.book, Kinship(anyone, {})
         for skill in filter(None, map(book.catalogue.find, book.setup.skills)):
             if fault := checks.fault(kin, skill):
                 raise BadValue(("skills",), fault)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rules.book.catalogue import Skill
+from rules.book.system import PHYSICAL
 from rules.character.profile import Profile
 from rules.errors import Refusal
 from rules.names import family_of, key
 from rules.systems.escargo import scale
 from rules.systems.escargo.terms import Terms, is_weapon, terms_of, weapon_steps
-from rules.systems.system import PHYSICAL
 
 # A wildcard costs three times what a Very Hard skill does.
 EASE = {"easy": 1, "average": 0, "hard": -1, "very hard": -2, "wildcard": -5}

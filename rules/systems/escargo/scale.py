@@ -20,7 +20,7 @@ def cost(level: int) -> Fraction:
 
 
 def points(level: int) -> Decimal:
-    """The cost as a purse holds it."""
+    """The cost as a account holds it."""
     return Decimal(ceil(cost(max(-_DEAREST, min(level, _DEAREST))) * _FINEST)) / _FINEST
 
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from rules.book.rulebook import rulebook
+from rules.character.profile import profile_of
 from rules.character.reading import read_setup
 from rules.character.weapons import arms
 from saves.gcs.convert import convert
@@ -67,7 +68,7 @@ class Imported:
         raw = data if isinstance(data, bytes) else json.dumps(data).encode()
         self.conversion = convert(self.book, raw, "From File", npc)
         self.sheet, self.written = self.conversion.sheet, self.conversion.written
-        self.who = self.book.profile(self.sheet)
+        self.who = profile_of(self.book, self.sheet)
         self.report = "\n".join(self.conversion.lines)
         self.differences = [figure for figure in self.conversion.figures if not figure.agrees]
 

@@ -60,7 +60,7 @@ class GM:
 
     @property
     def log(self):
-        night = self.app.campaign.history.tonight
+        night = self.app.campaign.history.latest
         return [entry.line for entry in night.entries if entry.number] if night else []
 
 

@@ -98,7 +98,7 @@ async def test_impossible_dice_and_typos_leave_the_question_standing(table, seat
             await gm.press("ctrl+u", "escape")
         assert "Wrestling 11" in gm.sees("hint")
         await gm.press("ctrl+c")
-        assert gm.app.page.desk.waiting is None
+        assert gm.app.page.runner.waiting is None
         assert gm.log == []
 
 
@@ -128,7 +128,7 @@ async def test_a_half_answered_exchange_is_offered_on_reopening(table, seated):
         await gm.type("", "4")
         assert gm.app.campaign.state.control("thug", "rook") == 7
     async with seated(Campaign.open(campaign.folder)) as gm:
-        assert gm.app.page.desk.waiting is None
+        assert gm.app.page.runner.waiting is None
 
 
 @pytest.mark.parametrize(("answer", "session"), [("", 2), ("n", 1)])

@@ -120,7 +120,7 @@ async def test_four_pcs_against_six_guards(seated, loaded):
     campaign = Campaign.open(demo_folder())
     async with seated(campaign) as gm:
         await gm.type("start", "away tolliver", "spawn 6 guard", "fight")
-        fighters = [seat.who for seat in campaign.state.fight.seats]
+        fighters = [seat.who for seat in campaign.state.fight.fighters]
         assert len(fighters) == 10
         assert all(f"Guard {n}" in gm.sees("party") for n in range(1, 7))
         assert all(pc.name.split()[0] in gm.sees("party") for pc in campaign.state.pcs)

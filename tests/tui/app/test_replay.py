@@ -17,8 +17,8 @@ def played(table):
 
 
 def at(gm):
-    player = gm.app.page.player
-    return str(player.reel.ref(player.frame))
+    playback = gm.app.page.playback
+    return str(playback.replay.ref(playback.frame))
 
 
 async def test_stepping_shows_the_table_as_it_stood(played, seated):

@@ -17,7 +17,7 @@ def hashmark(folder, *arguments):
 
 
 def entries(folder):
-    night = Campaign.open(folder, cache=False).history.tonight
+    night = Campaign.open(folder, cache=False).history.latest
     return [entry for entry in night.entries if entry.number] if night else []
 
 

@@ -151,7 +151,7 @@ def server(tmp_path_factory, campaign):
 
 
 def lines(campaign):
-    night = Campaign.open(campaign.folder, cache=False).history.tonight
+    night = Campaign.open(campaign.folder, cache=False).history.latest
     return [entry.line for entry in night.entries if entry.number][1:]
 
 

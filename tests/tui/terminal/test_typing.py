@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.log.events import Rolled
+from rules.log.event import Rolled
 from saves.folder import create
 from tests.terminal import (
     BACKSPACE,
@@ -152,9 +152,9 @@ def test_names_are_never_markup_or_control_codes(app, table):
         bob="name = '[/]Bob [red]\\'",
         eve='name = "Eve \\u001b]0;owned\\u0007\\u009b3J"',
     )
-    campaign.do("start [b]Night[/")
+    campaign.do("start [b]SessionLog[/")
     terminal = app(campaign.folder)
-    terminal.wait_for("[b]Night[/", "[/]Bob [red]\\", "Eve")
+    terminal.wait_for("[b]SessionLog[/", "[/]Bob [red]\\", "Eve")
     play(terminal, "contest bob dx =9 vs eve dx =12", "wins by 3")
     for who, name in (("bob", "[/]Bob [red]\\"), ("eve", "0;owned")):
         terminal.send(f"{who} dx")

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 
+from rules.amounts import plain, read_points
 from rules.book.catalogue import Skill
-from rules.character.draft import Draft, usual_damage
-from rules.character.sheet import SkillLine, Trait
-from rules.commands.slips import advice
+from rules.character.builder import SheetBuilder, usual_damage
 from rules.errors import Refusal
+from rules.language.advice import advice
 from rules.names import family_of, key, nearest
-from rules.points import plain, read_points
+from rules.sheet.sheet import SkillLine, Trait
 from tui.app.menu import Item, Menu, Room, prose, searched
 from tui.app.pages.form import FormPage
 from tui.app.text import Line, pad
@@ -45,7 +45,7 @@ def row(name: str, value: object = "", points: Decimal | None = None, note: str 
 
 
 class Additions:
-    def __init__(self, page: FormPage, draft: Draft, save: Callable[[], None]) -> None:
+    def __init__(self, page: FormPage, draft: SheetBuilder, save: Callable[[], None]) -> None:
         self._page, self.draft, self._save = page, draft, save
 
     def buttons(self) -> dict[str, Item]:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from textual import events
 
+from rules.amounts import plain
 from rules.book.catalogue import Skill
 from rules.character import budget
-from rules.character.draft import Draft
-from rules.character.sheet import Path, Sheet, Weapon
+from rules.character.builder import SheetBuilder
 from rules.character.weapons import Arm, arms
 from rules.names import key, tidy
-from rules.points import plain
+from rules.sheet.sheet import Path, Sheet, Weapon
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say
 from tui.app.pages.additions import Additions, row
@@ -23,7 +23,7 @@ class BuilderPage(FormPage):
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         path: Path | None = "mundane" if campaign.book.settings.paths else None
-        self.draft = Draft(campaign.book, Sheet("New character", path=path))
+        self.draft = SheetBuilder(campaign.book, Sheet("New character", path=path))
         self._additions = Additions(self, self.draft, self._save)
         self._removers: dict[object, Callable[[], None]] = {}
         super().__init__("", Menu("Sheet", self._items, self._scores, searches=True))

@@ -7,8 +7,8 @@ from rules.telling.rows import short_name
 from tui.app.menu import Menu
 from tui.app.pages.page import Page
 from tui.app.panes import grapple, ledger, party, rolls
-from tui.app.panes.chores import chores
 from tui.app.panes.sheet import sheet
+from tui.app.panes.table_actions import table_actions
 from tui.app.scene import Scene
 from tui.app.widgets.pane import Pane
 from tui.reports.plain import heading
@@ -31,7 +31,7 @@ class FourPanes(Page):
         self.party = self.pane("party", roster)
         self.rolls = self.pane("rolls", rolls.rolls(self.now, lambda: self.active is self.rolls))
         self.grapple = self.pane("grapple", grapple.holds(self.now))
-        self.ledger = self.pane("ledger", ledger.purses(self.now))
+        self.ledger = self.pane("ledger", ledger.accounts(self.now))
         self.sheet = self.pane("sheet", Menu("Sheet", lambda room: []))
         self._sheet_of = ""
 
@@ -112,7 +112,7 @@ class FourPanes(Page):
         """The rows that the party, the holds and the ledger would like, borders included."""
         state, per_hold = self.scene.state, 2 if self.scene.gm else 1
         choosing = self.scene.live and (self.active is self.party or not state.pcs)
-        party_rows = len(state.roster) + (len(chores(self.now)) if choosing else 0)
+        party_rows = len(state.roster) + (len(table_actions(self.now)) if choosing else 0)
         return party_rows + 2, max(1, per_hold * len(state.holds)) + 2, max(1, len(state.pcs)) + 2
 
     def _usual(self, area: Region) -> dict[Pane, Region]:
@@ -123,8 +123,8 @@ class FourPanes(Page):
         left, right = upper.split_vertical(
             area.width * (63 if self.scene.state.fight else 55) // 100
         )
-        holds, purses = right.split_horizontal(min(hold_rows, max(top // 2, top - ledger_rows)))
-        return {self.party: left, self.grapple: holds, self.ledger: purses, self.rolls: log}
+        holds, accounts = right.split_horizontal(min(hold_rows, max(top // 2, top - ledger_rows)))
+        return {self.party: left, self.grapple: holds, self.ledger: accounts, self.rolls: log}
 
     def _wide(self, area: Region) -> dict[Pane, Region]:
         party_rows, hold_rows, ledger_rows = self._needs()
@@ -132,8 +132,8 @@ class FourPanes(Page):
         roster, below = left.split_horizontal(min(party_rows, area.height * 2 // 3))
         top = max(hold_rows, ledger_rows, area.height // 3)
         upper, log = right.split_horizontal(min(top, area.height // 2))
-        holds, purses = upper.split_vertical(upper.width * 58 // 100)
-        places = {self.party: roster, self.grapple: holds, self.ledger: purses, self.rolls: log}
+        holds, accounts = upper.split_vertical(upper.width * 58 // 100)
+        places = {self.party: roster, self.grapple: holds, self.ledger: accounts, self.rolls: log}
         return places | {self.sheet: below}
 
     def _choose_sheet(self) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from rules.commands.language import Preview
-from rules.commands.words import Completion
-from rules.points import counted
+from rules.amounts import counted
+from rules.interpreter import Preview
+from rules.language.words import Completion
 from rules.telling.rows import short_name
-from tui.app.desk import Choice, Exchange
 from tui.app.menu import Item
 from tui.app.pages.page import HINT_ROWS, Key
 from tui.app.review import Review
+from tui.app.runner import Choice, Exchange
 from tui.app.scene import Scene
 from tui.app.text import Line, fit, hint_lines
 from tui.app.widgets.pane import Pane

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from rules.amounts import counted
 from rules.errors import Refusal
-from rules.points import counted
 from saves.campaign import Campaign
 from saves.disk import blaming
 from saves.importing import files_in, import_file, plan_import

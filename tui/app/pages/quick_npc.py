@@ -1,10 +1,10 @@
 """An NPC from five short answers, each of which has a default."""
 
-from rules.character.draft import Draft, usual_damage
-from rules.character.sheet import Sheet
+from rules.character.builder import SheetBuilder, usual_damage
 from rules.character.weapons import arms
 from rules.errors import Refusal
 from rules.names import key, suggestion, tidy
+from rules.sheet.sheet import Sheet
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say, searched
 from tui.app.pages.additions import DAMAGE_GUIDE, name_and_number, number
@@ -16,7 +16,7 @@ _SCORES = ("ST", "DX", "HT", "PER", "WILL")
 class QuickNpcPage(FormPage):
     def __init__(self, campaign: Campaign, name: str = "") -> None:
         self._campaign = campaign
-        self.draft = Draft(campaign.book, Sheet("NPC", "npc"))
+        self.draft = SheetBuilder(campaign.book, Sheet("NPC", "npc"))
         self._skill = ""
         super().__init__("A quick NPC", Menu("Sheet", self._items))
         if name:

@@ -8,17 +8,17 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.timer import Timer
 
+from rules.amounts import plain
 from rules.errors import Refusal
 from rules.log.history import Archive, History
 from rules.names import listed
-from rules.points import plain
 from rules.telling.changes import changes
-from rules.telling.kinds import KINDS
+from rules.views.kinds import KINDS
 from tui.app.menu import Item, Menu, Room, rank, say
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.hints import cut
 from tui.app.pages.page import Key, ListPage
-from tui.app.player import Player
+from tui.app.playback import Playback
 from tui.app.text import Line, hint_lines, pad
 from tui.app.widgets.timeline import MARKS, Timeline
 
@@ -61,10 +61,10 @@ class ReplayPage(FourPanes):
     def __init__(
         self, archive: Archive, session: int, entry: int | None = None, listed_first: bool = False
     ) -> None:
-        self.player = Player(archive, session)
+        self.playback = Playback(archive, session)
         if entry:
-            self.player.go_to(session, entry)
-        super().__init__(self.player.scene())
+            self.playback.go_to(session, entry)
+        super().__init__(self.playback.scene())
         self.timeline = Timeline(self._seek)
         self.speed = 1.0
         self._listed_first = listed_first
@@ -76,12 +76,12 @@ class ReplayPage(FourPanes):
         yield self.timeline
 
     def changed(self) -> None:
-        self.scene = self.player.scene()
+        self.scene = self.playback.scene()
         super().changed()
 
     def titles(self) -> tuple[str, str, str]:
-        player = self.player
-        where = f"{player.reel.ref(player.frame)} of {player.reel.ref(-1).entry}"
+        playback = self.playback
+        where = f"{playback.replay.ref(playback.frame)} of {playback.replay.ref(-1).entry}"
         motion = f"playing x{self.speed:g}" if self._timer else f"paused x{self.speed:g}"
         caption = self.caption().removeprefix(f"{self.scene.state.book.setup.name} · ")
         return f"REPLAY · {caption}", f" {where} · {motion}", "past"
@@ -114,24 +114,26 @@ class ReplayPage(FourPanes):
 
     def redraw(self) -> None:
         super().redraw()
-        self.timeline.draw(self.player.kinds, self.player.frame)
+        self.timeline.draw(self.playback.kinds, self.playback.frame)
 
     def hints(self, width: int) -> list[Line]:
         if self.message[0] or self._field:
             return hint_lines(
                 *(self.message if self.message[0] else (_GUIDES[self._field], "quiet")), width
             )
-        scene, player = self.scene, self.player
-        told = " ".join(changes(scene.before, scene.state)) if scene.before and player.frame else ""
+        scene, playback = self.scene, self.playback
+        told = (
+            " ".join(changes(scene.before, scene.state)) if scene.before and playback.frame else ""
+        )
         lines = cut(hint_lines(f"* {told}", "points", width) if told else [()], width)
         legend: Line = tuple(
             s for k, m in MARKS.items() for s in ((f" {m[0]}", m[1]), (f" {k} ", "quiet"))
         )
-        only: Line = ((f"  only: {player.filter}", "accent"),) if player.filter else ()
+        only: Line = ((f"  only: {playback.filter}", "accent"),) if playback.filter else ()
         return [*lines, (*legend, *only)][:2]
 
     def _seek(self, frame: int) -> None:
-        self.player.frame = frame
+        self.playback.frame = frame
         self.changed()
         self.host.soon()
 
@@ -144,7 +146,7 @@ class ReplayPage(FourPanes):
         self.host.guarded(lambda: self._step(1))
 
     def _step(self, steps: int) -> None:
-        if not self.player.step(steps):
+        if not self.playback.step(steps):
             self._play(False)
             self.message = f"That is the {'last' if steps > 0 else 'first'} entry.", "note"
         self.changed()
@@ -161,7 +163,7 @@ class ReplayPage(FourPanes):
         if name in _STEPS:
             self._step(_STEPS[name])
         elif name in ("home", "end"):
-            self._seek(0 if name == "home" else len(self.player.reel) - 1)
+            self._seek(0 if name == "home" else len(self.playback.replay) - 1)
         elif name == "space":
             self._play(self._timer is None)
         elif letter and letter in "+=-":
@@ -181,7 +183,7 @@ class ReplayPage(FourPanes):
             self.host.close(2 if self._listed_first and name != "s" else 1)
 
     def _find(self, direction: int) -> None:
-        if not self.player.search(self._sought, direction):
+        if not self.playback.search(self._sought, direction):
             self.message = (
                 f'No {"later" if direction > 0 else "earlier"} entry has "{self._sought}".',
                 "warning",
@@ -196,12 +198,12 @@ class ReplayPage(FourPanes):
         if key.key == "escape":
             return
         if field == "filter":
-            self.player.narrow(text)
+            self.playback.narrow(text)
         elif field == "search" and text:
             self._sought = text
             self._find(1)
         elif found := re.fullmatch(r"(?:(\d{1,7})\.)?(\d{1,7})", text, re.ASCII):
-            self.player.go_to(int(found[1]) if found[1] else None, int(found[2]))
+            self.playback.go_to(int(found[1]) if found[1] else None, int(found[2]))
         elif text:
             raise Refusal(_GUIDES[field])
         self.changed()

@@ -3,9 +3,9 @@
 from collections import Counter
 from decimal import Decimal
 
+from rules.amounts import counted, plain
 from rules.dice import THREE_D
-from rules.points import counted, plain
-from rules.telling.statistics import statistics
+from rules.views.statistics import statistics
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say
 from tui.app.pages.page import Key, ListPage

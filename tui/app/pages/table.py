@@ -3,21 +3,21 @@
 from textual import events
 
 from rules import limits
-from rules.commands.language import Preview, who_is
-from rules.commands.words import Completion
 from rules.errors import Refusal
+from rules.interpreter import Preview, who_is
+from rules.language.words import Completion
 from rules.log.entries import people
 from saves import health, restoring
 from saves.campaign import Campaign
 from saves.locking import may_write
 from tui.app import app_commands
-from tui.app.desk import Desk, Exchange
 from tui.app.menu import Item
 from tui.app.pages import hints
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.page import Key
 from tui.app.panes.sheet import sheet
 from tui.app.review import Review
+from tui.app.runner import Exchange, LineRunner
 from tui.app.scene import Scene
 from tui.app.text import Line, hint_lines
 from tui.app.typing_aids import Completer, Held, Recall
@@ -32,12 +32,12 @@ class TablePage(FourPanes):
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.writable = campaign, may_write(campaign.folder)
         super().__init__(self._scene())
-        self.desk, self.held, self.completer = Desk(campaign), Held(), Completer()
+        self.runner, self.held, self.completer = LineRunner(campaign), Held(), Completer()
         entries = self.scene.night.entries if self.scene.night else []
         self.recall = Recall([x.line for x in entries if x.number and x.by == campaign.user])
         self._reviewing: Review | None = None
         if self.writable:
-            self.desk.greet()
+            self.runner.greet()
         if warnings := health.sheet_warnings(campaign):
             more = f" `hashmark check` lists {len(warnings) - 1} more." * (len(warnings) > 1)
             self.message = f"{warnings[0]}.{more}", "warning"
@@ -46,11 +46,11 @@ class TablePage(FourPanes):
 
     def _scene(self) -> Scene:
         history = self.campaign.history
-        return Scene(self.campaign.state, history, history.tonight, live=self.writable)
+        return Scene(self.campaign.state, history, history.latest, live=self.writable)
 
     def changed(self) -> None:
         self.scene = self._scene()
-        waiting = self.desk.waiting
+        waiting = self.runner.waiting
         if isinstance(waiting, Exchange):
             self.scene.pending = [(f"… {waiting.line}", "accent")]
             self.scene.pending += [(told, "note") for told in waiting.question.so_far]
@@ -67,7 +67,7 @@ class TablePage(FourPanes):
         super().changed()
 
     def tick(self) -> bool:
-        return self.writable and not self.line.value and self.desk.check_idle()
+        return self.writable and not self.line.value and self.runner.check_idle()
 
     # What the page says
 
@@ -80,15 +80,15 @@ class TablePage(FourPanes):
             )
         if self.app.size.width < 80 or self.app.size.height < 24:
             return self.caption(), "needs 80x24", "bar"
-        status = "unfinished" if isinstance(self.desk.waiting, Exchange) else "saved"
+        status = "unfinished" if isinstance(self.runner.waiting, Exchange) else "saved"
         return self.caption(), status if self.writable else "read-only", "bar"
 
     def keys(self) -> list[Key]:
-        return hints.keys(self.desk.waiting, self.active, self.scene.state.fight is not None)
+        return hints.keys(self.runner.waiting, self.active, self.scene.state.fight is not None)
 
     def prompt(self) -> str:
         searching = self.active and self.active.menu.searches
-        return " find: " if searching else " ? " if self.desk.waiting else " > "
+        return " find: " if searching else " ? " if self.runner.waiting else " > "
 
     def preview(self, text: str) -> Preview:
         word = text.strip().partition(" ")[0].lower()
@@ -100,7 +100,7 @@ class TablePage(FourPanes):
         return Preview(found.text, found.refused, found.unfinished, found.rolls, completions)
 
     def hints(self, width: int) -> list[Line]:
-        text, waiting = self.line.value, self.desk.waiting
+        text, waiting = self.line.value, self.runner.waiting
         item = self.active.chosen if self.active and not self._reviewing else None
         nested = self.active is not None and self.active.nested
         if self.message[0] and (self.message[1] == "bad" or not waiting):
@@ -111,7 +111,7 @@ class TablePage(FourPanes):
             return [*lines, (), ()][:3] if nested else hints.cut(lines, width)
         if waiting:
             # A letter or two is more likely an answer than a verb's short form.
-            return hints.of_question(waiting, width, len(text) > 2 and self.desk.is_command(text))
+            return hints.of_question(waiting, width, len(text) > 2 and self.runner.is_command(text))
         if text.strip() and not self.active and not text.lstrip().startswith("#"):
             preview = self.preview(text)
             more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
@@ -129,7 +129,7 @@ class TablePage(FourPanes):
             return
         self.message = ("", "plain")
         name, text = key.key, self.line.value
-        if name in _KEY_COMMANDS or (key.character == "?" and not text and not self.desk.waiting):
+        if name in _KEY_COMMANDS or (key.character == "?" and not text and not self.runner.waiting):
             self._app_command(_KEY_COMMANDS.get(name, "help"), "")
         elif name in ("ctrl+n", "f7"):
             self.run("next", key.time, typed=False)
@@ -143,7 +143,7 @@ class TablePage(FourPanes):
     def _interrupt(self) -> None:
         if self.line.take():
             self.searching()
-        elif self.desk.waiting:
+        elif self.runner.waiting:
             self._app_command("cancel", "")
         else:
             self.message = "Ctrl+Q or `quit` leaves. Everything is saved already.", "note"
@@ -151,7 +151,7 @@ class TablePage(FourPanes):
     def _review_key(self, review: Review, key: events.Key) -> bool:
         item = self.ledger.chosen
         if key.key == "escape":
-            self.desk.cancel()
+            self.runner.cancel()
         elif item and key.key == "space":
             review.toggle(str(item.key))
         elif item and key.character and key.character in "0123456789":
@@ -184,7 +184,7 @@ class TablePage(FourPanes):
     def _line_key(self, key: events.Key) -> None:
         name, text = key.key, self.line.value
         if name == "enter":
-            if text.strip() or self.desk.waiting:
+            if text.strip() or self.runner.waiting:
                 self.run(self.line.take(), key.time)
             else:
                 self._run_all(self.held.lines, key.time)
@@ -214,7 +214,7 @@ class TablePage(FourPanes):
             self.activate(None)
         if item.run and self.run(item.run, 0, typed=False) and not self.message[0]:
             self.message = f"Ran: {item.run}", "quiet"
-        if self.desk.waiting:
+        if self.runner.waiting:
             self.activate(self.active if self._reviewing else None)
         if shopping:
             self.line.set("")
@@ -256,9 +256,9 @@ class TablePage(FourPanes):
         word, _, rest = text.strip().partition(" ")
         if word.startswith("#"):
             return True
-        answering = self.desk.waiting is not None and not self.desk.is_command(text)
+        answering = self.runner.waiting is not None and not self.runner.is_command(text)
         self.recall.add("" if answering else text.strip())
-        self.desk.mend = text
+        self.runner.mend = text
         try:
             if word.lower() in (*app_commands.NAMES, "exit"):
                 self._app_command(word.lower(), rest.strip())
@@ -267,7 +267,7 @@ class TablePage(FourPanes):
         except Refusal as refusal:
             self.message = str(refusal), "bad"
             if typed or not self.line.value:
-                self.line.set(self.desk.mend if typed or self.desk.mend != "next" else "")
+                self.line.set(self.runner.mend if typed or self.runner.mend != "next" else "")
             self.held.begin(time)
             return False
         finally:
@@ -276,17 +276,17 @@ class TablePage(FourPanes):
 
     def _submit(self, text: str, typed: bool) -> None:
         if not typed:
-            self.desk.settle()
-        self.desk.submit(text)
-        if receipt := self.desk.receipt:
+            self.runner.settle()
+        self.runner.submit(text)
+        if receipt := self.runner.receipt:
             self.shown = next(iter(people(receipt.entry.events)), self.shown)
             if receipt.entry.corrects or self.active:
                 self.message = receipt.text, "note"
 
     def _app_command(self, word: str, rest: str) -> None:
         if word == "cancel":
-            self.message = ("Dropped; nothing was logged." if self.desk.waiting else ""), "note"
-            self.desk.cancel()
+            self.message = ("Dropped; nothing was logged." if self.runner.waiting else ""), "note"
+            self.runner.cancel()
         elif word == "drop":
             self.held.lines.clear()
         elif word == "restore":

@@ -14,7 +14,7 @@ from tui.settings import UNAVAILABLE
 
 
 def _scene(campaign: Campaign) -> Scene:
-    tonight = campaign.history.tonight
+    tonight = campaign.history.latest
     night = players_night(tonight) if tonight else None
     state = fold(night.state, edits(night.state, campaign.files)) if night else campaign.state
     return Scene(state, campaign.history, night, gm=False, live=False)

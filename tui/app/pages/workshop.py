@@ -4,8 +4,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.commands.language import who_is
 from rules.errors import Refusal
+from rules.interpreter import who_is
 from rules.workshop.calculators import USAGES, calculate
 from rules.workshop.compare import compare
 from saves.campaign import Campaign

@@ -5,11 +5,12 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
-from rules.commands.phrases import typed_name
+from rules.grappling import grapple
+from rules.grappling.options import Option, options
+from rules.language.phrases import typed_name
 from rules.log.state import Hold, State
-from rules.play import grapple, standing
+from rules.play import status
 from rules.success import percent
-from rules.telling.holds import Option, options
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
@@ -32,7 +33,7 @@ _ROOMY = 10
 def _bar(state: State, who: str, width: int) -> Line:
     """All the control on someone, up to the last threshold. Ticks mark those not yet reached."""
     shares = [row.at for row in state.book.settings.thresholds]
-    reached = Decimal(standing.control_on(state, who)) / standing.control_maximum(state, who)
+    reached = Decimal(status.control_on(state, who)) / status.control_maximum(state, who)
     filled = max(1, min(width, int(reached / shares[-1] * width)))
     ticks = {max(0, int(share / shares[-1] * width) - 1) for share in shares if share > reached}
     empty = "".join("│" if cell in ticks else "░" for cell in range(filled, width))
@@ -42,13 +43,13 @@ def _bar(state: State, who: str, width: int) -> Line:
 def _hold_items(
     scene: Scene, hold: Hold, room: Room, opens: Callable[[], Menu] | None
 ) -> list[Item]:
-    state, grip = scene.state, standing.held(scene.state, hold.victim)
+    state, grip = scene.state, status.held(scene.state, hold.victim)
     names = f"{short_name(state, hold.holder)} holds {short_name(state, hold.victim)}"
     changed = scene.before and scene.before.control(hold.holder, hold.victim) != hold.control
     plight = f"{grip.name} {grip.dx}" if grip else "no penalty"
     if not scene.gm:
         return [Item(apart([(names, "strong")], [(f" {plight}", "warning")], room.width))]
-    amount = f" {hold.control}/{standing.control_maximum(state, hold.holder)}"
+    amount = f" {hold.control}/{status.control_maximum(state, hold.holder)}"
     amount += " ctrl" * (len(names) + len(amount) + 5 <= room.width)
     top = apart([(names, "strong")], [(amount, "plain")], room.width)
     bar = (*_bar(state, hold.victim, max(4, min(40, room.width - 15))), (f" {plight}", "warning"))
@@ -86,12 +87,12 @@ def _hold_menu(now: Now, holder: str, victim: str) -> Menu:
         state = scene.state
         if not (control := state.control(holder, victim)):
             return [say("That hold has ended.", "quiet")]
-        hold, most = Hold(holder, victim, control), standing.control_maximum(state, victim)
+        hold, most = Hold(holder, victim, control), status.control_maximum(state, victim)
         found = [*_hold_items(scene, hold, room, None), *_resolver(scene, hold, room)]
         fill = f"hold {typed_name(holder)} {typed_name(victim)} "
         found += [Item((("Set the hold outright…", "plain"),), fill=fill)] * scene.live
-        total, grip = standing.control_on(state, victim), standing.held(state, victim)
-        holds_most, short = standing.control_maximum(state, holder), partial(short_name, state)
+        total, grip = status.control_on(state, victim), status.held(state, victim)
+        holds_most, short = status.control_maximum(state, holder), partial(short_name, state)
         told = (
             f"`lands` is a hit that is not defended. {short(holder)} can hold {holds_most} at most."
         )

@@ -7,10 +7,10 @@ from itertools import islice
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from rules.commands.phrases import typed_name
+from rules.amounts import plain, signed
+from rules.language.phrases import typed_name
 from rules.log.digest import LedgerLine
-from rules.points import plain, signed
-from rules.telling.ledger import described, progress, prospects
+from rules.points.ledger import described, progress, prospects
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.scene import Now, Scene
@@ -48,23 +48,23 @@ def _unmarked(spans: Iterable[Span]) -> list[Span]:
     return [span for span in spans if span[0].strip() not in ("", "…")]
 
 
-def purses(now: Now) -> Menu:
+def accounts(now: Now) -> Menu:
     def items(room: Room) -> list[Item]:
         scene, found = now(), []
         state = scene.state
         names = {pc.id: short_name(state, pc.id) for pc in state.pcs}
         width = min(10, max(map(cell_len, names.values()), default=0))
         for pc in state.pcs:
-            free = f" {plain(pc.purse.free):>2} free"
+            free = f" {plain(pc.account.free):>2} free"
             parts, left = progress(state, pc.id), room.width - width - len(free)
             line = (
                 (pad(names[pc.id], width), "strong"),
-                (free, "points" if pc.purse.free else "plain"),
+                (free, "points" if pc.account.free else "plain"),
                 *_progress(parts, left),
             )
             old = scene.before.characters.get(pc.id) if scene.before else pc
-            mark = "*" if old is None or old.purse != pc.purse else " "
-            found.append(Item(line, opens=partial(_purse, now, pc.id), key=pc.id, mark=mark))
+            mark = "*" if old is None or old.account != pc.account else " "
+            found.append(Item(line, opens=partial(_account, now, pc.id), key=pc.id, mark=mark))
             # With rows to spare, what did not fit goes underneath.
             shown = len(_unmarked(line[2:]))
             if parts[shown:] and room.height >= 3 * len(state.pcs):
@@ -81,21 +81,21 @@ def purses(now: Now) -> Menu:
     return Menu("CP ledger", items)
 
 
-def _purse(now: Now, who: str) -> Menu:
+def _account(now: Now, who: str) -> Menu:
     def items(room: Room) -> list[Item]:
         scene = now()
         state, typed = scene.state, typed_name(who)
         if who not in state.characters:
             return [say("They are not here at this moment.", "quiet")]
-        purse, profile = state.characters[who].purse, state.profile(who)
+        account, profile = state.characters[who].account, state.profile(who)
         per = state.book.settings.hashes_per_point
-        sums = f"{plain(purse.free)} free, {plain(purse.total - purse.free)} tied"
-        found = prose(f"{sums}; {plain(purse.earned)} earned in all", room, "points")
+        sums = f"{plain(account.free)} free, {plain(account.total - account.free)} tied"
+        found = prose(f"{sums}; {plain(account.earned)} earned in all", room, "points")
         found.append(say(f"{'Next level':<26}      cost  tied hashes", "accent"))
         for next_level in sorted(prospects(state, who), key=lambda row: bool(row.obstacle)):
             what, cost = next_level.id, next_level.cost
-            tied = plain(purse.tied[what]) if what in purse.tied else ""
-            hashes = f"{purse.hashes[what]}/{per}" if what in purse.hashes else ""
+            tied = plain(account.tied[what]) if what in account.tied else ""
+            hashes = f"{account.hashes[what]}/{per}" if what in account.hashes else ""
             price = "" if cost is None else plain(cost)
             skill = None if profile.attribute(what) else profile.skill(what)
             remark = state.book.system.remark(profile, skill) if skill else ""

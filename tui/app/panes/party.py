@@ -5,13 +5,14 @@ from functools import partial
 
 from rich.cells import cell_len
 
+from rules.fights import defence
 from rules.log.state import Character, State
-from rules.play import defence, standing
+from rules.play import status
 from rules.telling.players import visible_conditions
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room
-from tui.app.panes.chores import chores
 from tui.app.panes.sheet import sheet
+from tui.app.panes.table_actions import table_actions
 from tui.app.scene import Now, Scene
 from tui.app.text import Span, pad
 
@@ -22,7 +23,7 @@ _SHORT = {
     "unconscious": "KO",
     "stunned": "stun",
     "mentally stunned": "stun",
-    "reeling": "reel",
+    "reeling": "replay",
     "kneeling": "kneel",
     "crouching": "crouch",
     "crawling": "crawl",
@@ -31,8 +32,8 @@ _SHORT = {
 
 
 def _marks(scene: Scene, who: Character, terse: bool) -> str:
-    state, grip = scene.state, standing.held(scene.state, who.id)
-    found = standing.conditions(state, who.id) if scene.gm else visible_conditions(state, who.id)
+    state, grip = scene.state, status.held(scene.state, who.id)
+    found = status.conditions(state, who.id) if scene.gm else visible_conditions(state, who.id)
     if who.down and terse:
         found = [condition for condition in found if condition in list(_SHORT)[:3]]
     found.sort(key=lambda c: list(_SHORT).index(c) if c in list(_SHORT)[:5] else 5)
@@ -65,7 +66,7 @@ class _Columns:
         state, self.people = scene.state, scene.state.roster
         seen = [who for who in self.people if scene.gm or who.pc]
         self.cells = {
-            who.id: {pool: standing.pool(state, who.id, pool) for pool in _pools(state, who)}
+            who.id: {pool: status.pool(state, who.id, pool) for pool in _pools(state, who)}
             for who in seen
         }
         self.widths: dict[str, int] = {}
@@ -90,7 +91,7 @@ def _pool_cell(pool: tuple[int, int] | None, width: int) -> Span:
     if pool is None:
         return " " * (width + 1), "plain"
     left, most = pool
-    roles = {"awful": left <= 0, "bad": standing.is_low(left, most), "warning": left < most}
+    roles = {"awful": left <= 0, "bad": status.is_low(left, most), "warning": left < most}
     role = next((role for role, holds in roles.items() if holds), "plain")
     return f" {f'{left}/{most}':>{width}}", role
 
@@ -99,7 +100,7 @@ def _changed(scene: Scene, who: Character) -> bool:
     if (before := scene.before) is None:
         return False
     old = before.characters.get(who.id)
-    held = standing.control_on(before, who.id) != standing.control_on(scene.state, who.id)
+    held = status.control_on(before, who.id) != status.control_on(scene.state, who.id)
     same = old and (old.lost, old.conditions, old.posture, old.presence, old.modifiers) == (
         who.lost, who.conditions, who.posture, who.presence, who.modifiers
     )  # fmt: skip
@@ -128,7 +129,7 @@ def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool
             opens = partial(_open, now, who.id, picked) if seen else None
             found.append(Item(line, opens=opens, key=who.id, mark=mark))
         if scene.live and (not state.pcs or is_active()):
-            found += chores(now)
+            found += table_actions(now)
         return found
 
     return Menu("Party", items, heading=lambda room: laid[0].heading())

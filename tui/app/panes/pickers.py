@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
-from rules.commands.phrases import typed_name
+from rules.language.phrases import typed_name
 from rules.log.state import State
 from tui.app.menu import Item, Menu, Room, say, searched
 from tui.app.scene import Now

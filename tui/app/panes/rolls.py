@@ -7,22 +7,22 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from rules.commands.phrases import typed_name
-from rules.log.events import Rolled, Thrown
-from rules.log.night import Night
+from rules.language.phrases import typed_name
+from rules.log.event import Rolled, Thrown
+from rules.log.session import SessionLog
 from rules.telling.narration import sentences
 from rules.telling.rows import Row, packed
-from rules.telling.session import entry_rows
+from rules.views.entries import entry_rows
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
 from tui.app.scene import Now
 from tui.app.text import Line, apart, pad, width_of, wrap
 
 _RESULT, _NOTE = 13, 19
-_TOLD: WeakKeyDictionary[Night, dict[tuple[int, bool], list[Row]]] = WeakKeyDictionary()
+_TOLD: WeakKeyDictionary[SessionLog, dict[tuple[int, bool], list[Row]]] = WeakKeyDictionary()
 
 
-def told(night: Night, place: int, gm: bool = True) -> list[Row]:
+def told(night: SessionLog, place: int, gm: bool = True) -> list[Row]:
     known = _TOLD.setdefault(night, {})
     if (place, gm) not in known:
         known[place, gm] = entry_rows(night, place, gm)
@@ -57,7 +57,7 @@ def _lines(row: Row, width: int) -> list[Line]:
     return [*lines, *(((indent + line, noted),) for line in wrap(row.note, width))]
 
 
-def _entry_items(now: Now, night: Night, place: int, width: int, margin: int) -> list[Item]:
+def _entry_items(now: Now, night: SessionLog, place: int, width: int, margin: int) -> list[Item]:
     scene, entry = now(), night.entries[place]
     marked = scene.before is not None and place == scene.upto - 1
     items: list[Item] = []
@@ -97,7 +97,7 @@ def rolls(now: Now, is_active: Callable[[], bool]) -> Menu:
     return Menu("Rolls", items, tail=True)
 
 
-def _entry_menu(now: Now, night: Night, place: int, roll: int) -> Menu:
+def _entry_menu(now: Now, night: SessionLog, place: int, roll: int) -> Menu:
     entry, verdict = night.entries[place], night.verdict(night.entries[place])
     dice = [event for event in night.effect(entry) if isinstance(event, Rolled | Thrown)]
     ref = f"{entry.ref}.{roll}" if roll and len(dice) > 1 else str(entry.ref)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rich.cells import cell_len
 
 from rules.character.weapons import arms
-from rules.commands.phrases import typed_name
+from rules.language.phrases import typed_name
 from tui.app.menu import Item, Menu, Room, prose, say, searched
 from tui.app.panes import pickers
 from tui.app.scene import Now

@@ -1,0 +1,1 @@
+"""Undoing, fixing and revealing entries, without erasing anything."""

@@ -1,0 +1,1 @@
+"""Who is in a fight, whose turn it is, attacks and defences."""

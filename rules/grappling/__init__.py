@@ -1,0 +1,1 @@
+"""Holds, and the control that is gained, lost and spent in them."""

@@ -1,0 +1,1 @@
+"""Pools, wounds and conditions, and the checks that they call for."""

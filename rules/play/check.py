@@ -1,0 +1,43 @@
+"""A success roll with all its modifiers, ready for its dice."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.character.weapons import Ability
+from rules.log.event import Modifier
+from rules.success import chance, percent
+
+# The label of the modifier for shock, by which a roll is known to have used it up.
+SHOCK = "shock"
+
+
+class Check(Struct, frozen=True):
+    """A success roll that is ready for its dice."""
+
+    who: str
+    ability: Ability
+    modifiers: tuple[Modifier, ...] = ()
+    action: str = ""
+    against: str = ""
+    note: str = ""
+    secret: bool = False
+    # Defences and checks are rolled however low the target is.
+    forced: bool = False
+
+    @property
+    def target(self) -> int:
+        return self.ability.level + sum(modifier.value for modifier in self.modifiers)
+
+    def plus(self, value: int, label: str) -> "Check":
+        if not value:
+            return self
+        return replace(self, modifiers=(*self.modifiers, Modifier(value, label)))
+
+    def working(self, odds: bool = True) -> str:
+        """`Wrestling 13 -4 grappled = 9 (38%)`"""
+        ability = self.ability
+        text = str(ability.level) if not ability.name else f"{ability.name} {ability.level}"
+        text += f" ({self.note})" if self.note else ""
+        if self.modifiers:
+            text += f" {' '.join(map(str, self.modifiers))} = {self.target}"
+        return f"{text} ({percent(chance(self.target, ability.die))})" if odds else text

@@ -1,0 +1,1 @@
+"""Hashes and character points: earning, learning and spending."""

@@ -1,0 +1,1 @@
+"""Plain rolls, party rolls, contests and loose dice."""

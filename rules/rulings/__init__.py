@@ -1,0 +1,1 @@
+"""What the GM changes outright: modifiers, conditions and sheets."""

@@ -1,0 +1,1 @@
+"""The night itself: its start and end, notes, and who is there."""

@@ -1,0 +1,1 @@
+"""A character as plain data: the sheet, what play has added to it, and effects."""

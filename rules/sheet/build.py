@@ -1,0 +1,168 @@
+"""A character's build: the sheet they joined with, and what play has changed since."""
+
+from decimal import Decimal
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.amounts import ZERO
+from rules.limits import Count, Number
+from rules.names import key
+from rules.sheet.sheet import Armour, Custom, Record, Sheet, SkillLine, Trait, Weapon
+
+V = TypeVar("V")
+Section = Literal["attribute", "skill", "spell", "trait"]
+
+
+def id_of(section: Section, name: str) -> str:
+    """One id for anything that hashes or points can go to. A spell may share a skill's name."""
+    if section == "attribute":
+        return key(name).upper()
+    return key(name) if section == "skill" else f"{section}:{key(name)}"
+
+
+class Gain(Record, frozen=True):
+    """What purchases have added to one thing. Gains add up, so any one can be taken back."""
+
+    section: Section
+    name: str
+    points: Decimal = ZERO
+    levels: Decimal = ZERO
+    credit: Decimal = ZERO
+    default_from: str | None = None
+    # For a trait or spell that the sheet lacks: what it is.
+    trait: Trait | None = None
+    spell: SkillLine | None = None
+
+    @property
+    def id(self) -> str:
+        return id_of(self.section, self.name)
+
+
+class Patch(Record, frozen=True):
+    """Parts of a sheet that a ruling or a fresh import has replaced."""
+
+    # Levels above each attribute's base, so that it still follows that base.
+    levels: dict[str, Decimal] = {}
+    custom: dict[str, Custom] = {}
+    skills: dict[str, SkillLine] = {}
+    spells: dict[str, SkillLine] = {}
+    traits: dict[str, Trait] = {}
+    dr: dict[str, Armour] = {}
+    weapons: tuple[Weapon, ...] | None = None
+    encumbrance: Count | None = None
+    budget: Number | None = None
+    # The ids of skills, spells and traits that are gone.
+    dropped: tuple[str, ...] = ()
+
+    def ids(self) -> set[str]:
+        sections: dict[Section, list[str]] = {
+            "attribute": [*self.levels, *self.custom],
+            "skill": [*self.skills],
+            "spell": [*self.spells],
+            "trait": [*self.traits],
+        }
+        named = {id_of(section, name) for section, names in sections.items() for name in names}
+        return named | set(self.dropped)
+
+
+def _overlaid(
+    section: Section, old: dict[str, V], new: dict[str, V], dropped: tuple[str, ...]
+) -> dict[str, V]:
+    rows = {key(name): (name, row) for name, row in (old | new).items()}
+    rows |= {key(name): (name, row) for name, row in new.items()}
+    return {name: row for name, row in rows.values() if id_of(section, name) not in dropped}
+
+
+def _first(*choices: V | None) -> V | None:
+    return next((choice for choice in choices if choice is not None), None)
+
+
+class Build(Struct, frozen=True):
+    joined: Sheet
+    patch: Patch = Patch()
+    gains: dict[str, Gain] = {}
+    # What the changes in play cost, on top of the sheet.
+    spent: Decimal = ZERO
+    # The latest import, against which the next one is compared.
+    imported: Sheet | None = None
+
+    def gaining(self, gain: Gain, cost: Decimal = ZERO) -> "Build":
+        if old := self.gains.get(gain.id):
+            gain = replace(
+                old,
+                points=old.points + gain.points,
+                levels=old.levels + gain.levels,
+                credit=old.credit + gain.credit,
+                default_from=gain.default_from or old.default_from,
+            )
+        return replace(self, gains=self.gains | {gain.id: gain}, spent=self.spent + cost)
+
+    def patched(self, new: Patch, cost: Decimal = ZERO) -> "Build":
+        """A patch gives whole values, so it absorbs the gains in whatever it names."""
+        old, named = self.patch, new.ids()
+        patch = Patch(
+            old.levels | new.levels,
+            old.custom | new.custom,
+            _overlaid("skill", old.skills, new.skills, new.dropped),
+            _overlaid("spell", old.spells, new.spells, new.dropped),
+            _overlaid("trait", old.traits, new.traits, new.dropped),
+            old.dr | new.dr,
+            _first(new.weapons, old.weapons),
+            _first(new.encumbrance, old.encumbrance),
+            _first(new.budget, old.budget),
+            (*(gone for gone in old.dropped if gone not in named), *new.dropped),
+        )
+        gains = {name: gain for name, gain in self.gains.items() if name not in named}
+        return replace(self, patch=patch, gains=gains, spent=self.spent + cost)
+
+    def sheet(self) -> Sheet:
+        """The sheet as it stands now, but for attributes, which need the ruleset."""
+        joined, patch = self.joined, self.patch
+        if not self.gains and patch == Patch():
+            return joined
+        skills = _overlaid("skill", joined.skills, patch.skills, patch.dropped)
+        spells = _overlaid("spell", joined.spells, patch.spells, patch.dropped)
+        traits = _overlaid("trait", joined.traits, patch.traits, patch.dropped)
+        for gain in self.gains.values():
+            if gain.section == "trait":
+                name = _spelling(traits, gain.name)
+                traits[name] = _raised_trait(traits.get(name), gain)
+            elif gain.section != "attribute":
+                lines = skills if gain.section == "skill" else spells
+                name = _spelling(lines, gain.name)
+                lines[name] = _raised_skill(lines.get(name) or gain.spell or SkillLine(), gain)
+        return replace(
+            joined,
+            custom=joined.custom | patch.custom,
+            skills=skills,
+            spells=spells,
+            traits=traits,
+            dr=joined.dr | patch.dr,
+            weapons=_first(patch.weapons, joined.weapons),
+            encumbrance=_first(patch.encumbrance, joined.encumbrance),
+            budget=joined.budget if patch.budget is None else Decimal(patch.budget),
+        )
+
+
+def _spelling(rows: dict[str, V], name: str) -> str:
+    return next((written for written in rows if key(written) == key(name)), name)
+
+
+def _raised_skill(line: SkillLine, gain: Gain) -> SkillLine:
+    return replace(
+        line,
+        points=line.points + gain.points,
+        credit=line.credit + gain.credit,
+        level=(line.level or 0) + int(gain.levels) if gain.levels else line.level,
+        default_from=gain.default_from or line.default_from,
+    )
+
+
+def _raised_trait(trait: Trait | None, gain: Gain) -> Trait:
+    if trait is None:
+        level = int(gain.levels) if gain.levels else None
+        return replace(gain.trait or Trait(), points=gain.points, level=level)
+    level = trait.levels + int(gain.levels) if gain.levels else trait.level
+    return replace(trait, points=(trait.points or ZERO) + gain.points, level=level)

@@ -1,0 +1,167 @@
+"""A character sheet, in the shape that its TOML file has."""
+
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from rules.amounts import ZERO
+from rules.limits import Count, Number, Positive
+from rules.strength import StrengthTable
+
+Difficulty = Literal["easy", "average", "hard", "very hard", "wildcard"]
+Path = Literal["mundane", "supernatural"]
+SpellClass = Literal["regular", "blocking", "information", "other"]
+
+
+class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Data that is written to a file: defaults are left out, and strange keys are refused."""
+
+
+class SkillFacts(Record, frozen=True):
+    """What the catalogue, a campaign or a sheet says of a skill. Each overrides the one before."""
+
+    base: str | None = None
+    difficulty: Difficulty | None = None
+    # From its own base; `false` takes the default away.
+    default: Number | bool | None = None
+    # From other skills or attributes. `Guns` is any specialty, `Guns (*)` the same one.
+    defaults: dict[str, Number] | None = None
+    cost_base: Number | None = None
+    groups: tuple[str, ...] | None = None
+    encumbrance: Count | None = None
+    technique_of: str | None = None
+    limit: Number | None = None
+    # Keys that only one skill system reads, written beside the others.
+    terms: dict[str, Any] = {}
+
+
+class SkillLine(SkillFacts, frozen=True):
+    """A skill or spell that a character has."""
+
+    SHORT: ClassVar = "points"
+
+    points: Decimal = ZERO
+    level: Number | None = None
+    bonus: Number = 0
+    # Points that count towards the level but were never paid.
+    credit: Decimal = ZERO
+    # The default it was bought up from, or `none`.
+    default_from: str | None = None
+    notes: str = ""
+    # Spells only.
+    cost: Count | None = None
+    time: Count | None = None
+    kind: SpellClass = "regular"
+
+
+class Trait(Record, frozen=True):
+    SHORT: ClassVar = "points"
+
+    points: Decimal | None = None
+    level: Count | None = None
+    self_control: Annotated[int, Meta(ge=3, le=18)] | None = None
+    bonuses: dict[str, Decimal] = {}
+    per_level: dict[str, Decimal] = {}
+    # The skills or groups that gain its level; for Weapon Master, those that it covers.
+    talent: tuple[str, ...] = ()
+    covers: tuple[str, ...] = ()
+    shock: Count | None = None
+    supernatural: bool = False
+    disadvantage: bool | None = None
+    notes: str = ""
+
+    @property
+    def levels(self) -> int:
+        return 1 if self.level is None else self.level
+
+
+class Weapon(Record, frozen=True):
+    name: str
+    damage: str = ""
+    skill: str = ""
+    # Other skills or attributes it can be used with, each with its penalty.
+    defaults: dict[str, Number] = {}
+    level: Number | None = None
+    bonus: Number = 0
+    per_die: Number = 0
+    min_st: Count = 0
+    # The ST of a bow or crossbow, which replaces its user's.
+    rated_st: Count = 0
+    # Modifiers; `false` where the defence is not possible.
+    parry: Number | bool | None = None
+    block: Number | bool | None = None
+    db: Count = 0
+    fencing: bool | None = None
+    ranged: bool | None = None
+    accuracy: Count = 0
+    half_damage: Count = 0
+    max_range: Count = 0
+    rate_of_fire: Positive | None = None
+    recoil: Positive = 1
+    notes: str = ""
+
+
+class Armour(Record, frozen=True):
+    """DR at one location. A damage type's own figure replaces `all`."""
+
+    SHORT: ClassVar = "all"
+
+    all: Count = 0
+    cr: Count | None = None
+    cut: Count | None = None
+    imp: Count | None = None
+    pi: Count | None = None
+    burn: Count | None = None
+    cor: Count | None = None
+    fat: Count | None = None
+    tox: Count | None = None
+    flexible: bool = False
+
+    def against(self, damage_type: str) -> int:
+        own: int | None = getattr(self, damage_type.rstrip("+-"))
+        return self.all if own is None else own
+
+
+class Custom(Record, frozen=True):
+    """An attribute or pool that the ruleset lacks. With a `base`, it rises as that does."""
+
+    SHORT: ClassVar = "value"
+
+    value: Decimal
+    base: str = ""
+    cost: Decimal = ZERO
+    points: Decimal = ZERO
+    pool: bool = False
+
+
+class StartingPoints(Record, frozen=True):
+    """What a campaign that ran on paper brings with it."""
+
+    earned: Decimal = ZERO
+    free: Decimal = ZERO
+    tied: dict[str, Decimal] = {}
+    hashes: dict[str, Count] = {}
+
+
+class Sheet(Record, frozen=True):
+    name: str
+    kind: Literal["pc", "npc"] = "pc"
+    path: Path | None = None
+    player: str = ""
+    sex: Literal["male", "female", "other"] | None = None
+    human: bool = True
+    notes: str = ""
+    budget: Decimal | None = None
+    encumbrance: Annotated[int, Meta(ge=0, le=4)] = 0
+    strength: StrengthTable | None = None
+    attributes: dict[str, Decimal] = {}
+    custom: dict[str, Custom] = {}
+    dr: dict[str, Armour] = {}
+    traits: dict[str, Trait] = {}
+    skills: dict[str, SkillLine] = {}
+    spells: dict[str, SkillLine] = {}
+    weapons: tuple[Weapon, ...] = ()
+    carried: StartingPoints = StartingPoints()
+    # Tables that only one skill system reads, written beside the others.
+    terms: dict[str, Any] = {}

@@ -1,0 +1,173 @@
+"""The GM's side of the table: lines go in, and come out as entries, questions or refusals."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from msgspec import Struct
+
+from rules import interpreter
+from rules.corrections.undoing import Entangled
+from rules.errors import Refusal
+from rules.language.phrases import characters
+from rules.language.verbs import VERBS
+from rules.language.words import Words
+from rules.play.answers import Answers, Given, Question
+from rules.play.play import Play
+from rules.points.awards import next_session
+from saves import drafts
+from saves.campaign import Campaign, Receipt
+from tui.app.review import Review
+
+IDLE = timedelta(hours=8)
+
+
+class Exchange(Struct):
+    """A command that has stopped at a question."""
+
+    line: str
+    question: Question
+
+
+class Choice(Struct):
+    """A question of the app's own. `then` is a line that runs whatever the answer."""
+
+    prompt: str
+    yes: Callable[[], object]
+    no: Callable[[], object]
+    default: bool
+    then: str = ""
+
+
+class LineRunner:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.waiting: Exchange | Choice | Review | None = None
+        self.receipt: Receipt | None = None
+        # A refused line, or a better one, to put back for mending.
+        self.mend = ""
+        self._idle_asked: object = None
+        self._downtime = 0
+
+    def greet(self) -> None:
+        """Offer what was left half done."""
+        if (draft := drafts.unfinished(self.campaign)) is None:
+            self.check_idle()
+            return
+        dice = " ".join(str(answer.given) for answer in draft.answers.values() if answer.given)
+        self.waiting = Choice(
+            f"Carry on with `{draft.line}`{f', rolled so far {dice}' if dice else ''}?",
+            lambda: self._attempt(draft.line, draft.answers),
+            lambda: drafts.discard(self.campaign),
+            default=True,
+        )
+
+    def check_idle(self) -> bool:
+        night, state = self.campaign.history.latest, self.campaign.state
+        last = night.entries[-1].at if night and night.entries else None
+        if self.waiting or not state.open or last is None or last == self._idle_asked:
+            return False
+        if (idle := self.campaign.clock() - last) < IDLE:
+            return False
+        self._idle_asked, hours = last, idle // timedelta(hours=1)
+        prompt = f"Session {state.session} has been idle for {hours} hours. Is it over?"
+        self.waiting = Choice(prompt, lambda: self._begin("end"), lambda: None, default=False)
+        return True
+
+    def submit(self, text: str) -> None:
+        """Take a line as an answer if it is one, and otherwise as a command."""
+        self.mend, self.receipt = text, None
+        if self.waiting is None:
+            self._begin(text)
+        elif not self._answer(text):
+            if not self.is_command(text):
+                raise Refusal(f'"{text}" is neither an answer nor a command. `cancel` drops this.')
+            self.settle()
+            self.mend = text
+            self._begin(text)
+
+    def is_command(self, text: str) -> bool:
+        words = Words(text)
+        first = words.tokens[0].text.lower() if words.tokens else ""
+        if first in ("party", *VERBS) or any(verb.short == first for verb in VERBS.values()):
+            return True
+        try:
+            return words.maybe(characters(self.campaign.state)) is not None and not words.done
+        except Refusal:
+            return False
+
+    def settle(self) -> None:
+        """Accept the default of whatever is being asked, to its end."""
+        while self.waiting:
+            self._answer("")
+
+    def cancel(self) -> None:
+        self.waiting = None
+        drafts.discard(self.campaign)
+
+    def _answer(self, text: str) -> bool:
+        waiting = self.waiting
+        if isinstance(waiting, Exchange):
+            question = waiting.question
+            if (answer := interpreter.reply(text, question)) is None:
+                return False
+            if answer.choice == "no" and question.step == "confirm":
+                self.cancel()
+            else:
+                self._attempt(waiting.line, question.answers | {question.step: answer}, waiting)
+            return True
+        yes = {"": None, "y": True, "yes": True, "n": False, "no": False}
+        if text.strip().lower() not in yes:
+            return False
+        said, self.waiting, self.mend = yes[text.strip().lower()], None, ""
+        if isinstance(waiting, Review) and said is not False:
+            for line in waiting.lines():
+                self._attempt(line, {})
+        elif isinstance(waiting, Choice):
+            (waiting.yes if (waiting.default if said is None else said) else waiting.no)()
+            if waiting.then:
+                self.mend = waiting.then
+                self._attempt(waiting.then, {})
+        return True
+
+    def _begin(self, line: str) -> None:
+        campaign, state = self.campaign, self.campaign.state
+        if interpreter.is_verb(line, "end") and state.open:
+            self.waiting = Review(campaign, line)
+        elif self._needs_session(line):
+            number = next_session(Play(state, campaign.roller, history=campaign.history))
+            self.waiting = Choice(
+                f"No session is open. Start session {number}? If not, this is downtime.",
+                lambda: self._attempt("start", {}),
+                lambda: setattr(self, "_downtime", state.session),
+                default=True,
+                then=line,
+            )
+        else:
+            self._attempt(line, {})
+
+    def _needs_session(self, line: str) -> bool:
+        """Rolls and fights do. Learning and shopping are what downtime is for."""
+        state = self.campaign.state
+        if state.open or state.session in (0, self._downtime):
+            return False
+        if any(interpreter.is_verb(line, verb) for verb in ("spend", "study", "dice")):
+            return False
+        preview = self.campaign.preview(line)
+        return preview.rolls or (interpreter.is_verb(line, "fight") and not preview.refused)
+
+    def _attempt(self, line: str, answers: Answers, asked: Exchange | None = None) -> None:
+        """A refused answer leaves its question standing, and a refused line changes nothing."""
+        try:
+            self.receipt = self.campaign.ask(line, answers)
+        except Question as question:
+            self.waiting = Exchange(line, question)
+            if any(answer.given not in (None, Given()) for answer in question.answers.values()):
+                drafts.save(self.campaign, line, question.answers)
+        except Entangled as entangled:
+            self.cancel()
+            self.mend = entangled.together
+            raise Refusal(f"{entangled.reason} Enter offers to undo them together.") from None
+        else:
+            self.waiting = None
+            if asked or answers:
+                drafts.discard(self.campaign)
