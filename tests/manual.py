@@ -12,7 +12,7 @@ from saves.campaign import Campaign
 from saves.demo import build
 from saves.folder import setting_help
 from saves.writing import inline
-from tui.app.app_commands import APP_COMMANDS, KEYS
+from tui.app.bindings import KEYMAPS, WORDS
 from tui.reports.reference import topics
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -54,8 +54,11 @@ def commands_page():
         lines += ["", f"## {topic}", ""]
         lines += _table(["Type", "It does"], [[f"`{usage}`", does] for usage, does in rows])
     lines += ["", "## In the app", ""]
-    lines += _table(["Type", "Key", "It does"], [[f"`{u}`", k, d] for u, k, d in APP_COMMANDS])
-    return "\n".join([*lines, "", *_table(["Key", "It does"], [list(row) for row in KEYS]), ""])
+    words = [[f"`{word.usage}`", word.named, word.does] for word in WORDS.values()]
+    lines += _table(["Type", "Key", "It does"], words)
+    for keymap in KEYMAPS:
+        lines += ["", f"### {keymap.title}", "", *_table(["Key", "It does"], keymap.described())]
+    return "\n".join([*lines, ""])
 
 
 def settings_page():

@@ -9,11 +9,16 @@ from textual.theme import Theme
 
 from rules.errors import Refusal
 from saves.campaign import Campaign
+from saves.locking import Busy
+from tui.app.bindings import TABLE
 from tui.app.pages.page import Page
-from tui.app.pages.routes import page_for
 from tui.app.palette import BACKGROUNDS, palette
+from tui.app.routes import page_for, table_page
 from tui.app.text import hint_lines
 from tui.settings import NOTICEABLE, POLL_SECONDS, Looks
+
+# Seconds that the screen may stand still for another writer, which is time for an ordinary entry.
+_PATIENCE = 0.1
 
 
 class Hashmark(App[None], inherit_bindings=False):
@@ -34,7 +39,7 @@ class Hashmark(App[None], inherit_bindings=False):
         self.discreet = False
         self._first = first
         self._turning: list[Awaitable[object]] = []
-        self._redraw_due = False
+        self._redraw_due = self._warned = False
         self._busy_since = 0.0
         self._light = looks.light or bool(campaign and campaign.private.load("light", bool))
         self._dress()
@@ -67,10 +72,14 @@ class Hashmark(App[None], inherit_bindings=False):
         assert isinstance(self.screen, Page)
         return self.screen
 
+    @property
+    def _pages(self) -> list[Page]:
+        return [page for page in self.screen_stack if isinstance(page, Page)]
+
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self.poll)
         if self.campaign:
-            self.campaign.log.progress = self._show_progress
+            self._take_up(self.campaign)
         self.page.changed()
         self.page.redraw()
 
@@ -94,7 +103,9 @@ class Hashmark(App[None], inherit_bindings=False):
             changed, trouble = self.campaign.poll(), ""
         except Refusal as refusal:
             changed, trouble = False, str(refusal)
-        if changed or trouble != self.trouble or self.page.tick():
+        # The table goes on with its waiting lines while help or a replay is in front of it.
+        ticks = [page.tick() for page in self._pages]
+        if changed or trouble != self.trouble or any(ticks):
             self.trouble = trouble
             self.guarded(self.page.changed)
 
@@ -102,9 +113,10 @@ class Hashmark(App[None], inherit_bindings=False):
         # Textual would send letters and Enter by different roads, and a burst would be reordered.
         if isinstance(event, events.Key):
             self.app_focus = True
-            if event.key == "ctrl+q":
-                self.exit()
+            if TABLE.action(event) == "quit":
+                self.guarded(self._quit)
             else:
+                self._warned = False
                 self.guarded(lambda: self.page.press(event))
         elif isinstance(event, events.Paste):
             self.guarded(lambda: self.page.paste(event.text))
@@ -117,6 +129,8 @@ class Hashmark(App[None], inherit_bindings=False):
         """Do something for the user, and show the reason if it is refused."""
         try:
             action()
+        except Busy:
+            self.page.message = "Another writer has the campaign just now. Try again.", "bad"
         except Refusal as refusal:
             self.page.message = str(refusal), "bad"
         self.soon()
@@ -153,14 +167,24 @@ class Hashmark(App[None], inherit_bindings=False):
         self.page.changed()
 
     def sit_down(self, campaign: Campaign) -> None:
-        from tui.app.pages.table import TablePage
+        self._take_up(campaign)
+        self.open(table_page(campaign))
 
-        self.campaign, campaign.log.progress = campaign, self._show_progress
-        self.open(TablePage(campaign))
+    def _take_up(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        campaign.log.progress, campaign.patience = self._show_progress, _PATIENCE
+
+    def _quit(self) -> None:
+        lost = next(filter(None, (page.unsaved() for page in self._pages)), "")
+        if lost and not self._warned:
+            self._warned = True
+            self.page.message = f"{lost} Ctrl+Q again leaves all the same.", "bad"
+        else:
+            self.exit()
 
     def go(self, word: str, rest: str) -> None:
         """Carry out one of the commands that leave the table."""
-        if word in ("quit", "exit"):
+        if word == "quit":
             self.exit()
         elif word == "theme":
             self._light = not self._light

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from saves.campaign import Campaign
 from tui.app import keyboard
@@ -15,31 +15,10 @@ from tui.settings import Looks
 
 if TYPE_CHECKING:
     from tui.app.hashmark import Hashmark
-    from tui.app.pages.page import Page
+    from tui.app.routes import Mode
 
-Mode = Literal["table", "replay", "watch"]
 # Seconds between looks at the terminal, and for a tidy exit before the process is simply ended.
 _LOOK, _GRACE = 0.5, 1.5
-
-
-def first_page(
-    folder: Path, campaign: Campaign | None, mode: Mode, at: tuple[int, int | None] | None
-) -> "Page":
-    if campaign is None:
-        from tui.app.pages.welcome import WelcomePage
-
-        return WelcomePage(folder)
-    if mode == "watch":
-        from tui.app.pages.watch import WatchPage
-
-        return WatchPage(campaign)
-    if mode == "replay":
-        from tui.app.pages.replay import ReplayPage, SessionsPage
-
-        return ReplayPage(campaign.log, *at) if at else SessionsPage(campaign.history)
-    from tui.app.pages.table import TablePage
-
-    return TablePage(campaign)
 
 
 async def _run(app: "Hashmark", mouse: bool) -> None:
@@ -69,7 +48,7 @@ def launch(
     looks: Looks,
     folder: Path,
     campaign: Campaign | None,
-    mode: Mode = "table",
+    mode: "Mode" = "table",
     at: tuple[int, int | None] | None = None,
 ) -> None:
     # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
@@ -77,6 +56,7 @@ def launch(
     # Importing leaves no garbage, and looking for some slows the first paint.
     gc.disable()
     from tui.app.hashmark import Hashmark
+    from tui.app.routes import first_page
 
     keyboard.install()
     app = Hashmark(lambda: first_page(folder, campaign, mode, at), campaign, looks)

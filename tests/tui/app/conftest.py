@@ -4,7 +4,7 @@ import pytest
 from textual import events
 
 from tui.app.hashmark import Hashmark
-from tui.app.launch import first_page
+from tui.app.routes import first_page
 from tui.app.widgets.canvas import Canvas
 from tui.reports.data import character_json
 

@@ -12,10 +12,10 @@ from rules.character.weapons import Arm, arms
 from rules.names import key, tidy
 from rules.sheet.sheet import Path, Sheet, Weapon
 from saves.campaign import Campaign
+from tui.app.bindings import BUILDER, Key
 from tui.app.menu import Item, Menu, Room, say
 from tui.app.pages.additions import Additions, row
 from tui.app.pages.form import FormPage
-from tui.app.pages.page import Key
 from tui.app.text import Line, hint_lines
 
 
@@ -39,13 +39,7 @@ class BuilderPage(FormPage):
     def keys(self) -> list[Key]:
         if self.field or self.list.nested:
             return super().keys()
-        return [
-            ("Left/Right", "lower, raise", "right"),
-            ("Enter", "choose", "enter"),
-            ("Del", "remove", "delete"),
-            ("^S", "save", "ctrl+s"),
-            ("Esc", "leave", "escape"),
-        ]
+        return BUILDER.footer()
 
     def prompt(self) -> str | None:
         return super().prompt() if self.field or self.list.nested else " add: "
@@ -62,9 +56,10 @@ class BuilderPage(FormPage):
 
     def press(self, key: events.Key) -> None:
         item = None if self.field or self.line.value else self.list.chosen
-        if key.key == "ctrl+s" and not self.field:
+        action = BUILDER.action(key)
+        if action == "save" and not self.field:
             self._save()
-        elif key.key == "delete" and item and item.key in self._removers:
+        elif action == "remove" and item and item.key in self._removers:
             self._removers[item.key]()
             self.changed()
         else:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct
 from textual import events
 
+from tui.app.bindings import Key
 from tui.app.menu import Menu
-from tui.app.pages.page import Key, ListPage
+from tui.app.pages.page import ListPage
 from tui.app.text import Line, hint_lines
 
 
@@ -38,7 +39,7 @@ class FormPage(ListPage):
     def hints(self, width: int) -> list[Line]:
         if self.message[0] or not self.field:
             return super().hints(width)
-        default = f" Enter alone gives: {self.field.default}" * bool(self.field.default)
+        default = f" Enter alone gives: {self.field.default}" if self.field.default else ""
         return hint_lines(f"{self.field.guide}{default}".strip(), "quiet", width)
 
     def searching(self) -> None:

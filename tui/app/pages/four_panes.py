@@ -4,6 +4,7 @@ from textual import events
 from textual.geometry import Region
 
 from rules.telling.rows import short_name
+from tui.app.bindings import PANES, TABLE
 from tui.app.menu import Menu
 from tui.app.pages.page import Page
 from tui.app.panes import grapple, ledger, party, rolls
@@ -17,7 +18,6 @@ from tui.reports.plain import heading
 _WIDE, _TALL = 120, 26
 _NARROW, _LOW = 60, 12
 _LEAST_ROLLS = 7
-PANE_KEYS = ("f2", "f3", "f4", "f5")
 
 
 class FourPanes(Page):
@@ -78,9 +78,9 @@ class FourPanes(Page):
     def switch(self, key: events.Key) -> bool:
         """F2 to F5 go to a pane, and again to fill the screen with it. Tab goes round them."""
         order: list[Pane | None] = [self.party, self.rolls, self.grapple, self.ledger, None]
-        if key.key in PANE_KEYS:
-            self.visit(self.panes[PANE_KEYS.index(key.key)])
-        elif key.key in ("tab", "shift+tab") and not self.line.value:
+        if (action := TABLE.action(key)) in PANES:
+            self.visit(self.panes[PANES.index(action)])
+        elif action == "complete" and not self.line.value:
             here = order.index(self.active) if self.active in order else 0
             self.activate(order[(here + (1 if key.key == "tab" else -1)) % len(order)])
         else:

@@ -2,9 +2,9 @@
 
 from textual import events
 
-from tui.app.app_commands import APP_COMMANDS, KEYS
+from tui.app.bindings import KEYMAPS, TABLE, WORDS, Key
 from tui.app.menu import Item, Menu, Room, prose, rank, say
-from tui.app.pages.page import Key, ListPage
+from tui.app.pages.page import ListPage
 from tui.app.text import wrap
 from tui.reports.reference import topics
 
@@ -20,12 +20,16 @@ _COLUMN = 24
 
 
 def _items(room: Room) -> list[Item]:
-    moving = [(usage, f"{does} Key: {key}." if key else does) for usage, key, does in APP_COMMANDS]
-    sections = [("To begin", list(_FIRST)), ("Keys", list(KEYS)), *topics(), ("In the app", moving)]
+    moving = [(x.usage, f"{x.does} Key: {x.named}." if x.named else x.does) for x in WORDS.values()]
+    keys, *elsewhere = [(keymap.title, keymap.described()) for keymap in KEYMAPS]
+    sections = [("To begin", list(_FIRST)), keys, *topics(), ("In the app", moving), *elsewhere]
     found: list[Item] = []
     for topic, rows in sections:
         rows = [row for row in rows if rank(room.query, f"{topic} {' '.join(row)}") is not None]
-        found += [say("")] * bool(rows and found) + [say(topic, "accent")] * bool(rows)
+        if rows and found:
+            found.append(say(""))
+        if rows:
+            found.append(say(topic, "accent"))
         for usage, does in rows:
             lines = wrap(does.replace("`", ""), room.width - _COLUMN)
             if len(usage) < _COLUMN - 1:
@@ -46,7 +50,7 @@ class HelpPage(ListPage):
         return [("Up/Down PgUp/PgDn", "scroll", "pagedown"), ("Esc", "back", "escape")]
 
     def press(self, key: events.Key) -> None:
-        if key.key == "f1" or key.character == "?":
+        if TABLE.action(key) == "help":
             self.leave()
         else:
             super().press(key)

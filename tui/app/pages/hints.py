@@ -2,16 +2,24 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rules.amounts import counted
 from rules.interpreter import Preview
 from rules.language.words import Completion
 from rules.telling.rows import short_name
+from saves import health
+from saves.campaign import Campaign
+from tui.app.bindings import PANES, REVIEW, TABLE, WORDS, Key, app_word
+from tui.app.line_queue import LineQueue
 from tui.app.menu import Item
-from tui.app.pages.page import HINT_ROWS, Key
+from tui.app.pages.four_panes import FourPanes
+from tui.app.pages.page import HINT_ROWS
 from tui.app.review import Review
 from tui.app.runner import Choice, Exchange
 from tui.app.scene import Scene
-from tui.app.text import Line, fit, hint_lines
+from tui.app.text import Line, Span, fit, hint_lines
+from tui.app.typing_aids import Completer
 from tui.app.widgets.pane import Pane
 
 Waiting = Exchange | Choice | Review
@@ -91,24 +99,61 @@ def idle(scene: Scene, active: Pane | None, held: int) -> str:
     return f"Try `{name} {skill}`. Add -2 for a modifier, or =11 for real dice."
 
 
-def keys(waiting: Waiting | None, active: Pane | None, fighting: bool) -> list[Key]:
-    if isinstance(waiting, Review):
-        return [
-            ("Up/Down", "PC", ""),
-            ("0 1 2", "award", ""),
-            ("Space", "leave out", "space"),
-            ("Enter", "end the session", "enter"),
-            ("Esc", "not yet", "escape"),
-        ]
-    if active:
-        return [
-            ("F1", "help", "f1"),
-            ("Enter", "choose", "enter"),
-            ("+ - =", "add to it", ""),
-            ("Esc", "back", "escape"),
-            *([] if active.nested else [("F2-F5", "pane, again to zoom", "")]),
-        ]
-    found = [("F1", "help", "f1"), ("F2", "party", "f2"), ("F3", "rolls", "f3")]
-    found += [("F4", "grapple", "f4"), ("F5", "ledger", "f5"), ("F6", "replay", "f6")]
-    found.append(("^N", "next", "ctrl+n") if fighting else ("F8", "stats", "f8"))
-    return [*found, ("^C", "drop", "ctrl+c") if waiting else ("^Q", "quit", "ctrl+q")]
+def preview_of(campaign: Campaign, text: str) -> Preview:
+    """The rules' preview, with the app's own words among its completions."""
+    if own := app_word(text):
+        return Preview(WORDS[own[0]].does)
+    found = campaign.preview(text)
+    words = (Completion(0, word) for word in WORDS if word.startswith(text.lstrip().lower()))
+    return replace(found, completions=(*found.completions, *words))
+
+
+def pending(lines: LineQueue) -> list[Span]:
+    """What stands under the log: an exchange in progress, and the lines that have not run."""
+    found: list[Span] = []
+    if isinstance(waiting := lines.runner.waiting, Exchange):
+        found += [(f"… {waiting.line}", "accent"), *((x, "note") for x in waiting.question.so_far)]
+    queued = [line.text.strip() or "(Enter)" for line in lines.queued]
+    for word, texts in (("waiting", queued), ("held", lines.held.lines)):
+        found += [(f"{word}: {text}", "warning") for text in texts[:3]]
+        if len(texts) > 3:
+            found.append((f"{word}: {len(texts) - 3} more", "warning"))
+    return found
+
+
+def of_table(page: FourPanes, lines: LineQueue, completer: Completer, width: int) -> list[Line]:
+    """The one thing that most needs saying."""
+    text, waiting, campaign = page.line.value, lines.runner.waiting, lines.campaign
+    message, role = page.message
+    if message and role == "bad":
+        return hint_lines(message, role, width)
+    if lines.queued:
+        told = "Waiting for another writer. What you type will run in order; Ctrl+C gives up."
+        return hint_lines(told, "warning", width)
+    if message and not waiting:
+        return cut(hint_lines(message, role, width), width)
+    pane = None if lines.review else page.active
+    if pane and (item := pane.chosen) and (item.run or item.fill):
+        found = of_item(item, preview_of(campaign, item.run) if item.run else None, width)
+        return [*found, (), ()][:3] if pane.nested else cut(found, width)
+    if waiting:
+        # A letter or two is more likely an answer than a verb's short form.
+        return of_question(waiting, width, len(text) > 2 and lines.runner.is_command(text))
+    if text.strip() and not page.active and not text.lstrip().startswith("#"):
+        preview = preview_of(campaign, text)
+        more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
+        return of_preview(preview, completer.choices if completer.cycling(text) else more, width)
+    if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):
+        return hint_lines(alarms[0].replace("hashmark restore", "restore"), "bad", width)
+    return hint_lines(idle(page.scene, page.active, len(lines.held.lines)), "quiet", width)
+
+
+def footer(page: FourPanes, lines: LineQueue) -> list[Key]:
+    if lines.review:
+        return REVIEW.footer()
+    if page.active:
+        keys = TABLE.footer("help", "enter", "modify", "back")
+        return keys if page.active.nested else [*keys, *TABLE.footer("pane")]
+    turn = "next" if page.scene.state.fight else "stats"
+    last = "interrupt" if lines.runner.waiting or lines.queued else "quit"
+    return TABLE.footer("help", *PANES, "replay", turn, last)

@@ -1,27 +1,38 @@
 """What every screen has: a title bar, panes, a line to type on, a hint and the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
+from saves.campaign import Campaign
+from tui.app.bindings import Key
 from tui.app.menu import Item, Menu
 from tui.app.text import Line, Span, apart, hint_lines, width_of
 from tui.app.widgets.canvas import Canvas, put
 from tui.app.widgets.command_line import CommandLine
 from tui.app.widgets.pane import Pane
 
-if TYPE_CHECKING:
-    from tui.app.hashmark import Hashmark
-
 HINT_ROWS, MOST_HINT_ROWS = 2, 6
-# As the footer shows it, what it does, and Textual's name for it.
-Key = tuple[str, str, str]
 _MOVES = {"up": -1, "down": 1, "home": -(10**6), "end": 10**6}
+
+
+class Host(Protocol):
+    """What a page may ask of the app."""
+
+    ascii: bool
+    trouble: str
+
+    def guarded(self, action: Callable[[], object]) -> None: ...
+    def soon(self) -> None: ...
+    def open(self, page: "Page") -> None: ...
+    def close(self, pages: int = 1, said: str = "") -> None: ...
+    def sit_down(self, campaign: Campaign) -> None: ...
+    def go(self, word: str, rest: str) -> None: ...
 
 
 class Footer(Canvas):
@@ -59,8 +70,8 @@ class Page(Screen[None]):
         self._line_area: Region | None = None
 
     @property
-    def host(self) -> "Hashmark":
-        return cast("Hashmark", self.app)
+    def host(self) -> Host:
+        return cast(Host, self.app)
 
     def pane(self, name: str, menu: Menu) -> Pane:
         self.panes.append(Pane(name, menu, self.pointed))
@@ -103,6 +114,10 @@ class Page(Screen[None]):
     def tick(self) -> bool:
         """Called as the clock runs. True if there is something new to show."""
         return False
+
+    def unsaved(self) -> str:
+        """What would be lost by quitting now."""
+        return ""
 
     # Drawing
 

@@ -14,10 +14,11 @@ from rules.log.history import Archive, History
 from rules.names import listed
 from rules.telling.changes import changes
 from rules.views.kinds import KINDS
+from tui.app.bindings import REPLAY, Key
 from tui.app.menu import Item, Menu, Room, rank, say
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.hints import cut
-from tui.app.pages.page import Key, ListPage
+from tui.app.pages.page import ListPage
 from tui.app.playback import Playback
 from tui.app.text import Line, hint_lines, pad
 from tui.app.widgets.timeline import MARKS, Timeline
@@ -25,7 +26,6 @@ from tui.app.widgets.timeline import MARKS, Timeline
 # Entries a second.
 SPEEDS = (0.5, 1, 2, 4, 8, 16)
 _STEPS = {"right": 1, "left": -1, "down": 1, "up": -1, "pagedown": 10, "pageup": -10}
-_FIELDS = {"/": "search", "f": "filter", "g": "go to"}
 _GUIDES = {
     "search": "Text to find, from here on. Then n is the next match and N the one before.",
     "filter": f"A character, or one of {listed(KINDS)}; or both. Nothing shows everything.",
@@ -91,15 +91,7 @@ class ReplayPage(FourPanes):
             return [("Enter", self._field, "enter"), ("Esc", "back", "escape")]
         if self.active:
             return [("Up/Down", "move", ""), ("Enter", "open", "enter"), ("Esc", "back", "escape")]
-        return [
-            ("Left/Right", "step", "right"),
-            ("Space", "play", "space"),
-            ("+/-", "speed", "+"),
-            ("/", "find", "/"),
-            ("f", "filter", "f"),
-            ("g", "go to", "g"),
-            ("Esc", "leave", "escape"),
-        ]
+        return REPLAY.footer("step", "play", "speed", "search", "filter", "go to", "leave")
 
     def prompt(self) -> str | None:
         return f" {self._field}: " if self._field else None
@@ -159,28 +151,28 @@ class ReplayPage(FourPanes):
             self._control(key)
 
     def _control(self, key: events.Key) -> None:
-        name, letter = key.key, key.character or ""
-        if name in _STEPS:
+        action, name, letter = REPLAY.action(key), key.key, key.character or ""
+        if action == "step":
             self._step(_STEPS[name])
-        elif name in ("home", "end"):
+        elif action == "ends":
             self._seek(0 if name == "home" else len(self.playback.replay) - 1)
-        elif name == "space":
+        elif action == "play":
             self._play(self._timer is None)
-        elif letter and letter in "+=-":
+        elif action == "speed":
             place = SPEEDS.index(self.speed) + (-1 if letter == "-" else 1)
             self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, place))]
             self._play(self._timer is not None)
-        elif letter in _FIELDS or letter.isdecimal():
+        elif action in _GUIDES:
             self._play(False)
-            self._field = _FIELDS.get(letter, "go to")
+            self._field = action
             self.line.set(letter if letter.isdecimal() else "")
-        elif letter in ("n", "N") and self._sought:
+        elif action == "again" and self._sought:
             self._find(1 if letter == "n" else -1)
-        elif name == "f1" or letter == "?":
+        elif action == "help":
             self.message = _HELP, "note"
-        elif name in ("escape", "q", "s", "f6", "ctrl+c"):
+        elif action in ("leave", "sessions"):
             self._play(False)
-            self.host.close(2 if self._listed_first and name != "s" else 1)
+            self.host.close(2 if self._listed_first and action == "leave" else 1)
 
     def _find(self, direction: int) -> None:
         if not self.playback.search(self._sought, direction):

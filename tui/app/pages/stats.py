@@ -7,8 +7,9 @@ from rules.amounts import counted, plain
 from rules.dice import THREE_D
 from rules.views.statistics import statistics
 from saves.campaign import Campaign
+from tui.app.bindings import Key
 from tui.app.menu import Item, Menu, Room, say
-from tui.app.pages.page import Key, ListPage
+from tui.app.pages.page import ListPage
 from tui.app.text import Span, pad
 
 _HEIGHTS = "▁▂▃▄▅▆▇"

@@ -6,8 +6,8 @@ from rules.log.edits import edits
 from rules.log.fold import fold
 from rules.telling.players import players_night
 from saves.campaign import Campaign
+from tui.app.bindings import Key
 from tui.app.pages.four_panes import FourPanes
-from tui.app.pages.page import Key
 from tui.app.scene import Scene
 from tui.app.text import Line, hint_lines
 from tui.settings import UNAVAILABLE

@@ -6,9 +6,9 @@ from rules.book.ruleset import RULESETS, ruleset
 from saves.campaign import Campaign
 from saves.demo import demo_folder
 from saves.folder import create
+from tui.app.bindings import TABLE, Key
 from tui.app.menu import Item, Menu, Room, fixed, prose, say
 from tui.app.pages.form import FormPage
-from tui.app.pages.page import Key
 
 
 class WelcomePage(FormPage):
@@ -49,7 +49,7 @@ class WelcomePage(FormPage):
         self.host.sit_down(Campaign.open(folder))
 
     def keys(self) -> list[Key]:
-        return [*super().keys(), ("^Q", "quit", "ctrl+q")]
+        return [*super().keys(), *TABLE.footer("quit")]
 
     def leave(self) -> None:
         self.message = "Choose Quit, or press Ctrl+Q, to leave.", "note"

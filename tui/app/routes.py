@@ -1,15 +1,42 @@
-"""The page that each of the app's own commands opens."""
+"""Which page opens. Each is imported when first wanted, which keeps it out of the first paint."""
 
 from pathlib import Path
+from typing import Literal
 
 from rules.errors import Refusal
 from saves.campaign import Campaign
 from saves.locking import may_write
 from tui.app.pages.page import Page
 
+Mode = Literal["table", "replay", "watch"]
+
+
+def first_page(
+    folder: Path, campaign: Campaign | None, mode: Mode, at: tuple[int, int | None] | None
+) -> Page:
+    if campaign is None:
+        from tui.app.pages.welcome import WelcomePage
+
+        return WelcomePage(folder)
+    if mode == "watch":
+        from tui.app.pages.watch import WatchPage
+
+        return WatchPage(campaign)
+    if mode == "replay":
+        from tui.app.pages.replay import ReplayPage, SessionsPage
+
+        return ReplayPage(campaign.log, *at) if at else SessionsPage(campaign.history)
+    return table_page(campaign)
+
+
+def table_page(campaign: Campaign) -> Page:
+    from tui.app.pages.table import TablePage
+
+    return TablePage(campaign)
+
 
 def page_for(word: str, rest: str, campaign: Campaign) -> Page:
-    """Each page is imported when it is first wanted, which keeps it out of the first paint."""
+    """The page of one of the app's own commands."""
     if word in ("new", "npc", "import") and not may_write(campaign.folder):
         raise Refusal("You may only read this campaign, so you cannot add a character.")
     match word:
