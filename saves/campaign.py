@@ -27,7 +27,7 @@ from rules.play.play import Manner, Play
 from rules.points.awards import next_session
 from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken
-from saves.locking import locked
+from saves.locking import locked, require_folder
 from saves.log import Log, Progress
 from saves.private import Private
 from saves.recent import Recent
@@ -36,6 +36,8 @@ from saves.sheets import CAMPAIGN_FILE, Sheets
 
 # How often a commit starts again because an editor saved the file under it.
 _TRIES = 5
+# One poll in so many looks at the old sessions too.
+_POLLS = 10
 
 
 class Receipt(Struct, frozen=True):
@@ -61,6 +63,23 @@ def _fair_die(sides: int) -> int:
     return random.SystemRandom().randint(1, sides)
 
 
+class _Watch(Struct):
+    """How far the state can be trusted to match the files."""
+
+    # What the sheets looked like at the last good look. With none, everything is read afresh.
+    sheets: object = None
+    # The session files that held anything then. One that goes must come back.
+    filled: set[str] = set()
+    polls: int = 0
+
+    @property
+    def stale(self) -> bool:
+        return self.sheets is None
+
+    def distrust(self) -> None:
+        self.sheets = None
+
+
 class Campaign:
     """`state` is the log with every correction, and then whatever the files have changed since."""
 
@@ -78,10 +97,7 @@ class Campaign:
         self.sheets = Sheets(folder)
         self.history = History(self.log)
         self.erased: list[Entry] = []
-        self._looked: object = None
-        self._polls = 0
-        self._trouble = False
-        self._gone: set[int] = set()
+        self._watch = _Watch()
         self.files: Files
         self.state: State
 
@@ -113,48 +129,56 @@ class Campaign:
 
     def poll(self) -> bool:
         """A cheap `refresh` for a timer, which looks at old sessions only now and then."""
-        self._polls += 1
-        quiet = not self._trouble and self._polls % 10 and not self.log.latest_changed()
-        return False if quiet and self.sheets.look() == self._looked else self.refresh()
+        watch = self._watch
+        watch.polls += 1
+        if watch.stale or watch.polls % _POLLS == 0 or self.log.files.latest_changed():
+            return self.refresh()
+        return self.sheets.look() != watch.sheets and self.refresh()
 
     def refresh(self, thorough: bool = False) -> bool:
         """Catch up with the files; true if they changed. A bad file leaves the last good state.
 
         So does a session's file that goes missing, until it is back or a `thorough` look is taken.
         """
-        recovering, self._trouble = self._trouble or thorough, True
+        watch = self._watch
+        afresh, before = watch.stale or thorough, watch.sheets
+        watch.distrust()
         if thorough:
             self.recent.read()
+            watch.filled = set()
         try:
-            changed, looked = self.log.scan(), self.sheets.look()
-            news = bool(changed) or recovering or looked != self._looked
+            require_folder(self.folder)
+            changed, sheets = self.log.scan(), self.sheets.look()
+            news = bool(changed) or afresh or sheets != before
             if news:
-                self._require_sessions(set() if thorough else changed | self._gone)
-                self._take_in(changed, recovering)
+                filled = self._require_files()
+                self._take_in(changed, afresh)
+                watch.filled = filled
         except Refusal:
             self.log.keeping = False
             raise
-        self._looked, self._trouble = looked, False
+        watch.sheets = sheets
         return news
 
-    def _require_sessions(self, sessions: set[int]) -> None:
+    def _require_files(self) -> set[str]:
         """An entry made while an editor is saving would land in the wrong session."""
-        self._gone = set(filter(self.log.vacant, sessions.intersection(self.history.sessions)))
-        if self._gone:
+        filled = self.log.files.filled()
+        if gone := self._watch.filled - filled:
             self.erased = self.recent.erased(self.log)
             advice = "Put it back, run `hashmark restore`, or open the campaign again without it."
-            raise BadFile(self.log.path(min(self._gone)), f"is missing or empty. {advice}")
+            raise BadFile(self.log.files.folder / min(gone), f"is missing or empty. {advice}")
+        return filled
 
-    def _take_in(self, changed: set[int], recovering: bool) -> None:
+    def _take_in(self, changed: set[int], afresh: bool) -> None:
         history = self.history
-        if recovering or not self._caught_up(changed):
+        if afresh or not self._caught_up(changed):
             self.log.keeping = True
             history = History(self.log)
         logged = history.state
         files = self.sheets.load(logged)
-        if changed or recovering:
+        if changed or afresh:
             self.erased = self.recent.erased(self.log)
-            self.recent.note(history.latest.entries if history.latest else ())
+            self.recent.note(self.log.as_written(history.sessions[-1]) if history.sessions else ())
             self.log.remember()
         self.state = fold(logged, edits(logged, files))
         self.history, self.files = history, files
@@ -235,9 +259,10 @@ class Campaign:
         entries = [Entry(session, 0, tuple(before)), entry] if before else [entry]
         text = interpreter.told(play)
         written = [render(entries[0], "From the sheets and settings")] if before else []
-        self.log.append(
+        path = self.log.append(
             session, entries, b"".join([*written, render(entry, f"{entry.ref} {text}")])
         )
+        self._watch.filled.add(path.name)
         self.recent.note(entries)
         try:
             if night is None or entry.corrects:
@@ -249,7 +274,8 @@ class Campaign:
             self.state = fold(logged, edits(logged, self.files))
         except Refusal:
             # The entry has landed. A file that broke just now is for the next look to report.
-            self.history, self._trouble, self.log.keeping = history, True, False
+            self.history, self.log.keeping = history, False
+            self._watch.distrust()
             return Receipt(entry, text, play.state)
         return Receipt(entry, text, self.state)
 

@@ -1,5 +1,7 @@
 """Reading and replacing whole files, with errors that name the file."""
 
+import errno
+import fcntl
 import os
 import re
 import stat
@@ -18,6 +20,8 @@ MEGABYTE = 2**20
 UNFINISHED = ".writing-"
 _LOOKALIKES = (("\xa0", "a no-break space"), ("“”‘’", "a curly quote"), ("−–", "a long dash"))
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
+# How a file system such as FAT or exFAT says that it has no hard links, owners or modes.
+_LACKING = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
 # The same inode, size, mtime and ctime mean that a file has not changed.
 Stamp = tuple[int, int, int, int]
 
@@ -30,7 +34,11 @@ class BadFile(Refusal):
         super().__init__(
             printable(f"{folder}{path.name}{f', line {line}' if line else ''}: {problem}")
         )
-        self.problem = problem
+        self.problem, self.line = problem, line
+
+
+class Conflicted(BadFile):
+    """A file has git's conflict markers in it."""
 
 
 class Overtaken(Exception):
@@ -79,7 +87,7 @@ def parse_toml(path: Path, data: bytes) -> dict[str, Any]:
                 problem = (
                     "has git conflict markers. Finish the merge; until then nothing is written."
                 )
-                raise BadFile(path, problem, number) from None
+                raise Conflicted(path, problem, number) from None
         raise BadFile(path, f"is not valid TOML: {error}{_lookalike(data, error)}") from None
 
 
@@ -117,19 +125,19 @@ def write_file(path: Path, data: bytes, was: Stamp | None = None) -> Stamp:
             rest = memoryview(data)
             while rest:
                 rest = rest[os.write(descriptor, rest) :]
-            os.fsync(descriptor)
+            _sync(descriptor)
             stamp = stamp_of(os.fstat(descriptor))
             if was:
                 _unchanged(path, was)
                 os.replace(name, path.name, src_dir_fd=folder, dst_dir_fd=folder)
             else:
-                # Unlike a rename, a link never overwrites.
-                os.link(name, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+                _name_anew(name, path, folder, empty=not data)
             # The data has landed, so a failure from here on must not be told as a refusal.
             with suppress(OSError):
                 if not was:
-                    os.unlink(name, dir_fd=folder)
-                os.fsync(folder)
+                    with suppress(FileNotFoundError):
+                        os.unlink(name, dir_fd=folder)
+                _sync(folder)
                 # Renaming moves only the ctime. Any other change is an editor's, still to be read.
                 if (now := stamp_of(os.fstat(descriptor)))[:3] == stamp[:3]:
                     stamp = now
@@ -143,6 +151,38 @@ def write_file(path: Path, data: bytes, was: Stamp | None = None) -> Stamp:
                 os.unlink(name, dir_fd=folder)
 
 
+def _sync(descriptor: int) -> None:
+    """On macOS, fsync leaves the data in the drive's own cache. Not every volume can do more."""
+    if full := getattr(fcntl, "F_FULLFSYNC", None):
+        with _if_supported(errno.EINVAL, errno.ENOTTY):
+            fcntl.fcntl(descriptor, full)
+            return
+    os.fsync(descriptor)
+
+
+@contextmanager
+def _if_supported(*also: int) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (*_LACKING, *also):
+            raise
+
+
+def _name_anew(name: str, path: Path, folder: int, empty: bool) -> None:
+    """Unlike a rename, a link never overwrites. Without links, the campaign's lock must do."""
+    with _if_supported():
+        os.link(name, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+        return
+    if empty:
+        # The lock file itself, which must never be replaced under a writer that holds it.
+        os.close(os.open(path.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder))
+    elif os.path.lexists(path):
+        raise Overtaken
+    else:
+        os.replace(name, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+
+
 def _unchanged(path: Path, was: Stamp) -> os.stat_result:
     with suppress(FileNotFoundError):
         if stamp_of(status := os.stat(path)) == was:
@@ -152,9 +192,10 @@ def _unchanged(path: Path, was: Stamp) -> os.stat_result:
 
 def _take_after(descriptor: int, like: os.stat_result, bits: int) -> None:
     """The same mode and group as the file replaced, or as the folder allows for a new one."""
-    with suppress(PermissionError):
+    with suppress(PermissionError), _if_supported():
         os.fchown(descriptor, like.st_uid if os.geteuid() == 0 else -1, like.st_gid)
-    os.fchmod(descriptor, like.st_mode & bits)
+    with _if_supported():
+        os.fchmod(descriptor, like.st_mode & bits)
 
 
 def make_folder(path: Path) -> None:
@@ -164,7 +205,8 @@ def make_folder(path: Path) -> None:
             path.mkdir(exist_ok=True)
             with _entered(path) as made:
                 _take_after(made, os.fstat(parent), 0o2777)
-            os.fsync(parent)
+            with _if_supported(errno.EINVAL):
+                _sync(parent)
 
 
 def sweep(folder: Path) -> None:

@@ -32,7 +32,7 @@ def alarms(campaign: Campaign) -> list[str]:
 
 def faults(campaign: Campaign) -> list[str]:
     return [
-        f"sessions/{campaign.log.path(fault.ref.session).name}: "
+        f"sessions/{campaign.log.path(fault.ref).name}: "
         f"{f'entry {fault.ref}' if fault.ref.entry else 'an event'} {fault.problem}; left out."
         for fault in campaign.history.faults
     ]
@@ -56,7 +56,7 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
 
 def log_warnings(campaign: Campaign) -> Iterator[str]:
     log = campaign.log
-    for name in log.strays:
+    for name in log.files.strays:
         yield f"sessions/{name} is not named like 0001.toml, so it is not read"
     # Only a log that no longer makes sense shows that its first file has gone.
     start = [campaign.files.first_session - 1] if campaign.history.faults else []
@@ -64,7 +64,7 @@ def log_warnings(campaign: Campaign) -> Iterator[str]:
         if after > before + 1:
             yield f"sessions/{before + 1:04}.toml is missing"
     for session, gap in sorted(log.gaps.items()):
-        yield f"sessions/{log.path(session).name} lacks entry {gap}"
+        yield f"sessions/{log.files.first(session).name} lacks entry {gap}"
 
 
 def permission_warnings(folder: Path) -> Iterator[str]:

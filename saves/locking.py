@@ -16,6 +16,12 @@ class Busy(Refusal):
     """Another writer has the lock."""
 
 
+def require_folder(folder: Path) -> None:
+    if not os.path.isdir(folder):
+        advice = "If it was moved or its drive was unplugged, put it back or open it where it is."
+        raise Refusal(f"The campaign's folder has gone from {folder}. {advice}")
+
+
 def may_write(folder: Path) -> bool:
     """The folder's permissions decide."""
     sessions = folder / "sessions"
@@ -26,6 +32,7 @@ def may_write(folder: Path) -> bool:
 def locked(folder: Path, patience: float | None = None) -> Iterator[None]:
     import filelock  # readers never need it
 
+    require_folder(folder)
     if not may_write(folder):
         raise Refusal(f"You may only read this campaign: {folder} is read-only for you.")
     path = folder.resolve() / LOCK_FILE

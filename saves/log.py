@@ -1,208 +1,261 @@
 """The session files of a campaign, with the user's cache of what is known about them."""
 
-import os
-import re
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar, get_args
 
 from msgspec import Struct
 
 from rules.errors import Refusal
 from rules.events import AnyEvent
-from rules.log.digest import Snapshot, Summary, summary
 from rules.log.entries import Entry
-from rules.log.history import Slot
-from rules.log.session import SessionLog
+from rules.log.event import FORMAT, Ref
+from rules.log.history import FOLD_VERSION
 from saves import session_file
-from saves.disk import BadFile, Stamp, listing, make_folder, read_stamped, stamp_of, write_file
+from saves.disk import BadFile, make_folder, read_stamped, write_file
+from saves.following import Finder, Found, Sought, find, followed
+from saves.parts import joined
 from saves.private import Private
+from saves.session_file import Followed, Head, Part
+from saves.session_folder import SessionFolder, Stamps, is_continuation
+from saves.snapshots import Snapshots
 
 # Told of each session as it is read, with the number of sessions in all.
 Progress = Callable[[int, int], None]
-_NAME = re.compile(r"(\d{1,7})\.toml", re.ASCII)
 # How many parsed sessions stay in memory, besides the latest.
 _HELD = 2
-T = TypeVar("T")
+_INDEX = f"index-{FOLD_VERSION.decode()}"
 
 
-class _Known(Struct, array_like=True):
-    """What need not be read again while a file's stamp stands."""
+class _Known(Struct, array_like=True, gc=False):
+    """What need not be read again while a session's stamps stand."""
 
-    stamp: Stamp
+    stamps: Stamps
     fingerprint: bytes
-    reaching_back: list[tuple[int, tuple[AnyEvent, ...]]]
+    reaching_back: tuple[tuple[int, tuple[AnyEvent, ...]], ...]
+    format: int
+    follows: tuple[Followed, ...]
+    last: Followed | None
+    # The entries that later sessions have asked after.
+    found: tuple[tuple[Sought, Found], ...] = ()
 
 
 class _Open(Struct):
-    data: bytes
-    stamp: Stamp
-    # What the last scan had found, which is older if the file changed before it was read.
-    listed: Stamp
-    entries: list[Entry]
+    parts: list[Part]
+    stamps: Stamps
+    # What the last scan had found, which is older if a file changed before it was read.
+    listed: Stamps
+    written: list[Entry]
+    # With each correction aimed at its entry, which an edit of any session can move.
+    entries: list[Entry] | None = None
 
 
-class Log:
+class Log(Snapshots):
     """The `Archive` of `rules.log.history`. With no `cache`, everything is read every time."""
 
     def __init__(self, folder: Path, cache: Private | None) -> None:
-        self.folder = folder / "sessions"
+        super().__init__(cache)
+        self.files = SessionFolder(folder)
         self.progress: Progress | None = None
-        # Files that are not named as sessions, and the first entry that each session lacks.
-        self.strays: list[str] = []
+        # Of the sessions read so far: the first entry that each lacks, and what is wrong with
+        # each correction that has lost its entry.
         self.gaps: dict[int, int] = {}
-        # False while a history's keys may not match the files, when its snapshots would be wrong.
-        self.keeping = True
-        self._cache = cache
-        self._names: dict[int, str] = {}
-        self._stamps: dict[int, Stamp] = {}
-        self._listed: dict[str, Stamp] = {}
+        self.astray: dict[Ref, str] = {}
         self._open: dict[int, _Open] = {}
-        self._known = (cache and cache.load("index", dict[int, _Known])) or {}
+        self._known = (cache and cache.load(_INDEX, dict[int, _Known])) or {}
         self._learnt = False
-
-    def path(self, session: int) -> Path:
-        return self.folder / self._names.get(session, f"{session:04}.toml")
 
     def scan(self) -> set[int]:
         """Look at the folder again, and give the sessions that have changed, come or gone."""
-        if (files := listing(self.folder)) == self._listed:
-            return set()
-        names, stamps, self.strays = dict[int, str](), dict[int, Stamp](), []
-        for name, stamp in files.items():
-            if not (found := _NAME.fullmatch(name)) or not (session := int(found[1])):
-                self.strays.append(name)
-            elif names.setdefault(session, name) != name:
-                raise BadFile(self.folder / name, f"has the same number as {names[session]}.")
-            else:
-                stamps[session] = stamp
-        changed = {n for n in {*stamps, *self._stamps} if stamps.get(n) != self._stamps.get(n)}
-        self._names, self._stamps, self._listed = names, dict(sorted(stamps.items())), files
+        if changed := self.files.scan():
+            self._forget(changed)
         return changed
 
-    def vacant(self, session: int) -> bool:
-        """Whether the file is missing or empty, as it is for a moment while an editor saves."""
-        return session not in self._stamps or not self._stamps[session][1]
-
-    def latest_changed(self) -> bool:
-        """A cheap look, for polling: only the folder's newest file and its successor."""
-        if not self._stamps:
-            return bool(listing(self.folder))
-        last = self.sessions()[-1]
-        try:
-            stamp = stamp_of(self.path(last).stat())
-        except OSError:
-            return True
-        return stamp != self._stamps[last] or os.path.exists(self.path(last + 1))
+    def _forget(self, changed: set[int]) -> None:
+        first = min(changed)
+        self.astray = {ref: why for ref, why in self.astray.items() if ref.session < first}
+        for held in self._open.values():
+            held.entries = None
 
     def sessions(self) -> Sequence[int]:
-        return list(self._stamps)
+        return list(self.files.stamps)
 
-    def _bytes(self, session: int) -> tuple[bytes, Stamp]:
-        if session not in self._stamps:
-            raise BadFile(self.path(session), "is missing.")
-        data, stamp = read_stamped(self.path(session), session_file.MOST_BYTES)
-        if stamp != self._stamps[session] and session != max(self._stamps):
+    def path(self, ref: Ref) -> Path:
+        """The file that holds an entry."""
+        paths = self.files.paths(ref.session)
+        if len(paths) == 2 and any(x.ref == ref for x in self.parts(ref.session)[0].entries):
+            return paths[0]
+        return paths[-1] if paths else self.files.first(ref.session)
+
+    def _bytes(self, session: int) -> tuple[dict[Path, bytes], Stamps]:
+        if session not in self.files.stamps:
+            raise BadFile(self.files.first(session), "is missing.")
+        texts, stamps = dict[Path, bytes](), Stamps()
+        for path in self.files.paths(session):
+            texts[path], stamps[path.name] = read_stamped(path, session_file.MOST_BYTES)
+        if stamps != self.files.stamps[session] and session != max(self.files.stamps):
             self.keeping = False
-        return data, stamp
+        return texts, stamps
 
     def _read(self, session: int) -> _Open:
-        held = self._open.get(session)
-        if held is None or self._stamps.get(session) not in (held.stamp, held.listed):
-            data, stamp = self._bytes(session)
+        held, listed = self._open.get(session), self.files.stamps
+        if held is None or listed.get(session) not in (held.stamps, held.listed):
+            texts, stamps = self._bytes(session)
             if self.progress:
-                self.progress(self.sessions().index(session), len(self._stamps))
-            entries = _entries(self.path(session), data, session, held)
-            held = _Open(data, stamp, self._stamps[session], entries)
-            numbers = enumerate((entry.number for entry in entries if entry.number), 1)
+                self.progress(self.sessions().index(session), len(listed))
+            parts = [session_file.parse(path, data, session) for path, data in texts.items()]
+            written = joined(parts)
+            if held and written[: len(held.written)] == held.written:
+                # Keeping the old objects lets a reader see at a glance that it has only grown.
+                written[: len(held.written)] = held.written
+            held = _Open(parts, stamps, listed[session], written)
+            numbers = enumerate((entry.number for entry in written if entry.number), 1)
             self.gaps.pop(session, None)
             if gap := next((due for due, number in numbers if number != due), None):
                 self.gaps[session] = gap
-            latest = max(self._stamps)
+            latest = max(listed)
             for other in [n for n in self._open if n not in (session, latest)][:-_HELD]:
                 del self._open[other]
             self._open[session] = held
         return held
 
+    def parts(self, session: int) -> Sequence[Part]:
+        return self._read(session).parts if session in self.files.stamps else ()
+
+    def as_written(self, session: int) -> Sequence[Entry]:
+        return self._read(session).written if session in self.files.stamps else ()
+
     def entries(self, session: int) -> Sequence[Entry]:
-        return self._read(session).entries
+        held = self._read(session)
+        if held.entries is None:
+            times = {entry.number: entry.at for entry in held.written}
+
+            def finder(within: int, sought: Sought) -> Found:
+                if within != session:
+                    return self.find(within, sought)
+                if sought.at and times.get(sought.number) == sought.at:
+                    return Found(sought.number)
+                # Whatever moved an entry has aimed the corrections of its own session anew.
+                return find(held.written, sought, 0)
+
+            held.entries = self._aimed(held.written, finder)
+        return held.entries
+
+    def _aimed(self, entries: Sequence[Entry], finder: Finder) -> list[Entry]:
+        aimed = list(entries)
+        for place, entry in enumerate(entries):
+            if entry.corrects:
+                aimed[place], problem = followed(entry, finder)
+                if problem:
+                    self.astray[entry.ref] = problem
+        return aimed
+
+    def find(self, session: int, sought: Sought) -> Found:
+        """Where an entry is now, read from the session only if nothing quicker can tell."""
+        if session not in self.files.stamps:
+            return Found(0)
+        known = self._facts(session)
+        if known.last and (known.last.entry, known.last.at) == (sought.number, sought.at):
+            return Found(sought.number)
+        if (found := dict(known.found).get(sought)) is None:
+            texts = self._bytes(session)[0].values()
+            number, at = sought.number, sought.at
+            if at and any(session_file.plainly_holds(data, number, at) for data in texts):
+                found = Found(number)
+            else:
+                held = self._read(session)
+                found = find(held.written, sought, held.parts[-1].head.contested)
+            known.found, self._learnt = (*known.found, (sought, found)), True
+        return found
 
     def _facts(self, session: int) -> _Known:
         known = self._known.get(session)
-        if known is None or known.stamp != self._stamps.get(session):
-            (data, stamp), entries = self._bytes(session), list[Entry]()
-            # Few files correct an earlier one, and the rest need no parsing to show it.
-            if b"past_session" in data:
-                held = self._read(session)
-                data, stamp, entries = held.data, held.stamp, held.entries
-            corrections = [(entry.number, entry.events) for entry in entries if entry.corrects]
-            known = _Known(stamp, blake2b(data, digest_size=16).digest(), corrections)  # type: ignore[arg-type]
-            self._known[session], self._learnt = known, True
+        if known is None or known.stamps != self.files.stamps.get(session):
+            known = self._known[session] = self._learn(session)
+            self._learnt = True
         return known
+
+    def _learn(self, session: int) -> _Known:
+        texts, stamps = self._bytes(session)
+        (path, data), *others = texts.items()
+        head, last = session_file.head_of(path, data), session_file.last_of(data, session)
+        entries: Sequence[Entry] = ()
+        # Few files correct an earlier one, and the rest need no parsing to show it.
+        if others or not head or not last or b"past_session" in data:
+            held = self._read(session)
+            stamps, entries, head = held.stamps, held.written, held.parts[-1].head
+            texts = {part.path: part.data for part in held.parts}
+            timed = (Followed(session, x.number, x.at) for x in entries[::-1] if x.number and x.at)
+            last = next(timed, None)
+
+        def finder(within: int, sought: Sought) -> Found:
+            return find(entries, sought, 0) if within == session else Found(sought.number)
+
+        # Aimed within the session now, and at the earlier ones whenever they are asked for.
+        aimed = self._aimed(entries, finder)
+        corrections = tuple((entry.number, entry.events) for entry in aimed if entry.corrects)
+        fingerprint = blake2b(b"\0".join(texts.values()), digest_size=16).digest()
+        return _Known(stamps, fingerprint, corrections, head.format, head.follows, last)  # type: ignore[arg-type]
 
     def fingerprint(self, session: int) -> bytes:
         return self._facts(session).fingerprint
 
     def reaching_back(self, session: int) -> Sequence[Entry]:
-        return [Entry(session, number, x) for number, x in self._facts(session).reaching_back]
+        corrections = [Entry(session, n, x) for n, x in self._facts(session).reaching_back]
+
+        def finder(within: int, sought: Sought) -> Found:
+            return Found(sought.number) if within == session else self.find(within, sought)
+
+        return self._aimed(corrections, finder)
+
+    def follows(self, session: int) -> Sequence[Followed]:
+        """What the session's file says that it came after."""
+        if session == max(self.files.stamps):
+            return self.parts(session)[-1].head.follows
+        return self._facts(session).follows
 
     def remember(self) -> None:
         if self._cache and self._learnt:
-            self._cache.save("index", {n: k for n, k in self._known.items() if n in self._stamps})
+            present = self.files.stamps
+            self._cache.save(_INDEX, {n: k for n, k in self._known.items() if n in present})
         self._learnt = False
 
-    def _kept(self, name: str, key: bytes, kind: type[tuple[bytes, T]]) -> T | None:
-        for slot in get_args(Slot):
-            found = self._cache and self._cache.load(f"{name}.{slot}", kind)
-            if found and found[0] == key:
-                return found[1]
-        return None
+    def writable(self, session: int, parts: Sequence[Part]) -> Part:
+        """The one of a session's `parts` that takes entries, or else the beginning of it."""
+        if parts and parts[-1].head.format == FORMAT:
+            return parts[-1]
+        continued = any(part.data or is_continuation(part.path) for part in parts)
+        path = self.files.continuation(session) if continued else self.files.first(session)
+        follows = self._to_follow(session, parts)
+        return Part(path, session_file.heading(path, session, follows), Head(FORMAT, follows), [])
 
-    def snapshot(self, session: int, key: bytes) -> Snapshot | None:
-        return self._kept(f"{session}.state", key, tuple[bytes, Snapshot])
+    def _to_follow(self, session: int, parts: Sequence[Part]) -> tuple[Followed, ...]:
+        """The session before, and any before that which format 1 left with none to vouch for it."""
+        begun = (x for part in parts for x in part.entries)
+        lasts = [Followed(session, x.number, x.at) for x in begun if x.number and x.at][-1:]
+        for earlier in reversed([n for n in self.files.stamps if n < session]):
+            known = self._facts(earlier)
+            lasts += [known.last] if known.last else []
+            if known.format > 1:
+                break
+        return tuple(reversed(lasts))
 
-    def summary(self, session: int, key: bytes) -> Summary | None:
-        return self._kept(f"{session}.summary", key, tuple[bytes, Summary])
-
-    def keep(self, key: bytes, snapshot: Snapshot, night: SessionLog, slot: Slot) -> None:
-        if self._cache and self.keeping:
-            self._cache.save(f"{night.session}.state.{slot}", (key, snapshot))
-            self._cache.save(f"{night.session}.summary.{slot}", (key, summary(night)))
-
-    def append(self, session: int, entries: Sequence[Entry], text: bytes) -> None:
+    def append(self, session: int, entries: Sequence[Entry], text: bytes) -> Path:
         """Replace the file with its old bytes and `text`. Raises Overtaken if it has changed."""
+        old = self.writable(session, self.parts(session))
         try:
-            session_file.parse(self.path(session), text, session)
+            session_file.parse(old.path, b"format = %d\n%b" % (FORMAT, text), session)
         except BadFile as bad:
             raise Refusal(f"That is more than the log can hold: {bad.problem}") from None
-        old = self._read(session).entries if session in self._stamps else ()
-        self._write(session, self.text(session) + text, [*old, *entries])
-
-    def text(self, session: int) -> bytes:
-        if session in self._stamps:
-            return self._read(session).data
-        return f"# Hashmark session {session}\n".encode()
-
-    def rewrite(self, session: int, data: bytes) -> None:
-        """As `append`, for `text` with entries put in anywhere."""
-        self._write(session, data, session_file.parse(self.path(session), data, session))
-
-    def _write(self, session: int, data: bytes, entries: list[Entry]) -> None:
-        if len(data) > session_file.MOST_BYTES:
-            raise BadFile(self.path(session), "is full. Go on in a new session.")
-        make_folder(self.folder)
-        was = self._read(session).stamp if session in self._stamps else None
-        stamp = write_file(self.path(session), data, was)
-        self._open[session] = _Open(data, stamp, stamp, entries)
-        self._stamps[session] = self._listed[self.path(session).name] = stamp
-        if was is None:
-            self._stamps = dict(sorted(self._stamps.items()))
-
-
-def _entries(path: Path, data: bytes, session: int, held: _Open | None) -> list[Entry]:
-    entries = session_file.parse(path, data, session)
-    if held and data.startswith(held.data) and entries[: len(held.entries)] == held.entries:
-        # Keeping the old objects lets a reader see at a glance that the file has only grown.
-        return [*held.entries, *entries[len(held.entries) :]]
-    return entries
+        held = self._read(session) if session in self.files.stamps else _Open([], {}, {}, [], [])
+        part = Part(old.path, old.data + text, old.head, [*old.entries, *entries])
+        if len(part.data) > session_file.MOST_BYTES:
+            raise BadFile(part.path, "is full. Go on in a new session.")
+        make_folder(self.files.folder)
+        stamp = write_file(part.path, part.data, held.stamps.get(part.path.name))
+        self.files.wrote(session, part.path, stamp)
+        parts = [*(other for other in held.parts if other.path != part.path), part]
+        aimed = None if held.entries is None else [*held.entries, *entries]
+        stamps = self.files.stamps[session]
+        self._open[session] = _Open(parts, stamps, stamps, [*held.written, *entries], aimed)
+        return part.path

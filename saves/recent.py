@@ -10,6 +10,8 @@ from msgspec import Raw, Struct
 
 from rules.events import AnyEvent
 from rules.log.entries import Entry, grouped
+from rules.log.event import FORMAT
+from rules.log.upgrade import upgrade
 from saves.log import Log
 from saves.private import Private
 
@@ -23,6 +25,13 @@ class _Copy(Struct, array_like=True):
     number: int
     # The entry's events, after any without a number that were logged ahead of it.
     events: Raw
+    format: int = 1
+
+
+def _events(copy: _Copy) -> list[AnyEvent]:
+    events = msgspec.json.decode(copy.events)
+    upgrade(events, copy.format)
+    return msgspec.json.decode(msgspec.json.encode(events), type=list[AnyEvent])
 
 
 class Recent:
@@ -64,7 +73,7 @@ class Recent:
                 if known is None or known.number != entry.number:
                     ahead = before.events if before and not before.number else ()
                     events = Raw(msgspec.json.encode((*ahead, *entry.events)))
-                    new.append(_Copy(entry.at, entry.number, events))
+                    new.append(_Copy(entry.at, entry.number, events, FORMAT))
         if new:
             self._hold(session, new)
             self._private.append(f"recent-{session}", [msgspec.json.encode(copy) for copy in new])
@@ -73,12 +82,11 @@ class Recent:
         """The copies that the log no longer has, oldest first."""
         found = []
         for session, copies in sorted(self._copies.items()):
-            present = {x.at for x in log.entries(session)} if session in log.sessions() else set()
+            present = {x.at for x in log.as_written(session)}
             for copy in copies.values():
                 if copy.at not in present:
                     with suppress(msgspec.DecodeError):
-                        events = msgspec.json.decode(copy.events, type=tuple[AnyEvent, ...])
-                        found += grouped(session, events)
+                        found += grouped(session, _events(copy))
         self._lacking = {entry.session for entry in found}
         return found
 

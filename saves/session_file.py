@@ -2,32 +2,67 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rules.errors import Refusal
-from rules.events import AnyEvent
+from rules.events import Annotated, AnyEvent
 from rules.log.entries import Entry, grouped
-from rules.log.event import FORMAT
+from rules.log.event import FORMAT, Serial
 from rules.log.upgrade import upgrade
 from rules.names import printable
 from rules.schema import written
-from saves.disk import MEGABYTE, BadFile, parse_toml
+from saves.disk import MEGABYTE, BadFile, Conflicted, parse_toml
+from saves.session_folder import is_continuation
 from saves.soundness import require_sound
+from saves.writing import inline
 
 MOST_BYTES = 64 * MEGABYTE
 _HEADER = re.compile(rb"""^(?:\xef\xbb\xbf)?[ \t]*\[\[[ \t"']*event[ \t"']*\]\]""", re.MULTILINE)
 # The ways, besides triple quotes, in which TOML can hold a character that a terminal would obey.
 # Each begins with one fixed byte, and so four searches are quicker than one for them all.
 _CONTROLS = (rb'\\[^"\\]', rb"\t", rb"\xc2[\x80-\x9f]", rb"\xe2(\x80[\xa8-\xae]|\x81[\xa6-\xa9])")
+_NUMBER_AND_TIME = re.compile(rb'\nentry = (\d{1,7})\nat = "([^"\n]*)"\n')
+# A nested table or list no longer than this is written on one line, which is quicker to read.
+_SHORT = 200
+_MERGED = 'If a merge kept both sides, follow "Two machines" in docs/log.md.'
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class Followed(Struct, frozen=True, forbid_unknown_fields=True):
+    """An entry that was the last of its session when a later file was begun."""
+
+    session: Serial
+    entry: Serial
+    at: datetime
+
+
+class Head(Struct, forbid_unknown_fields=True):
+    """What a file says ahead of its events."""
+
+    format: Annotated[int, Meta(ge=1, le=FORMAT)] = 1
+    follows: tuple[Followed, ...] = ()
+    # The lowest number that two entries have had, before one was moved to the end.
+    contested: Serial = 0
+
+
+class _File(Head):
     event: list[AnyEvent] = []
+
+
+class Part(Struct):
+    """One file of a session."""
+
+    path: Path
+    data: bytes
+    head: Head
+    entries: list[Entry]
 
 
 def newer_format(path: Path, found: object) -> BadFile:
@@ -35,37 +70,105 @@ def newer_format(path: Path, found: object) -> BadFile:
     return BadFile(path, f"{problem} Upgrade to open it.")
 
 
-def render(entry: Entry, comment: str = "") -> bytes:
-    import tomli_w  # readers never need it
+def heading(path: Path, session: int, follows: Sequence[Followed]) -> bytes:
+    """How a new file begins."""
+    lines = [f"# Hashmark session {session}"]
+    if is_continuation(path):
+        lines = [
+            f"# Hashmark session {session}, continued. It began in {session:04}.toml, which is in",
+            "# an older format and is left as it was. The two files are read as one: keep both.",
+        ]
+    lines.append(f"format = {FORMAT}")
+    if follows:
+        rows = (inline("_", written(row)).removeprefix("_ = ") for row in follows)
+        lines += ["follows = [", *(f"    {row}," for row in rows), "]"]
+    return "".join(f"{line}\n" for line in lines).encode()
 
+
+def render(entry: Entry, comment: str = "") -> bytes:
     blocks = [f"\n# {printable(comment)}\n" if comment else "\n"]
-    for event in entry.events:
-        # Dumped as a plain table, so that nested tables are named under it, and then re-headed.
-        text = tomli_w.dumps({"event": written(event)})
-        blocks.append(f"[[event]]{text.removeprefix('[event]')}")
+    blocks += (f"[[event]]{_keys(written(event))}" for event in entry.events)
     return "".join(blocks).encode("utf-8")
 
 
-def parse(path: Path, data: bytes, session: int) -> list[Entry]:
-    tables = parse_toml(path, data)
+def _keys(event: dict[str, Any]) -> str:
+    import tomli_w  # readers never need it
+
+    nested = (value for value in event.values() if isinstance(value, dict | list | tuple))
+    if all(len(str(value)) <= _SHORT for value in nested):
+        return "".join(f"\n{inline(*row)}" for row in event.items()) + "\n"
+    # Dumped as a plain table, so that nested tables are named under it, and then re-headed.
+    return tomli_w.dumps({"event": event}).removeprefix("[event]")
+
+
+def parse(path: Path, data: bytes, session: int) -> Part:
+    tables = _tables(path, data)
     if b'"""' in data or b"'''" in data or any(re.search(way, data) for way in _CONTROLS):
         tables = _printable(tables)
-    if isinstance(tables.get("event"), list):
-        upgrade(tables["event"], 1)
+    if "format" not in tables and data and ("follows" in tables or is_continuation(path)):
+        raise BadFile(path, "has lost its line `format = 2`. Put that back, ahead of the events.")
+    format = tables.get("format", 1)
+    if isinstance(tables.get("event"), list) and type(format) is int and format > 0:
+        upgrade(tables["event"], format)
     try:
-        events = msgspec.convert(tables, _File).event
+        file = msgspec.convert(tables, _File)
     except (msgspec.ValidationError, OverflowError) as error:
         raise _explained(path, data, tables, str(error)) from None
     if "event" in tables and not _HEADER.search(data):
         raise BadFile(path, "must hold only [[event]] tables, since nothing can follow a list.")
-    entries, place, last = grouped(session, events), 0, 0
+    entries, place, last = grouped(session, file.event), 0, 0
     for entry in entries:
         try:
             require_sound(entry, last)
         except Refusal as refusal:
-            raise BadFile(path, str(refusal), _line(data, place)) from None
+            advice = f" {_MERGED}" if entry.number <= last or entry.at is None else ""
+            raise BadFile(path, f"{refusal}{advice}", _line(data, place)) from None
         place, last = place + len(entry.events), entry.number or last
-    return entries
+    return Part(path, data, Head(file.format, file.follows, file.contested), entries)
+
+
+def _tables(path: Path, data: bytes) -> dict[str, Any]:
+    try:
+        return parse_toml(path, data)
+    except Conflicted as marked:
+        problem = "has git conflict markers. Leave them in, and run `hashmark merge`."
+        raise BadFile(path, problem, marked.line) from None
+    except BadFile as bad:
+        if "duplicate key" in bad.problem or "redefinition" in bad.problem:
+            raise BadFile(path, f"{bad.problem}. {_MERGED}") from None
+        raise
+
+
+def head_of(path: Path, data: bytes) -> Head | None:
+    """Without reading the events, if that can be done."""
+    first = _HEADER.search(data)
+    try:
+        return msgspec.convert(parse_toml(path, data[: first.start()] if first else data), Head)
+    except (BadFile, msgspec.ValidationError, OverflowError):
+        return None
+
+
+def last_of(data: bytes, session: int) -> Followed | None:
+    """The last entry without reading the rest, if it is still laid out as Hashmark wrote it."""
+    line = data.rfind(b"\nentry = ", 0, max(data.rfind(b"\nat = "), 0))
+    if found := _NUMBER_AND_TIME.match(data, max(line, 0)):
+        with suppress(ValueError):
+            return Followed(session, int(found[1]), datetime.fromisoformat(found[2].decode()))
+    return None
+
+
+def plainly_holds(data: bytes, number: int, at: datetime) -> bool:
+    """True if the entry is there as Hashmark wrote it. If not, only reading the file can tell."""
+    return b"\nentry = %d\nat = %b\n" % (number, msgspec.json.encode(at)) in data
+
+
+def contesting(data: bytes, number: int) -> bytes:
+    """The file with `contested` set to this number."""
+    first = _HEADER.search(data)
+    cut = first.start() if first else len(data)
+    head = re.sub(rb"(?m)^[ \t]*contested\b.*\n", b"", data[:cut])
+    line = rb"\g<0>contested = %d\n" % number
+    return re.sub(rb"(?m)^[^#\n]*\bformat\b.*\n", line, head, count=1) + data[cut:]
 
 
 def _printable(value: Any) -> Any:
@@ -85,8 +188,12 @@ def _explained(path: Path, data: bytes, tables: dict[str, object], error: str) -
     problem, _, where = error.partition(" - at `$.event")
     found = re.match(r"\[(\d+)\]\.?(.*)`", where)
     if not found:
-        return BadFile(path, f"must hold only [[event]] tables: {problem}.")
-    return BadFile(path, f"{found[2]}{': ' * bool(found[2])}{problem}.", _line(data, int(found[1])))
+        return BadFile(path, f"must hold only its heading and [[event]] tables: {problem}.")
+    told = f"{found[2]}: {problem}." if found[2] else f"{problem}."
+    numbers = re.findall(rb"\n# (\d+\.\d+) ", data)
+    if len(set(numbers)) < len(numbers):
+        told += f" {_MERGED}"
+    return BadFile(path, told, _line(data, int(found[1])))
 
 
 def _header(data: bytes, place: int) -> re.Match[bytes] | None:

@@ -9,7 +9,7 @@ def inline(name: str, value: object) -> str:
 
     if isinstance(value, dict):
         text = f"{{ {', '.join(inline(*row) for row in value.items())} }}" if value else "{}"
-    elif isinstance(value, list):
+    elif isinstance(value, list | tuple):
         text = f"[{', '.join(inline('_', item).removeprefix('_ = ') for item in value)}]"
     else:
         return tomli_w.dumps({name: value}).strip()

@@ -5,8 +5,7 @@ import re
 import shutil
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
-from itertools import count
+from functools import cache, partial
 
 from rules.errors import Refusal
 from saves.campaign import Campaign
@@ -79,17 +78,23 @@ def play(folder):
     """The text of each played session. Each has a date of its own, and the last is today's."""
     campaign, dice = Campaign.open(new_campaign(folder), cache=False), random.Random(1)
     campaign.roller = lambda sides: dice.randint(1, sides)
+    now = datetime.now(UTC)
     for session in (FIRST, USUAL, CORRECTING, OPEN):
-        start = datetime.now(UTC) - timedelta(weeks=OPEN - session, hours=1)
-        times = (start + timedelta(seconds=5 * n) for n in count())
-        campaign.clock = times.__next__
+        start = now - timedelta(weeks=OPEN - session, hours=1)
+        campaign.clock = partial(_time, campaign, session, start)
         lines = _lines(session, dice)
         _run(campaign, lines, SESSION - 10)
         _run(campaign, _close(campaign), SESSION)
         _run(campaign, iter(lambda: "vesna per", None), SESSION - (session != OPEN))
         if session != OPEN:
             campaign.do("end")
-    return {n: campaign.log.text(n).decode() for n in campaign.log.sessions()}
+    return {n: campaign.log.files.first(n).read_text("utf-8") for n in campaign.log.sessions()}
+
+
+def _time(campaign, session, start):
+    """An entry's time goes by its number, so that any session can vouch for any other."""
+    log = campaign.history.latest
+    return start + timedelta(seconds=5 * (log.last_number if log and log.session == session else 0))
 
 
 def _run(campaign, lines, last):
@@ -101,15 +106,18 @@ def _run(campaign, lines, last):
 
 
 def _moved(text, played, session, weeks):
+    """The sessions are a week apart, so a time in the one before moves by as many weeks."""
+
     @cache
     def earlier(day):
-        return f'\nat = "{date.fromisoformat(day) - timedelta(weeks=weeks)}'
+        return f'at = "{date.fromisoformat(day) - timedelta(weeks=weeks)}'
 
-    text = re.sub(r'\nat = "([\d-]{10})', lambda found: earlier(found[1]), text)
+    text = re.sub(r'at = "(\d{4}-[\d-]{5})', lambda found: earlier(found[1]), text)
     for form, back in (
         ("\nsession = {}\n", 0),
         ("ession {} ", 0),
         ("Hashmark session {}\n", 0),
+        ("{{ session = {},", 1),
         ("\n# {}.", 0),
         ("\npast_session = {}\n", 1),
         ('"fix {}.', 1),

@@ -68,10 +68,12 @@ def restore(forget: bool) -> None:
         restoring.forget(campaign)
         say("The log stands as it is.")
         return
-    moved = restoring.restore(campaign)
-    for old, now in moved.items():
+    done = restoring.restore(campaign)
+    for old, now in done.moved:
         say(f"Restored {old}" + (f" as {now}" if now != old else ""))
-    if not moved:
+    for remark in done.remarks:
+        say(remark)
+    if not done.moved:
         say("No entry that you have seen is missing.")
     for fault in health.faults(campaign):
         complain(f"Warning: {fault}")

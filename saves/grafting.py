@@ -1,0 +1,118 @@
+"""Adding to a session the entries that it lacks, from the user's copies or another machine's."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.log.entries import Entry, stamped
+from rules.log.event import Correction, Ended, Event, Ref, Started, Undone
+from rules.log.session import Verdicts, weigh
+from saves.parts import joined
+from saves.session_file import Part, contesting, inserted, parse, render
+
+
+class Grafted(Struct):
+    """What was added, to tell the user."""
+
+    # Each entry's old ref and its new one, which differ if its number had been taken.
+    moved: list[tuple[Ref, Ref]] = []
+    remarks: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self.moved)
+
+
+class Graft:
+    """`into` is the part of the session that takes entries, and `kept` the one that does not."""
+
+    def __init__(self, session: int, kept: Sequence[Part], into: Part, done: Grafted) -> None:
+        self._session, self._done, self._path = session, done, into.path
+        self._kept = [part for part in kept if part.path != into.path]
+        self._data, self._contested = into.data, into.head.contested
+        self._own = [event for entry in into.entries for event in entry.events]
+        self._all = list(joined([*self._kept, into]))
+        # Where each entry that has been added is now, by where it was.
+        self._added: dict[Ref, Entry] = {}
+
+    def add(self, entries: Iterable[Entry], comment: str) -> None:
+        """An entry goes back in its own place if that is free, since later ones may rest on it.
+
+        Once one has had to go at the end, so do those after it, which keeps them in order.
+        """
+        present = {entry.at: entry for entry in self._all if entry.number}
+        ahead: list[Event] = []
+        displaced = False
+        for entry in entries:
+            if not entry.number:
+                ahead += entry.events
+                continue
+            if entry.at in present:
+                self._added[entry.ref] = present[entry.at]
+            else:
+                numbers = {other.number for other in self._all}
+                if not displaced and entry.number in numbers:
+                    displaced = True
+                    self._contested = min(self._contested or entry.number, entry.number)
+                number = max(numbers) + 1 if displaced else entry.number
+                events = (replace(self._aimed(event), entry=number) for event in entry.events)
+                new = self._added[entry.ref] = Entry(self._session, number, tuple(events))
+                self._put(self._lacking(ahead, number, displaced), new, comment)
+                self._done.moved.append((entry.ref, new.ref))
+            ahead = []
+
+    def _aimed(self, event: Event) -> Event:
+        if isinstance(event, Correction):
+            target = self._added.get(event.aim(self._session))
+            if target and event.target_at in (None, target.at):
+                return replace(event, target=target.number, target_at=target.at)
+        return event
+
+    def _lacking(self, ahead: list[Event], number: int, displaced: bool) -> list[Event]:
+        """The sheets and settings that were logged ahead of an entry may be there already."""
+        since = 0 if displaced else _after(self._all, number)
+        there = self._all[since:] if displaced else self._all[since : since + 1]
+        logged = [event for entry in there if not entry.number for event in entry.events]
+        started = any(isinstance(x, Started) for entry in self._all for x in entry.events)
+        return [x for x in ahead if x not in logged and not (started and isinstance(x, Started))]
+
+    def _put(self, ahead: list[Event], entry: Entry, comment: str) -> None:
+        earlier = (n for n, event in enumerate(self._own, 1) if 0 < event.entry < entry.number)
+        place = max(earlier, default=0)
+        # Behind the sheets and settings that are there for it.
+        while place < len(self._own) and not self._own[place].entry and not ahead:
+            place += 1
+        events = [*ahead, *entry.events]
+        text = render(Entry(self._session, entry.number, tuple(events)), f"{entry.ref} {comment}")
+        self._data, self._own[place:place] = inserted(self._data, place, text), events
+        new = [Entry(self._session, 0, tuple(ahead)), entry] if ahead else [entry]
+        where = _after(self._all, entry.number)
+        self._all[where:where] = new
+
+    def undo_repeats(self, user: str) -> None:
+        """A session starts once and pays once, however many machines saw it do so."""
+        verdicts: Verdicts = {}
+        weigh((entry for entry in reversed(self._all) if entry.corrects), verdicts)
+        undone = {ref for ref, verdict in verdicts.items() if verdict.undone_by}
+        standing = [x for x in self._all if not x.corrects and x.ref not in undone]
+        for kind, verb in ((Started, "started"), (Ended, "ended")):
+            doing = [x for x in standing if any(isinstance(event, kind) for event in x.events)]
+            for again in filter(lambda entry: entry.number, doing[1:]):
+                ref = Ref(self._session, max(entry.number for entry in self._all) + 1)
+                summary = f"{again.ref} {again.line}"
+                undo = Undone(summary=summary, target=again.number, target_at=again.at)
+                told = f"Undid {summary}: both sides {verb} session {self._session}."
+                self._put([], stamped(ref, [undo], datetime.now(UTC), user, f"undo {again.ref}"), told)
+                self._done.remarks.append(told)
+
+    def text(self) -> bytes:
+        """The file with all that was added. Raises a Refusal if that could not be read back."""
+        data = contesting(self._data, self._contested) if self._contested else self._data
+        joined([*self._kept, parse(self._path, data, self._session)])
+        return data
+
+
+def _after(entries: Sequence[Entry], number: int) -> int:
+    """The index after the last entry with a lower number."""
+    return max((n for n, entry in enumerate(entries, 1) if 0 < entry.number < number), default=0)
