@@ -71,18 +71,22 @@ class Graft:
 
     def _lacking(self, ahead: list[Event], number: int, displaced: bool) -> list[Event]:
         """The sheets and settings that were logged ahead of an entry may be there already."""
-        since = 0 if displaced else _after(self._all, number)
-        there = self._all[since:] if displaced else self._all[since : since + 1]
+        if displaced:
+            there = self._all
+        else:
+            kept = [entry for part in self._kept for entry in part.entries]
+            there = kept[_after(kept, number) :][:1]
         logged = [event for entry in there if not entry.number for event in entry.events]
         started = any(isinstance(x, Started) for entry in self._all for x in entry.events)
-        return [x for x in ahead if x not in logged and not (started and isinstance(x, Started))]
+        again = displaced and started
+        return [x for x in ahead if x not in logged and not (again and isinstance(x, Started))]
 
     def _put(self, ahead: list[Event], entry: Entry, comment: str) -> None:
         earlier = (n for n, event in enumerate(self._own, 1) if 0 < event.entry < entry.number)
         place = max(earlier, default=0)
-        # Behind the sheets and settings that are there for it.
-        while place < len(self._own) and not self._own[place].entry and not ahead:
-            place += 1
+        # Behind whatever was logged ahead of it and is still there.
+        while ahead and self._own[place : place + 1] == ahead[:1]:
+            place, ahead = place + 1, ahead[1:]
         events = [*ahead, *entry.events]
         text = render(Entry(self._session, entry.number, tuple(events)), f"{entry.ref} {comment}")
         self._data, self._own[place:place] = inserted(self._data, place, text), events
@@ -103,7 +107,9 @@ class Graft:
                 summary = f"{again.ref} {again.line}"
                 undo = Undone(summary=summary, target=again.number, target_at=again.at)
                 told = f"Undid {summary}: both sides {verb} session {self._session}."
-                self._put([], stamped(ref, [undo], datetime.now(UTC), user, f"undo {again.ref}"), told)
+                self._put(
+                    [], stamped(ref, [undo], datetime.now(UTC), user, f"undo {again.ref}"), told
+                )
                 self._done.remarks.append(told)
 
     def text(self) -> bytes:

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rules.errors import Refusal
-from rules.events import Annotated, AnyEvent
+from rules.events import AnyEvent
 from rules.log.entries import Entry, grouped
 from rules.log.event import FORMAT, Serial
 from rules.log.upgrade import upgrade

@@ -44,7 +44,9 @@ def test_the_open_session_goes_on_in_a_second_file(tmp_path, rules):
     after = contents(folder)
     assert {name: after[name] for name in before} == before
     assert after.keys() - before.keys() == {"sessions/2000002.toml", "sessions/0003.toml"}
-    second, third = (tomllib.loads(after[f"sessions/{n}.toml"][0].decode()) for n in (2000002, "0003"))
+    second, third = (
+        tomllib.loads(after[f"sessions/{n}.toml"][0].decode()) for n in (2000002, "0003")
+    )
     assert second["format"] == third["format"] == 2
     assert [row["session"] for row in second["follows"]] == [1, 2]
     assert [(row["session"], row["entry"]) for row in third["follows"]] == [(2, last + 5)]
@@ -66,7 +68,9 @@ def test_an_edit_of_either_part_is_seen_past_the_cache(tmp_path):
     had = free(folder)
     for name, old in (("0002.toml", 7), ("2000002.toml", 3)):
         path = folder / "sessions" / name
-        path.write_text(path.read_text("utf-8").replace(f"points = {old}\n", "points = 9\n"), "utf-8")
+        path.write_text(
+            path.read_text("utf-8").replace(f"points = {old}\n", "points = 9\n"), "utf-8"
+        )
         had += 9 - old
         assert free(folder) == had
 
