@@ -21,7 +21,7 @@ APTITUDES = {
     "Driving Aptitude": (3, "land and water vehicles"),
     "Great Communicator": (3, "social"),
     "Military Genius": (3, "military science"),
-    "Fighter of the Pants": (3, "aircraft"),
+    "Seat of the Pants": (3, "aircraft"),
     "Salty Dog": (4, "seafaring"),
     "Soldier's Spirit": (5, "military"),
     "Craftsman": (6, "crafts"),

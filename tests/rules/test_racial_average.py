@@ -200,7 +200,7 @@ def test_each_way_of_learning_can_be_off():
         ("Driving Aptitude", 3, "Driving (Automobile)", "Shiphandling (Ship)"),
         ("Great Communicator", 3, "Teaching", "Merchant"),
         ("Military Genius", 3, "Tactics", "Soldier"),
-        ("Fighter of the Pants", 3, "Piloting (Helicopter)", "Piloting (Glider)"),
+        ("Seat of the Pants", 3, "Piloting (Helicopter)", "Piloting (Glider)"),
         ("Salty Dog", 4, "Seamanship", "Tactics"),
         ("Soldier's Spirit", 5, "Soldier", "Strategy"),
         ("Craftsman", 6, "Carpentry", "Chemistry"),
