@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from decimal import Decimal
 from functools import cache
 from importlib import import_module
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ from rules.success import Die
 
 # A skill that rests on one of these is physical, and any other is mental.
 PHYSICAL = ("ST", "SST", "LST", "DX", "HT")
+Use = Literal["swung", "thrust", "thrown"]
 
 
 class NoTerms(Struct, frozen=True):
@@ -46,6 +47,16 @@ class Offer(Struct, frozen=True):
     gain: Gain
 
 
+class Abilities(Struct, frozen=True):
+    """What a combat skill is made of, where it has been built from its parts."""
+
+    strike: bool = False
+    parry: bool = False
+    improved_parry: bool = False
+    damage_bonus: bool = False
+    off_hand_use: bool = False
+
+
 class Scored(Protocol):
     """All that the usual answers need of a character. A system is given the whole `Profile`."""
 
@@ -68,6 +79,8 @@ class SkillSystem(ABC, Generic[Who]):
     takes_strangers: ClassVar[bool] = True
     # What skills are rolled on.
     die: ClassVar[Die] = "3d"
+    # For each setting that changes a price or a level of format 1's, what it corrected.
+    corrections: ClassVar[dict[str, str]] = {}
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -159,6 +172,14 @@ class SkillSystem(ABC, Generic[Who]):
         """What makes a sheet impossible, as opposed to merely over budget."""
         return []
 
+    def admitted(self, who: Who, skill: Skill) -> tuple[SkillLine, str] | None:
+        """For an imported skill that these rules refuse: a line that is nearer to them, and why."""
+        return None
+
+    def doubts(self, who: Who) -> list[str]:
+        """Faults that come only of a corrected price. They bar a purchase, but not a sheet."""
+        return []
+
     def relatives(self, who: Who, skill: Skill) -> list[Skill]:
         """Other skills that its level rests on, which the log must keep with it."""
         return []
@@ -170,6 +191,22 @@ class SkillSystem(ABC, Generic[Who]):
     def remark(self, who: Who, skill: Skill) -> str:
         """A few words for the skill's line in the ledger."""
         return ""
+
+    def purchase_note(self, who: Who, gain: Gain) -> str:
+        """A few words on how a purchase was paid for, for someone who has just made it."""
+        return ""
+
+    def abilities(self, who: Who, skill: Skill) -> Abilities | None:
+        """What a combat skill lets them do; None leaves that to its name and its groups."""
+        return None
+
+    def teacher(self, who: Who, own: Skill, rolled: Skill | None, use: Use | None) -> Skill | None:
+        """Whose abilities they have with a weapon: its `own` skill's, another's, or none."""
+        return own
+
+    def use_modifier(self, who: Who, skill: Skill, use: Use) -> int:
+        """How far the level with a weapon put to this use is from the skill's own."""
+        return 0
 
 
 @cache

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
+from rules.book.system import Abilities, Use
 from rules.character.profile import Profile
 from rules.dice import Damage, read_damage
 from rules.names import family_of, key
@@ -12,6 +13,9 @@ from rules.success import Die, chance
 from rules.tables import REWARDS, UNARMED
 
 GRAPPLING = ("Wrestling", "Judo", "Sumo Wrestling")
+_USES: dict[str, Use] = {"thr": "thrust", "sw": "swung"}
+# A move that a skill was built without is made at this, from the skill's attribute.
+_UNTAUGHT = -5
 
 
 class Ability(Struct, frozen=True):
@@ -33,7 +37,7 @@ class Ability(Struct, frozen=True):
 
 
 class Arm(Struct, frozen=True):
-    """A weapon in this character's hands. Without a `ability` they cannot use it."""
+    """A weapon in this character's hands. Without an `ability` they cannot use it."""
 
     name: str
     weapon: Weapon
@@ -98,10 +102,43 @@ def arms(who: Profile) -> list[Arm]:
             if all(key(arm.name) != key(name) for arm in found):
                 parry = None if name == "Punch" else False
                 weapon = Weapon(name, blow.damage, bonus=blow.to_hit, parry=parry)
-                found.append(_arm(who, weapon, unarmed_ability(who, blow.skills, "Brawling")))
+                found.append(_arm(who, weapon, _bare(who, blow.skills, "strike")))
         who.memo["arms"] = found
     known: list[Arm] = who.memo["arms"]
     return known
+
+
+def bare_hands(who: Profile) -> Arm:
+    """What they parry with when they use no weapon."""
+    if "bare hands" not in who.memo:
+        ability = _bare(who, (*UNARMED["Punch"].skills, *GRAPPLING), "parry")
+        who.memo["bare hands"] = _arm(who, Weapon("unarmed"), ability)
+    known: Arm = who.memo["bare hands"]
+    return known
+
+
+def _bare(who: Profile, usual: tuple[str, ...], move: str) -> Ability:
+    """An unarmed skill that was built from abilities serves for the moves among them."""
+    skills = list(usual)
+    for skill in (*filter(None, map(who.skill, usual)), *who.skills.values()):
+        if skill.unarmed and (built := who.book.system.abilities(who, skill)):
+            skills = [name for name in skills if key(name) != skill.id]
+            skills += [skill.name] if getattr(built, move) else []
+    return unarmed_ability(who, tuple(skills), "Brawling")
+
+
+def use_of(weapon: Weapon) -> Use | None:
+    """The damage says whether a weapon in the hand is thrust or swung."""
+    if weapon.ranged or weapon.max_range or not weapon.damage:
+        return None
+    return _USES.get(read_damage(weapon.damage).muscle)
+
+
+def _in_use(who: Profile, skill: Skill, use: Use | None) -> Ability | None:
+    ability = skill_ability(who, skill)
+    if ability and use and "ranged-combat" not in skill.labels:
+        return replace(ability, level=ability.level + who.book.system.use_modifier(who, skill, use))
+    return ability
 
 
 def arm_of(who: Profile, weapon: Weapon) -> Arm:
@@ -110,7 +147,7 @@ def arm_of(who: Profile, weapon: Weapon) -> Arm:
 
 def _wielded(who: Profile, weapon: Weapon) -> Ability | None:
     if not weapon.skill and not weapon.defaults and weapon.level is None:
-        return unarmed_ability(who, UNARMED["Punch"].skills, "Brawling")
+        return _bare(who, UNARMED["Punch"].skills, "strike")
     found = []
     for name, modifier in (({weapon.skill: 0} if weapon.skill else {}) | weapon.defaults).items():
         if attribute := who.attribute(name):
@@ -123,7 +160,7 @@ def _wielded(who: Profile, weapon: Weapon) -> Ability | None:
             own = [s for s in who.skills.values() if key(family_of(s.name)[0]) == key(name)]
             skills = [skill for skill in (who.skill(name), *own) if skill and not skill.spell]
             skills += filter(None, [who.skills.get(f"spell:{key(name)}")] if not skills else [])
-            abilities = [skill_ability(who, skill) for skill in skills]
+            abilities = [_in_use(who, skill, use_of(weapon)) for skill in skills]
         found += [
             replace(ability, level=ability.level + modifier) for ability in abilities if ability
         ]
@@ -141,6 +178,13 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
     if ranged is None:
         ranged = "ranged-combat" in labels or bool(weapon.max_range or weapon.rate_of_fire)
     fencing = "fencing" in labels if weapon.fencing is None else weapon.fencing
+    taught = _taught(who, weapon, skill, ability, fencing)
+    if taught:
+        fencing = taught.improved_parry and weapon.fencing is not False
+    guard = ability
+    if taught and ability and not taught.strike:
+        level = min(ability.level, who.score(ability.base) + _UNTAUGHT)
+        ability = replace(ability, level=level, by_default=True)
     burden = who.sheet.encumbrance if fencing else 0
     weak = min(0, who.score("LST" if ranged else "SST") - weapon.min_st)
     to_hit = [(weapon.bonus, weapon.name.lower()), (weak, "too weak"), (-burden, "encumbrance")]
@@ -149,15 +193,17 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
         weapon,
         ability,
         tuple(row for row in to_hit if row[0]),
-        _damage(who, weapon, ability),
+        _damage(who, weapon, ability, taught),
         ranged,
         fencing,
     )
-    if ability is None or ability.die != "3d" or ranged:
+    if guard is None or guard.die != "3d" or ranged:
         return arm
-    half = (ability.level + weapon.bonus + weak) // 2 + 3
+    half = (guard.level + weapon.bonus + weak) // 2 + 3
     shield = "shields" in labels
     parry = _defence(weapon.parry, usual=not shield)
+    if taught and not taught.parry:
+        parry = None
     block = _defence(weapon.block, usual=shield)
     return replace(
         arm,
@@ -166,13 +212,32 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
     )
 
 
+def _taught(
+    who: Profile, weapon: Weapon, own: Skill | None, ability: Ability | None, fencing: bool
+) -> Abilities | None:
+    """What they can do with a weapon, where that is not all that its own skill usually gives."""
+    if own is None or ability is None or weapon.level is not None:
+        return None
+    system = who.book.system
+    teacher = system.teacher(who, own, ability.skill, use_of(weapon))
+    built = system.abilities(who, teacher) if teacher else None
+    if teacher and (teacher.id == own.id or (built and system.practised(who, own))):
+        return built
+    fences = teacher is not None and "fencing" in teacher.labels
+    lent = built or Abilities(strike=True, parry=True, improved_parry=fences)
+    # No one fences with an axe, whatever they know.
+    return replace(lent, improved_parry=lent.improved_parry and fencing)
+
+
 def _defence(written: int | bool | None, usual: bool) -> int | None:
     if written is None or isinstance(written, bool):
         return 0 if (usual if written is None else written) else None
     return written
 
 
-def _damage(who: Profile, weapon: Weapon, ability: Ability | None) -> Damage | None:
+def _damage(
+    who: Profile, weapon: Weapon, ability: Ability | None, taught: Abilities | None
+) -> Damage | None:
     if not weapon.damage:
         return None
     written = read_damage(weapon.damage)
@@ -182,13 +247,17 @@ def _damage(who: Profile, weapon: Weapon, ability: Ability | None) -> Damage | N
     damage = written.swung(*who.muscle(strength))
     per_die = weapon.per_die
     if written.muscle and ability and ability.skill:
-        per_die += _training_reward(who, ability.skill)
+        per_die += _training_reward(who, ability.skill, taught, use_of(weapon))
     return replace(damage, dice=damage.dice.plus(per_die=per_die))
 
 
-def _training_reward(who: Profile, skill: Skill) -> int:
-    training = who.book.system.training(who, skill)
-    if skill.id in REWARDS:
+def _training_reward(who: Profile, skill: Skill, taught: Abilities | None, use: Use | None) -> int:
+    system = who.book.system
+    if taught and taught.damage_bonus and (level := who.bare_level(skill)):
+        gap = system.use_modifier(who, skill, use) if use else 0
+        return reward(level.value + gap - who.score(skill.base), REWARDS["karate"])
+    training = system.training(who, skill)
+    if skill.id in REWARDS and not taught:
         return reward(training, REWARDS[skill.id])
     for _, name in who.bonuses("weapon master"):
         named = family_of(name)[1]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.book.catalogue import Skill
+from rules.book.ruleset import ruleset
 from rules.character.profile import profile_of
 from rules.errors import Refusal
 from rules.names import listed, suggestion, tidy, words_of
@@ -21,6 +22,7 @@ from rules.systems.escargo.terms import (
     PROPERTIES,
     is_weapon,
     terms_of,
+    uses,
     weapon_steps,
 )
 from rules.workshop.translation import usual_book
@@ -46,8 +48,8 @@ USAGES = {
     ),
     "weapon": (
         "weapon KNOWN [PROPERTY...] to HELD [PROPERTY...]",
-        "The default from one weapon skill to another. A property, such as wide, thrust or "
-        "semi-balanced, changes the weapon before it.",
+        "The default from one weapon skill to another, for each use. A property, such as wide, "
+        "thrust or semi-balanced, changes the weapon before it.",
     ),
 }
 _MOST_PARTS = 100
@@ -68,6 +70,10 @@ class Answer(Struct, frozen=True):
     data: dict[str, Any]
 
 
+def _margin() -> int:
+    return ruleset("escargo").settings.options["combining_margin"]
+
+
 def combine(parts: Sequence[tuple[int, int | None]], keep: bool = False) -> Answer:
     """Each part is its Ease, and its default from another part if it has one."""
     if not 2 <= len(parts) <= _MOST_PARTS:
@@ -75,7 +81,7 @@ def combine(parts: Sequence[tuple[int, int | None]], keep: bool = False) -> Answ
     costs = [scale.part_cost(0 if keep else ease, default) for ease, default in parts]
     if not (total := sum(costs, Fraction(0))) or parts[0][1] is not None:
         raise Refusal("the first part has no earlier one to default from")
-    ease = scale.combined(costs)
+    ease = scale.combined(costs, _margin())
     rounded = scale.cost(-ease)
     text = (
         f"Ease {ease:+}: the parts cost {_shown(total)} at attribute level, which is "
@@ -90,7 +96,7 @@ def split(ease: int, shares: Sequence[Fraction]) -> Answer:
     if (total := sum(shares)) != 1:
         raise Refusal(f"the shares must add up to 1, not {total}")
     eases = scale.split(ease, shares)
-    again = scale.combined(map(scale.part_cost, eases))
+    again = scale.combined(map(scale.part_cost, eases), _margin())
     each = dict.fromkeys(f"{s} is Ease {e:+}" for s, e in zip(shares, eases, strict=True))
     text = f"Of Ease {ease:+}, {listed(each, 'and')}. Combined again, they make Ease {again:+}."
     return Answer(text, {"eases": eases, "recombined": again})
@@ -112,13 +118,21 @@ def _pair(first: int, second: int, base: int, verdict: str) -> Answer:
 
 def weapon(known: Skill, held: Skill) -> Answer:
     kin = Kinship(profile_of(usual_book("escargo"), Sheet("")), {})
-    steps = weapon_steps(terms_of(known), terms_of(held))
-    base, gap = sum(steps.values()), kin.ease(held) - kin.ease(known)
-    why = ", ".join(f"{name} {penalty}" for name, penalty in steps.items()) or "no difference"
-    text = f"{held.name} from {known.name} {base + gap:+}: a base of {base:+} ({why})"
-    text += f", and {gap:+} for Ease." if gap else "."
+    gap = kin.ease(held) - kin.ease(known)
+    by_use = {
+        use: weapon_steps(terms_of(known), terms_of(held), use) for use in uses(terms_of(held))
+    }
+    defaults = {use: sum(steps.values()) + gap for use, steps in by_use.items()}
+    alike, sentences = len(set(defaults.values())) == 1, []
+    for use, steps in list(by_use.items())[: 1 if alike else None]:
+        why = ", ".join(f"{name} {penalty}" for name, penalty in steps.items()) or "no difference"
+        text = f"{held.name}{'' if alike else f', {use},'} from {known.name} {defaults[use]:+}"
+        text += f": a base of {sum(steps.values()):+} ({why})"
+        sentences.append(f"{text}, and {gap:+} for Ease." if gap else f"{text}.")
+    steps = next(iter(by_use.values()))
+    base = sum(steps.values())
     data = {"from": known.name, "to": held.name, "steps": steps, "base": base}
-    return Answer(text, data | {"default": base + gap})
+    return Answer(" ".join(sentences), data | {"default": base + gap, "uses": defaults})
 
 
 def _number(amount: Fraction) -> int | float:

@@ -180,7 +180,18 @@ TEN = [-2, 1, 1, *[2] * 7]
 
 @pytest.mark.parametrize(
     ("eases", "expected"),
-    [([0] * 2, -2), ([0] * 5, -4), ([0] * 7, -5), ([4, 1], 0), ([2, 2], 0), (TEN, -5)],
+    [
+        ([0] * 2, -2),
+        ([0] * 5, -4),
+        ([0] * 7, -5),
+        ([4, 1], 0),
+        ([2, 2], 0),
+        (TEN, -5),
+        ([3] * 3, 0),
+        ([1] * 7, -4),
+        ([0, 7], -1),
+        ([0, 8], 0),
+    ],
 )
 def test_the_ease_of_a_combination(eases, expected):
     assert ease(style(eases, "points = 0")[0], "Style") == expected
@@ -223,6 +234,32 @@ def test_attribute_costs():
         costs = [budget.attribute_points(who, name) for name in ("DX", "IQ", "HT", "ST")]
         assert costs == [cost, cost, cost, 10 * (score - 10)]
     assert bought(ada("attributes.DX = 13"), "DX")[1] == [30]
+
+
+@pytest.mark.parametrize(
+    ("settings", "costs"),
+    [
+        ("attribute_flat = 5", [-15, 0, 10, 60]),
+        ("attribute_rounding = 1", [-25, 0, 15, 80]),
+        ("attribute_rounding = 20", [-40, 0, 0, 80]),
+        ("attribute_scale = 6", [-30, 0, 20, 120]),
+    ],
+)
+def test_the_attribute_recipe_is_the_gms_to_change(settings, costs):
+    people = (ada(f"attributes.IQ = {n}", f"settings.{settings}") for n in (8, 10, 11, 14))
+    assert [budget.sheet_cost(who) for who in people] == costs
+
+
+@pytest.mark.parametrize("name", ["attribute_rounding", "attribute_flat", "combining_margin"])
+def test_a_recipe_that_cannot_work_is_refused(name):
+    with pytest.raises(Refusal, match=f"{name}: must be from"):
+        ada(campaign=f"settings.{name} = -1")
+
+
+@pytest.mark.parametrize("name", ["Hobby Skill", "Hobby Skill (Chess)"])
+def test_hobby_skill_is_a_hobby(name):
+    assert (level(ada(f'skills."{name}" = 1'), name), level(ada(), name)) == (11, 8)
+    assert level(ada(f'skills."{name}" = {{ points = 1, hobby = true }}'), name) == 11
 
 
 def test_eidetic_memory():

@@ -1,4 +1,6 @@
 from decimal import Decimal
+from itertools import permutations
+from random import Random
 
 import pytest
 
@@ -61,13 +63,13 @@ def test_the_worked_example():
     assert budget.sheet_cost(who) == 60
     found = [(level(who, s), target(who, s)) for s in ("Flail", "Broadsword", "Single Edge Sword")]
     assert found == [(3, 30), (5, 50), (6, 57)]
-    assert budget.sheet_cost(ada(EXAMPLE | {"Katana": 1})) == 70
+    assert budget.sheet_cost(ada(EXAMPLE | {"Katana": 1})) == 65
 
 
 def test_the_worked_example_bought_in_play():
     play = seated(ada(), 70)
     purchases = [name for name, count in (EXAMPLE | {"Katana": 1}).items() for _ in range(count)]
-    assert costs(play, *purchases) == [10, 20, 30, *[0] * 7, 10]
+    assert costs(play, *purchases) == [10, 20, 30, *[0] * 7, 5]
     assert level(play.profile("ada"), "Katana") == 7
 
 
@@ -77,13 +79,75 @@ def test_one_child_takes_at_most_half_and_all_at_most_the_whole():
 
 
 def test_what_a_parent_gains_in_play_is_all_new_flow():
-    play = seated(ada({"Melee Weapons": 1, "Blades": 1}), 100)
+    play = seated(ada({"Melee Weapons": 1}, "Blades = 10"), 100)
     assert costs(play, "Melee Weapons") == [20]
     assert remark(play.profile("ada"), "Melee Weapons") == "30 of 30 left to flow"
     assert costs(play, "Axe") == [0]
     assert remark(play.profile("ada"), "Melee Weapons") == "20 of 30 left to flow"
-    assert remark(play.profile("ada"), "Axe") == ""
+    assert remark(play.profile("ada"), "Axe") == "5 of the next level flows from Melee Weapons"
     assert budget.spent(play.profile("ada")) == 40
+
+
+@pytest.mark.parametrize("name", ["Physics", "Nuclear Physics", "Virology", "Electronics"])
+def test_sciences_and_engineering_are_advanced_at_every_tier(name):
+    assert budget.sheet_cost(ada({name: 3})) == 90
+
+
+def test_half_of_ten_is_too_little_for_katana():
+    who = ada(EXAMPLE)
+    assert remark(who, "Katana") == "5 of the next level flows from Single Edge Sword"
+    assert costs(seated(who, 5), "Katana") == [5]
+
+
+def test_a_sheet_costs_the_same_whatever_its_skills_are_called():
+    # 60 flows. The children cost 60, 30, 10 and 10, and could take 30, 30, 10 and 10 of it.
+    for names in permutations("ABCD"):
+        children = zip(names, (3, 2, 1, 1), strict=True)
+        lines = (f'{name} = {{ parent = "Melee Weapons", level = {n} }}' for name, n in children)
+        assert budget.sheet_cost(ada({"Melee Weapons": 3}, "\n".join(lines))) == 60 + 110 - 60
+
+
+def test_any_sheet_costs_its_levels_less_all_the_flow_that_can_be_used():
+    dice = Random(12)
+    for _ in range(40):
+        parents = {"A": "", "B": "A", "C": "A", "D": "A", "E": "A", "F": "B", "G": "B", "H": "B"}
+        rates = {name: dice.choice((10, 15)) for name in parents}
+        levels = {name: dice.randint(1, 5) for name in parents}
+        price = {n: rates[n] * sum(range(levels[n] + 1)) for n in parents}
+        wanted = {
+            top: sum(min(price[n], price[top] / 2) for n in parents if parents[n] == top)
+            for top in "AB"
+        }
+        lines = [
+            f'{n} = {{ parent = "{parents[n]}", level = {levels[n]}, '
+            f'class = "{"basic" if rates[n] == 10 else "advanced"}" }}'
+            for n in dice.sample(sorted(parents), len(parents))
+        ]
+        flowed = sum(min(price[top], wanted[top]) for top in "AB")
+        assert budget.sheet_cost(ada(more="\n".join(lines))) == sum(price.values()) - flowed
+
+
+def test_a_purchase_takes_the_flow_first_and_says_so():
+    play = seated(ada({"Melee Weapons": 2, "Blades": 1}), 100)
+    assert remark(play.profile("ada"), "Blades").startswith("5 of the next level flows from Melee")
+    assert costs(play, "Blades") == [15]
+    who, gain = play.profile("ada"), play.events[-1].gain
+    assert who.book.system.purchase_note(who, gain) == "5 flowed from Melee Weapons"
+    assert (level(who, "Blades"), costs(play, "Blades")) == (4, [30])
+    assert who.book.system.purchase_note(who, play.events[-1].gain) == ""
+
+
+def test_points_that_are_named_are_all_paid():
+    play = seated(ada({"Melee Weapons": 3}), 10)
+    spending.spend(play, "ada", "Axe", Decimal(10))
+    assert remark(play.profile("ada"), "Melee Weapons") == "60 of 60 left to flow"
+
+
+def test_a_skill_on_three_dice_stays_outside_the_tree():
+    who = ada({"Espionage": 3}, 'Stealth = { dice = "3d", difficulty = "hard", points = 4 }')
+    ability = skill_ability(who, who.skill("Stealth"))
+    assert (ability.level, ability.die, budget.sheet_cost(who)) == (10, "3d", 64)
+    assert costs(seated(who, 4), "Stealth") == [4]
 
 
 def test_the_level_in_use_stops_at_twenty():
@@ -130,7 +194,7 @@ def test_a_prerequisite_counts_the_level_in_use():
     play = seated(ada({"Science": 1, "Technology": 2}), 100)
     with pytest.raises(Refusal, match=r"Starship Gunnery: .* Physics at level 2, and Ada has 1"):
         costs(play, "Starship Gunnery")
-    assert costs(play, "Physics", "Starship Gunnery") == [10, 25]
+    assert costs(play, "Physics", "Starship Gunnery") == [15 - 7.5, 25]
 
 
 @pytest.mark.parametrize(

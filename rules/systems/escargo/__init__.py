@@ -1,6 +1,7 @@
 """ESCARGO: every skill on one exponential scale of costs, shifted by its Ease."""
 
 from decimal import Decimal
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -8,17 +9,17 @@ from rules import limits
 from rules.amounts import ONE, ZERO, counted, plain
 from rules.book.catalogue import Skill
 from rules.book.settings import Settings
-from rules.book.system import Level, Offer
+from rules.book.system import Abilities, Level, Offer, Use
 from rules.character.profile import Profile, profile_of
 from rules.errors import BadValue, Refusal
 from rules.names import key
 from rules.sheet.build import Gain
-from rules.sheet.sheet import Difficulty, SkillFacts
+from rules.sheet.sheet import Difficulty, SkillFacts, SkillLine
 from rules.systems import basic
 from rules.systems.escargo import checks, scale
 from rules.systems.escargo.chains import Chains
 from rules.systems.escargo.kinship import EASE, Kinship, Mentions, mentions, takes_part
-from rules.systems.escargo.terms import Terms
+from rules.systems.escargo.terms import Terms, is_weapon, terms_of, uses
 
 _UNTRAINED = -5
 _EIDETIC, _MEMORY = "eidetic-memory", "memory"
@@ -29,6 +30,10 @@ class System(basic.System):
     """Only an imported technique is still priced as the Basic Set has it."""
 
     SkillTerms = Terms
+    corrections: ClassVar = {
+        "combining_margin": "a combination that costs just over a step now takes that step",
+        "hobby_skill": "Hobby Skill now has a hobby's +2 to Ease",
+    }
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -37,6 +42,8 @@ class System(basic.System):
 
     def adopt(self, skill: Skill) -> Skill:
         """A default that is the usual one is dropped, so that it follows a change of Ease."""
+        if skill.name.startswith("Hobby Skill") and self.settings.options["hobby_skill"]:
+            skill = replace(skill, terms=skill.terms | {"hobby": True})
         if skill.default == _UNTRAINED + EASE[skill.difficulty]:
             return replace(skill, default=None)
         return replace(skill, no_default=skill.default is None)
@@ -71,9 +78,13 @@ class System(basic.System):
         found = (self.attribute_default(who, skill, base, add) for base, add in bases.items())
         return max(found, key=lambda level: level.value, default=None)
 
-    def _default(self, who: Profile, skill: Skill, chains: Chains) -> Level | None:
+    def _default(
+        self, who: Profile, skill: Skill, chains: Chains, use: Use | None = None
+    ) -> Level | None:
         usual = self._attribute_default(who, skill)
-        if not takes_part(skill) or (reach := chains.default(skill)) is None:
+        if not takes_part(skill):
+            return usual
+        if (reach := chains.asked(skill, use) if use else chains.default(skill)) is None:
             return usual
         value, (source, *between) = reach.height + chains.kin.ease(skill), reach.chain
         if usual and usual.value > value:
@@ -142,15 +153,16 @@ class System(basic.System):
         own = line.points + line.credit
         return own + self._head_start(who, skill) if own > 0 else ZERO
 
-    def level(self, who: Profile, skill: Skill) -> Level | None:
+    def level(self, who: Profile, skill: Skill, use: Use | None = None) -> Level | None:
         if skill.technique_of:
             return super().level(who, skill)
-        default = self._default(who, skill, self._current(who))
+        default = self._default(who, skill, self._current(who), use)
         if not (held := self._held(who, skill)):
             return default
         score, points, rung = who.score(skill.base), who.line(skill).points, scale.level_paid(held)
         paid = f"{rung:+} for {counted(points, 'point')}"
-        paid += f" and {plain(held - points)} from a default" if held > points else ""
+        if held > points:
+            paid += f" and {plain(held - points)} from a default"
         own = Level(score + rung, (f"{skill.base} {score}", paid))
         own = own.plus(self.kin(who).ease(skill), "Ease")
         return default if default and default.value > own.value else own
@@ -170,15 +182,52 @@ class System(basic.System):
             raise Refusal(f"{skill.name} would cost more than the limit of {limits.NUMBER} points.")
         return Offer(points, Gain(skill.section, skill.name, points, credit=credit))
 
+    # Weapons
+
+    def _wielded(self, who: Profile, skill: Skill, use: Use | None) -> Level | None:
+        usual = use in (None, uses(terms_of(skill))[0]) or not is_weapon(skill)
+        if usual or who.line(skill).level is not None or not self.settings.options["wrong_weapon"]:
+            return who.bare_level(skill)
+        return self.level(who, skill, use)
+
+    def use_modifier(self, who: Profile, skill: Skill, use: Use) -> int:
+        usual, level = who.bare_level(skill), self._wielded(who, skill, use)
+        return level.value - usual.value if level and usual else 0
+
+    def teacher(
+        self, who: Profile, own: Skill, rolled: Skill | None, use: Use | None
+    ) -> Skill | None:
+        if not self.settings.options["wrong_weapon"]:
+            return own
+        if rolled is None or who.trained(rolled):
+            return rolled
+        level = self._wielded(who, rolled, use)
+        source = who.skill(level.source) if level and level.source else None
+        if source is None or terms_of(source).abilities.held:
+            return source
+        if self.practised(who, rolled):
+            return rolled
+        # A style lends through whichever of its parts is a weapon.
+        reach = self._current(who).asked(rolled, use)
+        return next(filter(is_weapon, reach.chain if reach else ()), source)
+
+    def abilities(self, who: Profile, skill: Skill) -> Abilities | None:
+        held = self.kin(who).abilities(skill)
+        return Abilities(**dict.fromkeys(held, True)) if held else None
+
     # Other prices
+
+    def _attribute_cost(self, score: int) -> Decimal:
+        recipe = (self.settings.options[f"attribute_{n}"] for n in ("scale", "flat", "rounding"))
+        return scale.attribute_cost(score, *recipe)
 
     def attribute_points(self, name: str, start: Decimal, levels: Decimal) -> Decimal:
         if name in ("DX", "IQ", "HT"):
-            return scale.attribute_cost(int(start + levels))
+            return self._attribute_cost(int(start + levels))
         return super().attribute_points(name, start, levels)
 
     def trait_points(self, name: str, level: int) -> Decimal | None:
-        return scale.attribute_cost(10 + level) if key(name).startswith(_EIDETIC) else None
+        return self._attribute_cost(10 + level) if key(name).startswith(_EIDETIC) else None
 
     def skill_bonuses(self, who: Profile, skill: Skill) -> list[tuple[int, str]]:
         return [(who.trait_level(_EIDETIC), "Eidetic Memory")] if skill.id == _MEMORY else []
@@ -186,6 +235,7 @@ class System(basic.System):
     # Checks, and what the sheet and the log need
 
     def check_catalogue(self, anyone: Profile) -> None:
+        checks.check_settings(self.settings)
         book, kin = anyone.book, Kinship(anyone, {})
         for skill in filter(None, map(book.catalogue.find, book.setup.skills)):
             if fault := checks.fault(kin, skill):
@@ -203,6 +253,9 @@ class System(basic.System):
             ]
         return found
 
+    def admitted(self, who: Profile, skill: Skill) -> tuple[SkillLine, str] | None:
+        return checks.mended(self.kin(who), skill)
+
     def relatives(self, who: Profile, skill: Skill) -> list[Skill]:
         kin, reach = self.kin(who), self._current(who).default(skill)
         chain = reach.chain if reach else ()
@@ -218,8 +271,19 @@ class System(basic.System):
     def remark(self, who: Profile, skill: Skill) -> str:
         if skill.technique_of:
             return ""
-        ease = self.kin(who).ease(skill)
-        return f"Ease {ease:+}, cost x{float(scale.multiplier(ease)):g}" if ease else "Ease 0"
+        kin = self.kin(who)
+        ease = kin.ease(skill)
+        found = [f"Ease {ease:+}, cost x{float(scale.multiplier(ease)):g}" if ease else "Ease 0"]
+        if held := kin.abilities(skill):
+            names = (name for name in Abilities.__struct_fields__ if name in held)
+            found.append(", ".join(name.replace("_", " ") for name in names))
+        if is_weapon(skill) and (level := who.level(skill)):
+            found += [
+                f"{level.value + gap} if {use}"
+                for use in uses(terms_of(skill))
+                if (gap := self.use_modifier(who, skill, use))
+            ]
+        return "; ".join(found)
 
     def portable(self, who: Profile, skill: Skill) -> SkillFacts | None:
         facts, ease = super().portable(who, skill), self.kin(who).own_ease(skill)

@@ -4,6 +4,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from rules.book.catalogue import Skill
+from rules.book.system import Use
 from rules.systems.escargo.kinship import Kinship, Link
 
 
@@ -21,16 +22,22 @@ class Chains:
         self._defaults: dict[str, Reach] = {}
         # The best that each skill has to lend, trained or by default.
         self._lent: dict[str, tuple[Skill, Reach]] = {}
+        self._trained: list[tuple[Skill, Reach]] = []
 
     def default(self, skill: Skill) -> Reach | None:
         who = self.kin.who
         if skill.id in who.skills or skill.id in who.book.catalogue.names:
             return self._defaults.get(skill.id)
         # Nothing can spread to an unlisted specialty, so it has to ask.
+        return self.asked(skill)
+
+    def asked(self, skill: Skill, use: Use | None = None) -> Reach | None:
+        """The best that any other skill lends, to a weapon that may be put to a particular use."""
         found = (
             self._across(lender, reach, skill, link)
-            for lender, reach in self._lent.values()
-            if (link := self.kin.link(lender, skill))
+            for lender, reach in (*self._trained, *self._lent.values())
+            if all(one.id != skill.id for one in (*reach.chain, lender))
+            and (link := self.kin.link(lender, skill, use))
         )
         return max(filter(None, found), key=lambda reach: reach.height, default=None)
 
@@ -38,6 +45,7 @@ class Chains:
         """Highest first and each skill once, so that none can feed itself."""
         waiting, done = [(-height, source.id)], set[str]()
         offers = {source.id: (source, Reach(height))}
+        self._trained.append(offers[source.id])
         while waiting:
             if (nearest := heappop(waiting)[1]) in done:
                 continue

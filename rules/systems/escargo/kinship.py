@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rules.book.catalogue import Skill
-from rules.book.system import PHYSICAL
+from rules.book.system import PHYSICAL, Use
 from rules.character.profile import Profile
 from rules.errors import Refusal
 from rules.names import family_of, key
@@ -14,6 +14,7 @@ from rules.systems.escargo.terms import Terms, is_weapon, terms_of, weapon_steps
 
 # A wildcard costs three times what a Very Hard skill does.
 EASE = {"easy": 1, "average": 0, "hard": -1, "very hard": -2, "wildcard": -5}
+_HOBBY = 2
 _DEEPEST = 20
 # Where every weapon is filed, as each one defaults from all the others.
 _WEAPONS = ""
@@ -66,8 +67,9 @@ class Kinship:
         return alike and all(who.score(name) == other.score(name) for name in who.attributes)
 
     def ease(self, skill: Skill) -> int:
-        mental = skill.base not in PHYSICAL
-        return self.own_ease(skill) + mental * self.who.book.settings.options["mental_ease"]
+        if skill.base in PHYSICAL:
+            return self.own_ease(skill)
+        return self.own_ease(skill) + self.who.book.settings.options["mental_ease"]
 
     def own_ease(self, skill: Skill) -> int:
         if skill.id not in self._eases:
@@ -84,25 +86,27 @@ class Kinship:
         return self._eases[skill.id]
 
     def _ease(self, skill: Skill, terms: Terms) -> int:
+        hobby = _HOBBY if terms.hobby else 0
         if whole := self.whole(skill):
-            hobby = terms.hobby and not terms_of(whole).hobby
-            return self.own_ease(whole) - _base(terms.share) + 2 * hobby
-        if parts := self.parts(skill):
-            return self._combined(parts, terms) + 2 * terms.hobby
-        return (EASE[skill.difficulty] if terms.ease is None else terms.ease) + 2 * terms.hobby
+            part = self.own_ease(whole) - _base(terms.share)
+            return part if terms_of(whole).hobby else part + hobby
+        if (parts := self.parts(skill)) or terms.abilities.held:
+            return self._combined(parts, terms) + hobby
+        return (EASE[skill.difficulty] if terms.ease is None else terms.ease) + hobby
 
     def _combined(self, parts: list[Skill], terms: Terms) -> int:
         eases = [self.own_ease(part) for part in parts]
+        margin = self.who.book.settings.options["combining_margin"]
+        costs = [scale.part_cost(ease) for ease in terms.abilities.held.values()]
         if terms.combining == "differences":
-            return scale.combined(scale.cost(0) for _ in parts)
-        costs = []
+            return scale.combined([*costs, *(scale.cost(0) for _ in parts)], margin)
         for place, (part, ease) in enumerate(zip(parts, eases, strict=True)):
             earlier = zip(parts[:place], eases, strict=False) if terms.combining != "level" else ()
             defaults = (
                 link.base + ease - its for one, its in earlier if (link := self.link(one, part))
             )
             costs.append(scale.part_cost(ease, max(defaults, default=None)))
-        return scale.combined(costs)
+        return scale.combined(costs, margin)
 
     def whole(self, skill: Skill) -> Skill | None:
         name = skill.terms.get("part_of")
@@ -111,13 +115,27 @@ class Kinship:
     def parts(self, skill: Skill) -> list[Skill]:
         return list(filter(None, map(self.who.skill, skill.terms.get("parts", ()))))
 
+    def abilities(self, skill: Skill) -> set[str]:
+        """Its own, and those of the skills that it combines. Empty if it is not built from any."""
+        built, whole, seen, waiting = set[str](), set[str](), {skill.id}, [skill]
+        while waiting:
+            last = waiting.pop()
+            held, parts = terms_of(last).abilities.held, self.parts(last)
+            built.update(held)
+            if last.fighting and not (held or parts or self.whole(last)):
+                whole |= {"strike", "parry"}
+                whole |= {"improved_parry"} if "fencing" in last.labels else set()
+            waiting += [part for part in parts if part.id not in seen]
+            seen.update(part.id for part in parts)
+        return built | whole if built else built
+
     def part_base(self, style: Skill, part: Skill) -> int:
         """A part is as far above its own attribute as the style is above the style's."""
         gap = self.who.score(part.base) - self.who.score(style.base)
         kept = terms_of(style).combining == "differences"
         return gap + self.own_ease(style) - (0 if kept else self.own_ease(part))
 
-    def link(self, lender: Skill, skill: Skill) -> Link | None:
+    def link(self, lender: Skill, skill: Skill, use: Use | None = None) -> Link | None:
         """What is declared of a pair comes before what their weapons' properties would give."""
         theirs, mine = terms_of(lender), terms_of(skill)
         for terms, other in ((mine, lender), (theirs, skill)):
@@ -136,7 +154,7 @@ class Kinship:
             if written := [add for name, add in _defaults(one).items() if key(name) in _ids(other)]:
                 return Link(min(-1, max(written) - self.ease(one) + self.ease(other)))
         if is_weapon(lender) and is_weapon(skill):
-            return Link(sum(weapon_steps(theirs, mine).values()), "weapon")
+            return Link(sum(weapon_steps(theirs, mine, use).values()), "weapon")
         return None
 
     def borrowers(self, lender: Skill, weapons: bool) -> list[tuple[Skill, Link]]:

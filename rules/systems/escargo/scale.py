@@ -20,7 +20,7 @@ def cost(level: int) -> Fraction:
 
 
 def points(level: int) -> Decimal:
-    """The cost as a account holds it."""
+    """The cost as an account holds it."""
     return Decimal(ceil(cost(max(-_DEAREST, min(level, _DEAREST))) * _FINEST)) / _FINEST
 
 
@@ -39,8 +39,10 @@ def level_covering(amount: Fraction) -> int:
     return level if cost(level) == amount else level + 1
 
 
-def attribute_cost(score: int) -> Decimal:
-    return Decimal(floor((points(score - 6) + 10 * (score - 11)) / 5) * 5)
+def attribute_cost(score: int, paired: int, flat: int, rounding: int) -> Decimal:
+    """`paired` is the level on the scale that goes with a score of 10."""
+    exact = points(score - 10 + paired) - points(paired) + flat * (score - 10)
+    return Decimal(floor(exact / rounding) * rounding)
 
 
 def multiplier(ease: int) -> Fraction:
@@ -93,9 +95,14 @@ def part_cost(ease: int, default: int | None = None) -> Fraction:
     return cost(-ease) - (0 if default is None else cost(min(default, 0) - ease))
 
 
-def combined(costs: Iterable[Fraction]) -> int:
-    """The Ease of one skill made of parts that cost this much at attribute level."""
-    return -level_covering(sum(costs, Fraction(0)))
+def combined(costs: Iterable[Fraction], margin: int) -> int:
+    """The Ease of one skill made of parts that cost this much at attribute level.
+
+    The scale's own figures are rounded, so a sum up to `margin` percent over a step takes it.
+    """
+    total = sum(costs, Fraction(0))
+    below = level_paid(total)
+    return -below if 100 * total <= (100 + margin) * cost(below) else -below - 1
 
 
 def split(ease: int, shares: Sequence[Fraction]) -> list[int]:

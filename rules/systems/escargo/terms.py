@@ -4,8 +4,10 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from rules.book.catalogue import Skill
+from rules.book.system import Use
 
 MOST_EASE = 60
 Ease = Annotated[int, Meta(ge=-MOST_EASE, le=MOST_EASE)]
@@ -14,7 +16,6 @@ Balance = Literal["balanced", "semi-balanced", "unbalanced"]
 Hands = Literal["one", "two", "more"]
 Grip = Literal["close", "centre", "wide"]
 Flexibility = Literal["rigid", "one joint", "flexible"]
-Use = Literal["swung", "thrust", "thrown"]
 
 PROPERTIES: dict[str, tuple[str, ...]] = {
     "length": get_args(Length),
@@ -26,6 +27,20 @@ PROPERTIES: dict[str, tuple[str, ...]] = {
 }
 
 
+class AbilityEases(Struct, frozen=True):
+    """The abilities that a combat skill is built from, each with the Ease it would have alone."""
+
+    strike: Ease | None = None
+    parry: Ease | None = None
+    improved_parry: Ease | None = None
+    damage_bonus: Ease | None = None
+    off_hand_use: Ease | None = None
+
+    @property
+    def held(self) -> dict[str, int]:
+        return {name: ease for name, ease in asdict(self).items() if ease is not None}
+
+
 class Terms(Struct, frozen=True):
     ease: Ease | None = None
     hobby: bool = False
@@ -35,6 +50,7 @@ class Terms(Struct, frozen=True):
     share: float | str = "1/3"
     # A combined skill or a style.
     parts: tuple[str, ...] = ()
+    abilities: AbilityEases = AbilityEases()
     combining: Literal["level", "differences", "defaults"] = "level"
     # A skill that gives any of these is a weapon, and like a sword in the rest.
     length: Length = "medium"
@@ -56,13 +72,17 @@ def is_weapon(skill: Skill) -> bool:
     return not PROPERTIES.keys().isdisjoint(skill.terms)
 
 
+def uses(terms: Terms) -> tuple[Use, ...]:
+    return terms.use or _PLAIN.use
+
+
 def _apart(name: str, first: str, second: str) -> int:
     return abs(PROPERTIES[name].index(first) - PROPERTIES[name].index(second))
 
 
-def weapon_steps(known: Terms, held: Terms) -> dict[str, int]:
-    """The penalty for each difference. The weapon in hand is put to the first use it lists."""
-    use = (held.use or _PLAIN.use)[0]
+def weapon_steps(known: Terms, held: Terms, use: Use | None = None) -> dict[str, int]:
+    """The penalty for each difference. With no `use`, the weapon is put to the first it lists."""
+    use = use or uses(held)[0]
     strange_use = -6 if use == "thrown" or known.use == ("thrown",) else -2
     hands = (_apart("hands", mine, its) for mine in known.hands for its in held.hands)
     steps = {
