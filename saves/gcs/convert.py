@@ -1,13 +1,17 @@
 """From the bytes of a GCS file to a sheet for a campaign's rules, and a report on it."""
 
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.amounts import ZERO, plain
 from rules.book.rulebook import Rulebook
+from rules.book.ruleset import ruleset
+from rules.book.settings import Setup
 from rules.character import budget
 from rules.character.profile import profile_of
 from rules.character.reading import read_sheet, sheet_tables
@@ -20,9 +24,11 @@ from saves.gcs.attributes import Attributes
 from saves.gcs.converter import Converter
 from saves.gcs.entries import gather_entries
 from saves.gcs.file import read_gcs
+from saves.gcs.keeping import keep_skills
 from saves.gcs.node import Node
 from saves.gcs.skills import convert_skills
 from saves.gcs.traits import convert_traits, trait_costs
+from saves.gcs.tree import Transplant
 from saves.gcs.weapons import convert_weapons
 
 _SEXES: dict[str, Literal["male", "female"]] = {"male": "male", "female": "female"}
@@ -51,7 +57,9 @@ class Conversion(Struct, frozen=True):
 def convert(book: Rulebook, data: bytes, file_name: str, npc: bool = False) -> Conversion:
     """A sheet with no name takes `file_name`. A Refusal's words follow the file's name."""
     try:
-        return _convert(book, read_gcs(data), file_name, npc)
+        if book.ruleset.catalogue == "skills":
+            return _convert(book, read_gcs(data), file_name, npc)
+        return _onto_tree(book, read_gcs(data), file_name, npc)
     except RecursionError:
         raise Refusal("is nested too deeply to be a GCS sheet. Save it again from GCS.") from None
     except BadValue as error:
@@ -60,7 +68,25 @@ def convert(book: Rulebook, data: bytes, file_name: str, npc: bool = False) -> C
         ) from None
 
 
-def _convert(book: Rulebook, file: Node, file_name: str, npc: bool) -> Conversion:
+@cache
+def _basic_set(strength: StrengthTable) -> Rulebook:
+    settings = replace(ruleset("gurps4e").settings, strength=strength)
+    return Rulebook(Setup("GCS", "gurps4e", settings))
+
+
+def _onto_tree(book: Rulebook, file: Node, file_name: str, npc: bool) -> Conversion:
+    """By way of the Basic Set. GCS's totals mean nothing beside the prices of a tree."""
+    basic = _basic_set(book.settings.strength)
+    first = _convert(basic, file, file_name, npc, priced=False)
+    moved = Transplant(profile_of(basic, first.sheet), first.written, book)
+    who = profile_of(book, read_sheet(book, sheet_tables(moved.sheet)))
+    comparison = [*first.comparison, *moved.lines]
+    return Conversion(moved.sheet, who.sheet, first.figures, comparison, report.points(who))
+
+
+def _convert(
+    book: Rulebook, file: Node, file_name: str, npc: bool, priced: bool = True
+) -> Conversion:
     profile = file.table("profile")
     name = next(filter(key, (profile.text("name"), tidy(file_name), "Unnamed")))
     sheet = Sheet(
@@ -79,10 +105,11 @@ def _convert(book: Rulebook, file: Node, file_name: str, npc: bool) -> Conversio
     convert_skills(
         converter, attributes, converter.sheet.encumbrance - gear.encumbrance(converter, True)
     )
+    keep_skills(converter)
     fresh = all(figure.agrees for figure in report.level_figures(converter, converter.profile()))
     weapons = convert_weapons(converter, attributes, trusted=converter.alike and fresh)
     gear.convert_armour(converter)
-    if not npc and not converter.foreign:
+    if priced and not npc:
         _count_points(converter, attributes)
     if file.has("notes"):
         converter.left_out.append("the pages of notes")

@@ -28,6 +28,8 @@ class Entry(Struct, frozen=True):
     name: str
     row: Node
     spell: bool = False
+    # It rests on an attribute or a skill that the sheet lacks.
+    adrift: bool = False
 
     @property
     def id(self) -> str:
@@ -57,16 +59,7 @@ class Converter:
         self.entries: list[Entry] = []
         self.notes: list[str] = []
         self.left_out: list[str] = []
-        if self.foreign:
-            self.leave_out(
-                "skills, which these rules buy from a list of their own", map(title, self.skills)
-            )
-            self.skills = []
-
-    @property
-    def foreign(self) -> bool:
-        """Whether the campaign's skills are so unlike the Basic Set's that points mean nothing."""
-        return self.book.ruleset.catalogue != "skills"
+        self.kept: list[str] = []
 
     @property
     def standard(self) -> bool:

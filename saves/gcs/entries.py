@@ -28,7 +28,6 @@ def base_of(attributes: Attributes, gcs_id: str) -> str | None:
 
 def gather_entries(converter: Converter, attributes: Attributes) -> None:
     """Skills come before techniques, so that a skill keeps a name that both have."""
-    baseless = []
     for row in sorted(converter.skills, key=is_technique):
         name = qualified(
             title(row), row.text("specialization"), row.text("optional_specialization")
@@ -37,20 +36,14 @@ def gather_entries(converter: Converter, attributes: Attributes) -> None:
             detail = parent = parent_of(converter, attributes, row.table("default")) or ""
         else:
             detail, parent = f"TL{row.text('tech_level')}", base_of(attributes, base_id(row)) or ""
-        if not parent:
-            baseless.append(name)
-            continue
         name = unused((entry.name for entry in converter.entries), name, detail.removesuffix("TL"))
         known = converter.book.catalogue.find(name)
-        converter.entries.append(Entry(known.name if known else name, row))
+        converter.entries.append(Entry(known.name if known else name, row, adrift=not parent))
     spells: list[str] = []
     for row in converter.spells:
-        if is_ritual(row) and not ritual_parent(converter, row):
-            baseless.append(title(row))
-            continue
+        adrift = is_ritual(row) and not ritual_parent(converter, row)
         spells.append(unused(spells, title(row), row.text("power_source")))
-        converter.entries.append(Entry(spells[-1], row, spell=True))
-    converter.leave_out("skills that rest on something the sheet lacks", baseless)
+        converter.entries.append(Entry(spells[-1], row, spell=True, adrift=adrift))
 
 
 def matching(converter: Converter, default: Node) -> list[Entry]:

@@ -63,7 +63,11 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
             yield Figure("combat figure", name.title(), str(dice), calc.text(name), table)
     if len(dodges := calc.texts("dodge")) > who.sheet.encumbrance:
         own_dodge = any(row.text("attr_id") == "dodge" for row in converter.file.rows("attributes"))
-        why = "the file has an attribute for Dodge, which is Basic Speed + 3 here" * own_dodge
+        why = (
+            "the file has an attribute for Dodge, which is Basic Speed + 3 here"
+            if own_dodge
+            else ""
+        )
         yield Figure("combat figure", "Dodge", str(who.dodge), dodges[who.sheet.encumbrance], why)
     held = {key(arm.name): arm for arm in arms(who)}
     for name, row in rows.items():
@@ -85,7 +89,7 @@ def _reason(converter: Converter) -> str:
     if not converter.alike:
         return _OTHER_RULES
     hurt = any(row.number("damage") for row in converter.file.rows("attributes"))
-    return _STALE + _HURT * hurt
+    return _STALE + _HURT if hurt else _STALE
 
 
 def comparison(converter: Converter, figures: list[Figure]) -> list[str]:
@@ -98,6 +102,8 @@ def comparison(converter: Converter, figures: list[Figure]) -> list[str]:
     for why in dict.fromkeys(figure.why for figure in different):
         lines.append(f"Different ({why or _reason(converter)}):")
         lines += [f"  {f.name}: {f.here} here, {f.saved} in GCS" for f in different if f.why == why]
+    if converter.kept:
+        lines += ["Kept as GCS had them:", *(f"  {kept}" for kept in converter.kept)]
     return lines + converter.notes + [f"Left out: {what}." for what in converter.left_out]
 
 

@@ -76,6 +76,9 @@ def _line(converter: Converter, attributes: Attributes, entry: Entry) -> SkillLi
     if entry.spell:
         return _spell(converter, attributes, entry, line, difficulty or "hard")
     known = converter.book.catalogue.find(entry.name)
+    if entry.adrift:
+        base = None if known else converter.book.roles.unarmed
+        return replace(line, base=base, difficulty=difficulty)
     if entries.is_technique(row):
         default = row.table("default")
         return replace(

@@ -85,7 +85,7 @@ def _weapon(
         str(harm or ""),
         skill,
         defaults,
-        level=None if skill or defaults or converter.foreign else row.saved_level,
+        level=None if skill or defaults else row.saved_level,
         bonus=summed(bonuses),
         per_die=per_die,
         min_st=count(stat("strength")),
@@ -99,7 +99,7 @@ def _weapon(
         max_range=count(most),
         rate_of_fire=count(stat("rate_of_fire")) or None,
         recoil=count(stat("recoil")) or 1,
-        notes=remarks(saved if special else "", "unbalanced" * ("U" in row.text("parry"))),
+        notes=remarks(saved if special else "", "unbalanced" if "U" in row.text("parry") else ""),
     )
 
 
@@ -116,7 +116,8 @@ def _skills(
                 skills[name] = max(modifier, skills.get(name, modifier))
         elif base := attributes.base(kind):
             if kind == "dx" and not converter.standard:
-                base = who.attribute("RANGED" * _is_ranged(row)) or converter.book.roles.unarmed
+                aimed = who.attribute("RANGED") if _is_ranged(row) else None
+                base = aimed or converter.book.roles.unarmed
             bases[base] = max(modifier, bases.get(base, modifier))
     own = {key(n) for entry in converter.entries for n in (entry.name, family_of(entry.name)[0])}
     direct = [name for name, modifier in skills.items() if not modifier]

@@ -159,7 +159,7 @@ def test_skills_of_one_name_are_told_apart():
 def test_a_skill_on_a_number_and_one_on_nothing():
     imported = Imported(gcs(skills=[skill("Luck Roll", "12/e", 2), skill("Chi", "qi/e", 2)]))
     assert imported.level("Luck Roll") == 13
-    assert "the sheet lacks: Chi" in imported.report
+    assert "Chi is kept with its points" in imported.report
 
 
 @pytest.mark.parametrize(

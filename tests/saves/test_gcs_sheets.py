@@ -11,9 +11,10 @@ from rules.character import budget
 from rules.character.profile import profile_of
 from rules.character.reading import read_sheet, sheet_tables
 from rules.character.weapons import arms
-from rules.errors import Refusal
 from rules.sheet.build import Build, Gain
 from rules.sheet.sheet import Armour
+from saves.gcs.file import read_gcs
+from saves.gcs.node import walk
 from tests.saves.gcs.building import FIXTURES, SHARED, Imported, fixture, level_of
 
 VERSIONS = [f"version-{number}" for number in range(2, 6)]
@@ -139,15 +140,15 @@ def test_half_stat_levels_under_the_basic_set_are_explained():
 @each_sheet
 @pytest.mark.parametrize("rules", RULESETS)
 def test_every_ruleset_gets_a_sheet_that_reads_back(path, rules):
-    try:
-        imported = Imported(path.read_bytes(), rules)
-    except Refusal as refusal:
-        assert rules not in ("house", "gurps4e") and "does not fit" in str(refusal)
-        return
+    imported = Imported(path.read_bytes(), rules)
     text = tomli_w.dumps(sheet_tables(imported.written))
     assert read_sheet(imported.book, rtoml.loads(text)) == imported.sheet
     assert all(f"{f.name}: {f.here} here" in imported.report for f in imported.differences)
-    assert all(line.level is None for line in imported.sheet.skills.values())
+    file = read_gcs(path.read_bytes())
+    rows = [row for part in ("skills", "spells") for row in walk(file.rows(part))]
+    assert len(imported.who.skills) == sum(not row.container for row in rows)
+    fixed = (name for name, line in imported.sheet.skills.items() if line.level is not None)
+    assert all(f"{name} is kept at" in imported.report for name in fixed)
 
 
 @pytest.mark.skipif(not LIBRARY, reason="needs GCS's sample sheets in ../shared")
