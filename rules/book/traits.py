@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules.amounts import ZERO
 from rules.book.ruleset import ruleset
+from rules.book.supernatural import is_supernatural
 from rules.names import family_of, key, words_of
 from rules.schema import packaged, read
 from rules.sheet.sheet import Trait
@@ -46,15 +47,24 @@ class KnownTraits:
     def names(self) -> list[str]:
         return [name for name, _ in self._rows.values()]
 
+    def _numbered(self, name: str) -> bool:
+        stem, _, last = key(name).rpartition("-")
+        return last.isdigit() and stem in self._rows
+
+    def _row(self, name: str) -> tuple[str, dict[str, Any]] | None:
+        """`Magery 2` and `Weapon Master (Rapier)` are still those traits."""
+        stem = key(name).rpartition("-")[0] if self._numbered(name) else ""
+        ids = (key(name), stem, key(family_of(name)[0]))
+        return next((self._rows[one] for one in ids if one in self._rows), None)
+
+    def lists(self, name: str) -> bool:
+        return self._row(name) is not None
+
     def complete(self, name: str, trait: Trait) -> tuple[str, Trait]:
         """The trait's usual spelling, and its known effects under what the sheet says."""
-        words = words_of(name)
-        # `Magery 2` and `Weapon Master (Rapier)` are still those traits.
-        numbered = len(words) > 1 and words[-1].isdigit() and "-".join(words[:-1]) in self._rows
-        found = self._rows.get(key(name))
-        spelled = found[0] if found else name
-        found = found or self._rows.get("-".join(words[:-1]) if numbered else "")
-        found = found or self._rows.get(key(family_of(name)[0]))
+        words, found = words_of(name), self._row(name)
+        numbered = self._numbered(name)
+        spelled = found[0] if found and key(name) in self._rows else name
         row = dict(found[1]) if found else {}
         price = Decimal(str(row.pop("points_per_level", 0)))
         known = read(Trait, row)
@@ -75,6 +85,7 @@ class KnownTraits:
             points = (known.points or ZERO) + price * (1 if level is None else level)
         self_control = trait.self_control or known.self_control
         harmful = points < 0 or (known.points or ZERO) < 0 or self_control is not None
+        unlisted = not found and is_supernatural(name)
         return spelled, replace(
             trait,
             points=points,
@@ -84,7 +95,7 @@ class KnownTraits:
             per_level=_merged(known.per_level, trait.per_level),
             talent=talent,
             shock=known.shock if trait.shock is None else trait.shock,
-            supernatural=trait.supernatural or known.supernatural,
+            supernatural=trait.supernatural or known.supernatural or unlisted,
             disadvantage=(harmful or None) if trait.disadvantage is None else trait.disadvantage,
         )
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules import limits
+from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
@@ -20,6 +21,8 @@ from rules.tables import PARTS
 
 F = TypeVar("F", bound=SkillFacts)
 V = TypeVar("V")
+
+DEEPEST_TECHNIQUE = 50
 
 # What a trait's bonus may name, besides an attribute, a skill or a group of skills.
 BONUS_TARGETS = (
@@ -70,7 +73,7 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
         attributes=_respelled(("attributes",), sheet.attributes, _attribute_names(book)),
         custom=_custom(book, sheet.custom),
         dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *PARTS)}),
-        traits=dict(complete_trait(book, *row) for row in sheet.traits.items()),
+        traits=_traits(book, sheet, _section(data, "traits")),
     )
     who = profile_of(book, sheet)
     for name, score in sheet.attributes.items():
@@ -116,6 +119,33 @@ def complete_trait(book: Rulebook, name: str, trait: Trait) -> tuple[str, Trait]
     spelled, whole = book.traits.complete(name, trait)
     price = book.system.trait_points(spelled, whole.levels)
     return spelled, whole if price is None else replace(whole, points=price)
+
+
+def as_written(book: Rulebook, name: str, whole: Trait) -> Trait:
+    """A completed trait, less all that completing it would put back."""
+    for field in ("bonuses", "per_level", "talent", "points"):
+        shorter = replace(whole, **{field: getattr(Trait(), field)})
+        if complete_trait(book, name, shorter) == complete_trait(book, name, whole):
+            whole = shorter
+    return whole
+
+
+def _section(table: object, wanted: str) -> Any:
+    rows = table.items() if isinstance(table, dict) else ()
+    return next((value for name, value in rows if key(name) == key(wanted)), {})
+
+
+def _traits(book: Rulebook, sheet: Sheet, typed: dict[str, Any]) -> dict[str, Trait]:
+    """`supernatural = false` says that a trait only shares its name with a power."""
+    rows = {key(name): row for name, row in typed.items()}
+    found = {}
+    for name, trait in sheet.traits.items():
+        spelled, whole = complete_trait(book, name, trait)
+        ordinary = _section(rows[key(name)], "supernatural") is False
+        if ordinary and not book.traits.lists(name):
+            whole = replace(whole, supernatural=False)
+        found[spelled] = whole
+    return found
 
 
 def has_levels(book: Rulebook, name: str, whole: Trait) -> bool:
@@ -192,6 +222,17 @@ def _check_skill(who: Profile, path: Where, name: str, facts: SkillFacts) -> Non
         plain = other.replace("(*)", "").removesuffix(" Parry").removesuffix(" Block")
         if not _is_known(who, plain) and key(other) != "dodge":
             raise _unknown(who, (*path, "technique_of" if other == parent else "defaults"), other)
+    if skill and skill.technique_of and _depth(who, skill) > DEEPEST_TECHNIQUE:
+        problem = f"techniques may rest on each other only {DEEPEST_TECHNIQUE} deep"
+        raise BadValue((*path, "technique_of"), problem)
+
+
+def _depth(who: Profile, technique: Skill) -> int:
+    seen, one = set[str](), who.skill(technique.name)
+    while one and one.technique_of and one.id not in seen and len(seen) <= DEEPEST_TECHNIQUE:
+        seen.add(one.id)
+        one = who.skill(one.technique_of) or who.skill(one.technique_of.rpartition(" ")[0])
+    return len(seen)
 
 
 def _is_known(who: Profile, name: str) -> bool:
@@ -217,8 +258,7 @@ def _check_references(who: Profile, data: dict[str, Any]) -> None:
     for name, line in who.sheet.skills.items():
         _check_skill(who, ("skills", name), name, line)
     # Only what the sheet itself wrote: a known trait may name skills that these rules lack.
-    typed: object = next((table for name, table in data.items() if key(name) == "traits"), {})
-    for name, trait in read(dict[str, Trait], typed).items():
+    for name, trait in read(dict[str, Trait], _section(data, "traits")).items():
         targets = (*trait.bonuses, *trait.per_level, *trait.talent, *trait.covers)
         _check_targets(who, ("traits", name), targets)
     for weapon in who.sheet.weapons:

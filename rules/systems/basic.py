@@ -12,6 +12,7 @@ from rules.sheet.build import Gain
 from rules.systems.defaults import best_default
 
 START = {"easy": 0, "average": -1, "hard": -2, "very hard": -3, "wildcard": -3}
+_LANGUAGE = "language"
 
 
 class System(SkillSystem[Profile]):
@@ -105,6 +106,8 @@ class System(SkillSystem[Profile]):
             raise Refusal(f"Points go into {skill.name} in steps of {plain(self.grain)}.")
         if line.level is not None:
             raise Refusal(f"{skill.name} has a fixed level on the sheet; give it points instead.")
+        if skill.id == _LANGUAGE and skill.id not in who.skills:
+            raise Refusal("Name the language in brackets, as in `language (french)`.")
         if skill.technique_of:
             points = points or self._next_technique(who, skill)
             return Offer(points, Gain(skill.section, skill.name, points))

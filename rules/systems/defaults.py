@@ -1,5 +1,6 @@
 """Defaults from attributes and from other skills, with no skill ever feeding itself."""
 
+from collections import Counter
 from typing import Protocol
 
 from rules.book.catalogue import Skill
@@ -20,7 +21,7 @@ Sources = list[tuple[Skill, int]]
 
 
 def best_default(system: Ladder, who: Profile, skill: Skill) -> Level | None:
-    if skill.spell or skill.difficulty == "wildcard":
+    if skill.difficulty == "wildcard" or (skill.spell and not _spell_defaults(who, skill)):
         return None
     kept = key(who.line(skill).default_from or "")
     bases = {skill.base: skill.default} if skill.default is not None else {}
@@ -30,14 +31,42 @@ def best_default(system: Ladder, who: Profile, skill: Skill) -> Level | None:
         return None if who.trained(skill) else max(found, key=_value, default=None)
     sources = _agreed(system, who).get(skill.id)
     for source, modifier in _sources(system, who, skill) if sources is None else sources:
+        _work_up_to(system, who, source)
         if level := who.bare_level(source):
             start = Level(level.value, (f"{source.name} {level.value}",), True, source.name)
             found.append(start.plus(modifier, "default"))
     return max(found, key=_value, default=None)
 
 
+def _spell_defaults(who: Profile, spell: Skill) -> bool:
+    return not who.trained(spell) or bool(who.book.settings.options.get("spell_defaults"))
+
+
+def _work_up_to(system: Ladder, who: Profile, skill: Skill) -> None:
+    """Work a chain of defaults out from its far end, so that no length overflows the stack."""
+    agreed, seen = _agreed(system, who), who.memo.setdefault("worked up", set())
+    waiting = [(skill, False)]
+    while waiting:
+        one, ready = waiting.pop()
+        if ready:
+            who.bare_level(one)
+        elif one.id not in seen:
+            seen.add(one.id)
+            waiting += [(one, True), *((source, False) for source, _ in agreed.get(one.id, []))]
+
+
 def _value(level: Level) -> int:
     return level.value
+
+
+def _by_name(who: Profile) -> dict[str, list[Skill]]:
+    """The character's skills and spells, under their own names and their families'."""
+    found: dict[str, list[Skill]] = who.memo.setdefault("lenders", {})
+    if not found:
+        for skill in (one for one in who.skills.values() if not one.technique_of):
+            for name in {key(skill.name), key(family_of(skill.name)[0])}:
+                found.setdefault(name, []).append(skill)
+    return found
 
 
 def _sources(system: Ladder, who: Profile, skill: Skill) -> Sources:
@@ -48,11 +77,9 @@ def _sources(system: Ladder, who: Profile, skill: Skill) -> Sources:
         wanted = key(name.replace("(*)", f"({specialty})"))
         sources += [
             (other, modifier)
-            for other in who.skills.values()
-            if wanted in (other.id, key(family_of(other.name)[0]))
-            and other.id != skill.id
-            and not other.spell
-            and not other.technique_of
+            for other in _by_name(who).get(wanted, [])
+            if other.id != skill.id
+            and (skill.spell or not other.spell)
             and system.lends(who, other)
         ]
     kept = key(who.line(skill).default_from or "")
@@ -71,13 +98,28 @@ def _agreed(system: Ladder, who: Profile) -> dict[str, Sources]:
         agreed: dict[str, Sources] = {skill: [] for skill in wanting}
         queue = [who.skills[skill] for skill, sources in wanting.items() if sources]
         queue.sort(key=lambda s: (not who.line(s).default_from, system.unaided(who, s), s.id))
+        looped = _in_loops(wanting)
         for skill in queue:
             agreed[skill.id] = [
-                source for source in wanting[skill.id] if not _leads(agreed, source[0].id, skill.id)
+                source
+                for source in wanting[skill.id]
+                if skill.id not in looped or not _leads(agreed, source[0].id, skill.id)
             ]
         who.memo["defaults"] = agreed
     found: dict[str, Sources] = who.memo["defaults"]
     return found
+
+
+def _in_loops(wanting: dict[str, Sources]) -> set[str]:
+    """What is left when skills that nothing defaults from are taken away, again and again."""
+    borrowers = Counter(source.id for sources in wanting.values() for source, _ in sources)
+    free = [skill for skill in wanting if not borrowers[skill]]
+    for skill in free:
+        for source, _ in wanting.get(skill, []):
+            borrowers[source.id] -= 1
+            if not borrowers[source.id]:
+                free.append(source.id)
+    return wanting.keys() - free
 
 
 def _leads(agreed: dict[str, Sources], start: str, goal: str) -> bool:

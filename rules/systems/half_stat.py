@@ -18,7 +18,7 @@ class System(basic.System):
 
     def footing(self, who: Profile, skill: Skill, base: str, untrained: bool) -> int:
         score = super().footing(who, skill, base, untrained)
-        return score if self._whole(skill) else score // 2 + 5
+        return score if self._whole(skill) and not untrained else score // 2 + 5
 
     def unskilled(self, who: Profile, base: str) -> int:
         return min(who.score(base), 20) // 2 + 5 - self.settings.untrained_penalty

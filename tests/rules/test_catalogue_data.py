@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 import rtoml
 
+from rules.book.supernatural import is_supernatural
+from rules.character.techniques import usual_techniques
+
 ROOT = Path(__file__).resolve().parents[2]
 SKILLS_TEXT = (ROOT / "rules/data/skills.toml").read_text(encoding="utf-8")
 SKILLS = rtoml.loads(SKILLS_TEXT)
@@ -160,7 +163,7 @@ def library():
 
 
 def test_names_agree_with_the_library(library):
-    assert set(SKILLS) == {row["name"] for row in library}
+    assert set(SKILLS) == {row["name"] for row in library} | {"Language"}
 
 
 def test_numbers_agree_with_the_library(library):
@@ -179,3 +182,22 @@ def test_encumbrance_agrees_with_the_library(library):
     for row in library:
         theirs = row.get("encumbrance_penalty_multiplier")
         assert SKILLS[row["name"]].get("encumbrance") == theirs, row["name"]
+
+
+def test_techniques_rest_on_known_things():
+    for name, technique in usual_techniques().items():
+        for parent in technique.of:
+            assert parent in {*GROUPS, *ATTRIBUTES, *usual_techniques()} or is_skill(parent), name
+
+
+def test_the_supernatural_agrees_with_the_library():
+    path = LIBRARY.parent / "libraries/basic-set-traits.adq"
+    if not path.exists():
+        pytest.skip("the GCS Basic Set trait library is not present")
+    rows = json.loads(path.read_text(encoding="utf-8"))["rows"]
+    for row in rows:
+        rows += row.get("children", [])
+        # The library writes @...@ where the player fills something in.
+        name, tags = re.sub(r" \(@.*", "", row["name"]), row.get("tags", [])
+        if "Exotic" not in tags and "@" not in name:
+            assert is_supernatural(name) == ("Supernatural" in tags), name

@@ -3,9 +3,12 @@
 import pytest
 
 from rules.character import budget
+from rules.character.paths import on_logged_path
+from rules.character.profile import profile_of
 from rules.character.weapons import arms
+from rules.errors import Refusal
 from tests.rules.built import built, level
-from tests.rules.playing import refused, run, sheet, shown, target
+from tests.rules.playing import left, refused, run, sheet, shown, target
 
 
 def ada(*tables: str, top: str = "", **attributes: int):
@@ -220,3 +223,155 @@ def test_the_strength_table():
 def test_lift_and_damage_follow_their_own_parts_of_st(table):
     derived = shown(table(ada=sheet("Ada", SST=12, LST=16)), "ada")["derived"]
     assert (derived["thrust"], derived["basic_lift"]) == ("1d", 80)
+
+
+def test_strength_outside_the_table_follows_the_formula():
+    # Thrust is ST - 12 and swing ST - 10 on one die, with each 4 of adds making another die.
+    assert [str(dice) for dice in ada(ST=20).muscle()] == ["3d", "3d+2"]
+    assert ada().lift(20) == 200
+
+
+@pytest.mark.parametrize(
+    ("skill", "points", "training"),
+    [("Brawling", 4, 2), ("Broadsword", 4, 1), ("Judo", 4, 0), ("Physics", 4, -1), ("Judo", 7, 0)],
+)
+def test_training_level_by_difficulty(skill, points, training):
+    assert ada(f"[skills]\n{skill} = {points}").training(skill) == training
+
+
+def test_very_hard_skills_are_a_level_behind():
+    # Thaumatology's default at KN 14 is 5.
+    ladder = [level(at_base(14, f"Thaumatology = {p}"), "Thaumatology") for p in (1, 2, 4, 8, 12)]
+    assert ladder == [8, 9, 10, 11, 12]
+
+
+@pytest.mark.parametrize(("skills", "cost"), [(6, 5), (7, 10), (12, 10), (13, 15)])
+def test_a_talent_is_priced_by_its_breadth(skills, cost):
+    names = [name for name in ada().book.catalogue.names.values() if "(" not in name][:skills]
+    assert budget.sheet_cost(ada(f"[traits]\nGifted = {{ talent = {names} }}")) == cost
+
+
+def test_an_untrained_punch_is_half_the_melee_base_and_5():
+    assert arms(ada(DX=14, HT=12))[0].level == 11
+
+
+def test_the_other_budgets_and_limits():
+    assert [budget.budget(ada(top=f'path = "{p}"')) for p in ("mundane", "supernatural")] == [
+        300,
+        150,
+    ]
+    assert budget.unusual_background(ada(top="human = false", ST=16)) == 0
+    assert "limit of 16" in budget.broken_limits(ada(SST=17))[0]
+    assert ada(DX=13, PER=14).dodge == 9
+
+
+# The mundane path
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Pyrokinesis", "pyrokinesis 3", "TK Grab II", "Telepathy Talent", "Ritual Magery 2"),
+        *("Wild Talent", "Super Luck", "Destiny (Great)", "Warp, Blink", "Divine Favor 8"),
+        *("Flight (Psionic)", "Innate Attack (Burn, Magical)", "Talent (ESP)", "Chronokinesis"),
+        *("Speak with Animals", "Psychic Whatnot", "Cursed"),
+    ],
+)
+def test_the_mundane_path_bars_every_power(name):
+    who = ada(f'[traits]\n"{name}" = 5', top='path = "mundane"')
+    assert budget.broken_limits(who) == [f"the mundane path allows no {name}"]
+    assert ada(f'[traits]\n"{name}" = 5').path == "supernatural"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "Luck",
+            "Danger Sense",
+            "Empathy",
+            "Infravision",
+            "Damage Resistance 2",
+            "Flight (Winged)",
+        ),
+        *("Phobia (Magic)", "Patron (Divine)", "Resistant to Psionics", "Static Line Training"),
+    ],
+)
+def test_the_mundane_path_allows_the_rest(name):
+    assert ada(f'[traits]\n"{name}" = 5').path == "mundane"
+
+
+def test_a_trait_may_only_share_a_powers_name():
+    assert ada("[traits]\nDowsing = { points = 1, supernatural = false }").path == "mundane"
+
+
+def test_spend_refuses_a_power_on_the_mundane_path(table):
+    campaign = table()
+    run(campaign, "award party 5")
+    assert "mundane path allows no Pyrokinesis" in refused(
+        campaign, "spend rook trait Pyrokinesis 5"
+    )
+    run(campaign, "spend zoe trait Pyrokinesis 5")
+    assert shown(campaign, "zoe")["cp"]["free"] == 0
+
+
+def test_a_sheet_logged_as_mundane_stays_so():
+    then = ada("[traits]\nPyrokinesis = { points = 5, supernatural = false }")
+    kept = on_logged_path(ada("[traits]\nPyrokinesis = 5").sheet, then)
+    assert budget.budget(profile_of(then.book, kept)) == 300
+    assert on_logged_path(ada("[traits]\nMagery = 5").sheet, then).path is None
+
+
+# Languages, spells and chains of defaults
+
+
+def test_a_language_is_an_average_kn_skill_with_no_default(table):
+    campaign = table(ada=sheet("Ada", '[skills]\n"Language (Welsh)" = 4', KN=12))
+    assert target(campaign, "ada welsh") == 12
+    assert "default" in refused(campaign, "ada language (french)")
+    run(campaign, "award ada 2", "spend ada language (french)")
+    assert shown(campaign, "ada")["skills"]["Language (French)"] == {"points": 1, "level": 10}
+    assert "Name the language" in refused(table(), "spend rook language")
+
+
+@pytest.mark.parametrize("rules", ["gurps4e", "racial-average", "escargo"])
+def test_elsewhere_a_language_is_an_average_mental_skill(rules):
+    who = built(rules, '[skills]\n"Language (Welsh)" = 4\nActing = 4')
+    assert level(who, "Language (Welsh)") == level(who, "Acting")
+    assert level(who, "Language (French)") is None
+
+
+def test_a_spell_has_the_default_that_it_states(table):
+    spells = "[spells]\nLight = { default = -6, cost = 1 }\nDaze = { cost = 3 }\nFog = 4"
+    glow = "Glow = { defaults = { Fog = -2 }, cost = 1 }"
+    campaign = table(ada=sheet("Ada", "[traits]\nMagery = { level = 2 }", spells, glow, KN=14))
+    # 14 / 2 + 5 - 6, and Magery.
+    assert target(campaign, "cast ada light =8") == 8
+    assert left(campaign, "ada", "QP") == 9
+    assert target(campaign, "cast ada glow =8") == 14
+    assert "default" in refused(campaign, "cast ada daze")
+    run(campaign, "award ada 1", "spend ada light")
+    assert target(campaign, "cast ada light =8") == 14
+
+
+def chain(length, link):
+    rows = [f"S{n} = {{ points = 1, {link.replace('#', str(n + 1))} }}" for n in range(length)]
+    return "\n".join(["[skills]", *rows, f'S{length} = {{ level = 14, base = "DX" }}'])
+
+
+@pytest.mark.parametrize(
+    ("rules", "penalty", "first"),
+    [("house", 0, 14), ("gurps4e", 0, 14), ("racial-average", 0, 14), ("escargo", -1, 8)],
+)
+def test_a_long_chain_of_defaults_has_a_level(rules, penalty, first):
+    # A point does not lift a default of 14. ESCARGO's must weaken, which leaves a point's worth.
+    who = built(rules, chain(500, f'base = "DX", defaults = {{ S# = {penalty} }}'))
+    assert level(who, "S0") == first
+
+
+@pytest.mark.parametrize("rules", ["house", "gurps4e", "racial-average", "escargo"])
+def test_techniques_rest_on_each_other_up_to_a_limit(rules):
+    link = 'technique_of = "S#", default = -1, limit = 0'
+    assert level(built(rules, chain(50, link)), "S0") == 14
+    with pytest.raises(Refusal, match="only 50 deep"):
+        built(rules, chain(500, link))
