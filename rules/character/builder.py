@@ -1,14 +1,17 @@
 """A sheet in the making. Each change is checked as a file would be, and kept only if it loads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
 from msgspec.structs import replace
 
+from rules.amounts import ZERO
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
 from rules.character import budget
-from rules.character.profile import profile_of
+from rules.character.profile import Profile, profile_of
 from rules.character.reading import complete_trait, has_levels, read_sheet, sheet_tables
 from rules.errors import Refusal
 from rules.names import key, tidy, words_of
@@ -22,7 +25,7 @@ _USUAL_DAMAGE = {
     "2d pi": ("guns", "gunner"),
 }
 # Levels are bought one at a time, so a slip of the finger must not buy thousands.
-_HIGHEST_LEVEL = 99
+HIGHEST_LEVEL = 99
 
 
 def usual_damage(skill: str) -> str:
@@ -30,13 +33,15 @@ def usual_damage(skill: str) -> str:
     return next(found, "sw cr")
 
 
+def _section(skill: Skill) -> str:
+    return "spells" if skill.spell else "skills"
+
+
 class SheetBuilder:
     """`sheet` is what will be written: only what was chosen, without the catalogue's facts."""
 
     def __init__(self, book: Rulebook, sheet: Sheet) -> None:
         self.book = book
-        # The lines that each skill has had, so that lowering it retraces the way up.
-        self._earlier: dict[str, list[SkillLine]] = {}
         self._accept(sheet)
 
     def _accept(self, sheet: Sheet) -> None:
@@ -63,46 +68,89 @@ class SheetBuilder:
         self.set_attribute(name, max(Decimal(0), self.profile.exact(name, False) + steps * step))
 
     def _put(self, skill: Skill, line: SkillLine | None) -> None:
-        section = "spells" if skill.spell else "skills"
-        lines: dict[str, SkillLine] = getattr(self.sheet, section)
-        kept = {name: old for name, old in lines.items() if key(name) != key(skill.name)}
-        self.change(**{section: kept if line is None else lines | {skill.name: line}})
+        lines: dict[str, SkillLine] = getattr(self.sheet, _section(skill))
+        name = next((own for own in lines if key(own) == key(skill.name)), skill.name)
+        kept = {own: old for own, old in lines.items() if own != name}
+        self.change(**{_section(skill): kept if line is None else lines | {name: line}})
 
-    def raise_skill(self, skill: Skill, points: Decimal | None = None) -> None:
-        """By a level, or by so many points."""
-        gain = self.book.system.offer(self.profile, skill, points).gain
-        raised = profile_of(self.book, Build(self.profile.sheet).gaining(gain))
-        old = self.profile.line(skill)
-        self._put(skill, raised.line(skill))
-        if old.points or old.level:
-            self._earlier.setdefault(skill.id, []).append(old)
+    @contextmanager
+    def _whole_or_not(self) -> Iterator[None]:
+        sheet = self.sheet
+        try:
+            yield
+        except Refusal:
+            self._accept(sheet)
+            raise
+
+    def _raised(self, who: Profile, skill: Skill) -> Profile:
+        gain = self.book.system.offer(who, skill, None).gain
+        return Profile(self.book, who.build.gaining(gain))
+
+    def raise_skill(self, skill: Skill) -> None:
+        line = self.profile.line(skill)
+        if line.level is not None and not self.profile.pc:
+            self._put(skill, replace(line, level=line.level + 1))
+        else:
+            self._put(skill, self._raised(self.profile, skill).line(skill))
 
     def lower_skill(self, skill: Skill) -> None:
-        earlier = self._earlier.get(skill.id, [])
-        self._put(skill, earlier[-1] if earlier else None)
-        del earlier[-1:]
+        self._put(skill, self._lowered(skill))
+
+    def _lowered(self, skill: Skill) -> SkillLine | None:
+        """The cheapest line that gives a level less. None if this is its first level."""
+        line, level = self.profile.line(skill), self.profile.level(skill)
+        if line.level is not None:
+            return replace(line, level=line.level - 1) if line.level > 1 else None
+        bare = replace(line, points=ZERO, credit=ZERO)
+        lines = getattr(self.sheet, _section(skill))
+        lines = {own: bare if key(own) == key(skill.name) else old for own, old in lines.items()}
+        fields: dict[str, Any] = {"attributes": self.sheet.attributes, _section(skill): lines}
+        who, lower = Profile(self.book, Build(replace(self.profile.sheet, **fields))), None
+        for _ in range(HIGHEST_LEVEL):
+            who = self._raised(who, skill)
+            now, points = who.level(skill), who.line(skill).points
+            if not (level and now and now.value < level.value and points < line.points):
+                break
+            lower = who.line(skill)
+        return lower
 
     def remove_skill(self, skill: Skill) -> None:
         self._put(skill, None)
-        self._earlier.pop(skill.id, None)
 
     def reach_level(self, skill: Skill, level: int) -> None:
         """An NPC may simply be given a level, where the rules allow; otherwise it is bought."""
-        level = min(level, _HIGHEST_LEVEL)
-        if not self.profile.pc and self.book.system.fixed_level(SkillLine(level=level)) is not None:
-            self._put(skill, SkillLine(level=level))
+        if not 0 < level <= HIGHEST_LEVEL:
+            raise Refusal(f"The builder takes levels from 1 to {HIGHEST_LEVEL}, not {level}.")
+        given = replace(self.profile.line(skill), points=ZERO, credit=ZERO, level=level)
+        if not self.profile.pc and self.book.system.fixed_level(given) is not None:
+            self._put(skill, given)
             return
-        for _ in range(level):
-            now = self.profile.level(skill)
-            if now and now.value >= level and self.profile.trained(skill):
-                return
-            self.raise_skill(skill)
+        with self._whole_or_not():
+            while self._level(skill) > level and (lower := self._lowered(skill)):
+                self._put(skill, lower)
+            for _ in range(level):
+                if self._level(skill) >= level:
+                    return
+                self.raise_skill(skill)
 
-    def add_own(self, name: str, line: SkillLine, spell: bool = False) -> None:
-        """A spell, or a skill that the catalogue lacks, at its first level."""
+    def _level(self, skill: Skill) -> int:
+        """0 until it is trained."""
+        found = self.profile.level(skill) if self.profile.trained(skill) else None
+        return found.value if found else 0
+
+    def add_own(
+        self, name: str, line: SkillLine, spell: bool = False, level: int | None = None
+    ) -> None:
+        """A spell, technique or skill that needs a line of its own, at its first level or more."""
         skill = Skill(tidy(name), spell=spell)
-        self._put(skill, line)
-        self.raise_skill(self.profile.skills[skill.id])
+        if skill.id in self.profile.skills:
+            raise Refusal(f"{self.profile.skills[skill.id].name} is on the sheet already.")
+        with self._whole_or_not():
+            self._put(skill, line)
+            if level is None:
+                self.raise_skill(self.profile.skills[skill.id])
+            else:
+                self.reach_level(self.profile.skills[skill.id], level)
 
     def set_trait(self, name: str, trait: Trait | None) -> None:
         others = {other: old for other, old in self.sheet.traits.items() if key(other) != key(name)}
@@ -114,7 +162,9 @@ class SheetBuilder:
         """A known trait, at the level or the points given. None if it has no usual price."""
         usual = complete_trait(self.book, name, Trait())[1]
         if has_levels(self.book, name, usual):
-            return Trait(level=int(value or 1))
+            if value is None:
+                return Trait(level=1)
+            return Trait(level=int(value)) if value >= 0 and value == int(value) else None
         return Trait(usual.points if value is None else value) if usual.points else None
 
     def step_trait(self, name: str, steps: int) -> None:
@@ -122,9 +172,9 @@ class SheetBuilder:
         own = self.sheet.traits[name]
         whole = complete_trait(self.book, name, own)[1]
         if own.points is None and has_levels(self.book, name, whole):
-            self.set_trait(name, Trait(level=max(0, whole.levels + steps)))
+            self.set_trait(name, replace(own, level=max(0, whole.levels + steps)))
         else:
-            self.set_trait(name, Trait((whole.points or Decimal(0)) + steps))
+            self.set_trait(name, replace(own, points=(whole.points or ZERO) + steps))
 
     def add_weapon(self, name: str, skill: str, damage: str) -> None:
         self.change(weapons=(*self.sheet.weapons, Weapon(tidy(name), tidy(damage), skill)))
@@ -133,7 +183,10 @@ class SheetBuilder:
         self.change(weapons=tuple(other for other in self.sheet.weapons if other is not weapon))
 
     def set_dr(self, dr: int) -> None:
-        self.change(dr={"all": Armour(dr)} if dr > 0 else {})
+        """Armour that is given for a location stays."""
+        parts = {part: armour for part, armour in self.sheet.dr.items() if part != "all"}
+        worn = replace(self.sheet.dr.get("all", Armour()), all=dr)
+        self.change(dr=parts | {"all": worn} if dr > 0 else parts)
 
     def finished(self, taken: list[str]) -> Sheet:
         """The sheet to write. Points left over are carried in as free CP."""

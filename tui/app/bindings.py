@@ -67,6 +67,7 @@ TABLE = Keymap(
     _word("stats", "Points over the campaign, failures, and the dice against the curve.",
           "F8", "f8"),
     _word("new", "Build a character.", "F9", "f9"),
+    _word("edit WHO", "Reopen a character in the builder. The changes are one entry, for `undo`."),
     _word("npc [NAME]", "Make an NPC from a short form."),
     _word("import [PATH] [--npc]", "Pick GCS sheets to import."),
     _word("workshop [WHO]", "Compare the five rulesets, and use ESCARGO's calculators."),

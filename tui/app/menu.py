@@ -7,6 +7,9 @@ from msgspec import Struct
 from rules.names import family_of, words_of
 from tui.app.text import Line, wrap
 
+# The rank of a name that only has the typed words inside its own, as Block has `lock`.
+INSIDE = 3
+
 
 class Item(Struct, frozen=True):
     line: Line
@@ -69,7 +72,7 @@ def rank(query: str, name: str) -> int | None:
         place = next((n for n, word in enumerate(family) if word.startswith(wanted[0])), None)
         return 4 if place is None else 2 if place else 1
     inside = (len(part) > 2 and any(part in word for word in words) for part in wanted)
-    return 3 if all(inside) else None
+    return INSIDE if all(inside) else None
 
 
 def searched(query: str, names: Iterable[str]) -> list[str]:

@@ -37,8 +37,8 @@ def table_page(campaign: Campaign) -> Page:
 
 def page_for(word: str, rest: str, campaign: Campaign) -> Page:
     """The page of one of the app's own commands."""
-    if word in ("new", "npc", "import") and not may_write(campaign.folder):
-        raise Refusal("You may only read this campaign, so you cannot add a character.")
+    if word in ("new", "edit", "npc", "import") and not may_write(campaign.folder):
+        raise Refusal("You may only read this campaign, so you cannot add or change a character.")
     match word:
         case "replay":
             from tui.app.pages.replay import ReplayPage, SessionsPage
@@ -57,6 +57,10 @@ def page_for(word: str, rest: str, campaign: Campaign) -> Page:
             from tui.app.pages.builder import BuilderPage
 
             return BuilderPage(campaign)
+        case "edit":
+            from tui.app.pages.editor import EditorPage
+
+            return EditorPage(campaign, rest)
         case "npc":
             from tui.app.pages.quick_npc import QuickNpcPage
 

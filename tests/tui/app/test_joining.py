@@ -95,7 +95,7 @@ async def test_the_workshop_compares_plots_and_calculates(table, seated):
 
 async def test_the_builder_reads_what_a_gm_would_type(table, seated):
     async with seated(table()) as gm:
-        await gm.type("new", "Tess", "dx 14 ht 12", "perception 11", "stelth 11", "broadsword-13")
+        await gm.type("new", "Tess", "dx 14 ht 12", "perception 11", "steal 11", "broadsword-13")
         await gm.type("weapon", "Broadsword", "", "", "save")
         tess = gm.app.campaign.state.profile("tess")
         assert [tess.score(name) for name in ("DX", "HT", "PER")] == [14, 12, 11]

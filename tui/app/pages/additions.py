@@ -1,37 +1,23 @@
-"""What typing finds in the sheet builder, and the questions that adding each thing asks."""
+"""What typing finds in the sheet builder."""
 
-import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 
 from rules.amounts import plain, read_points
 from rules.book.catalogue import Skill
-from rules.character.builder import SheetBuilder, usual_damage
+from rules.character.builder import SheetBuilder
+from rules.character.techniques import parents, technique_line, usual_techniques
 from rules.errors import Refusal
 from rules.language.advice import advice
-from rules.names import family_of, key, nearest
-from rules.sheet.sheet import SkillLine, Trait
-from tui.app.menu import Item, Menu, Room, prose, searched
+from rules.names import family_of, key, listed
+from tui.app.menu import Item, Room, prose
+from tui.app.pages.builder_questions import Questions
 from tui.app.pages.form import FormPage
+from tui.app.pages.wanted import closest, name_and_number, no_match, whole
 from tui.app.text import Line, pad
 
-_DIFFICULTIES = "easy, average, hard or very hard"
-DAMAGE_GUIDE = "Such as sw+1 cut, thr imp or 2d+2 pi."
-
-
-def number(typed: str, what: str) -> Decimal:
-    if (found := read_points(typed)) is None:
-        raise Refusal(f'"{typed}" will not do for {what}. Type a number.')
-    return found
-
-
-def name_and_number(typed: str) -> tuple[str, Decimal | None]:
-    """`stealth`, `stealth 14`, or `Stealth-14` as GURPS writes a level."""
-    typed = re.sub(r"(?<=[^\s\d])-(?=\d+$)", " ", typed.strip())
-    words, _, last = typed.rpartition(" ")
-    value = read_points(last) if words else None
-    return (typed, None) if value is None else (words, value)
+_LANGUAGE = "Language"
 
 
 def row(name: str, value: object = "", points: Decimal | None = None, note: str = "") -> Line:
@@ -46,57 +32,95 @@ def row(name: str, value: object = "", points: Decimal | None = None, note: str 
 
 class Additions:
     def __init__(self, page: FormPage, draft: SheetBuilder, save: Callable[[], None]) -> None:
-        self._page, self.draft, self._save = page, draft, save
+        self.draft, self._ask, self._save = draft, Questions(page, draft), save
 
     def buttons(self) -> dict[str, Item]:
-        calls = {
-            "Add a weapon…": self._add_weapon,
-            "Add a spell…": self._add_spell,
-            "Save": self._save,
+        """By the word that finds each."""
+        calls: dict[str, Callable[[], None]] = {
+            "weapon": self._ask.weapon,
+            "spell": self._ask.spell,
+            "technique": self._ask.technique,
+            "language": self._ask.language,
         }
-        return {
-            name: Item(((name, "strong"),), call=call, key=name) for name, call in calls.items()
-        }
+        found = {w: Item(((f"Add a {w}…", "strong"),), call=c, key=(w,)) for w, c in calls.items()}
+        return found | {"save": Item((("Save", "strong"),), call=self._save, key=("save",))}
 
     def _then(self, what: object, change: Callable[[], None]) -> Callable[[], None]:
-        """Make a change, and leave the cursor on what it changed."""
-
-        def call() -> None:
-            change()
-            self._page.changed()
-            self._page.list.select(what)
-
-        return call
+        return partial(self._ask.make, what, change)
 
     def found(self, room: Room) -> list[Item]:
-        draft, who = self.draft, self.draft.profile
+        """What Enter takes is first, and is never a guess."""
         if several := self._several(room.query):
             return [several]
         query, value = name_and_number(room.query)
-        found = [item for name, item in self.buttons().items() if searched(query, [name])]
+        found = self._keyword(query, value)
+        sure, near = closest(query, self._names(query))
+        found += [item for name in sure[: 3 * room.height] for item in self._choices(name, value)]
+        found += [item for w, item in self.buttons().items() if w[:-1].startswith(query.lower())]
+        if not found:
+            found = [no_match(query, near)]
+            if meant := advice(query) if query.isalpha() else "":
+                found += prose(meant.strip(), room, "warning")
+        found += [item for name in near[: room.height] for item in self._choices(name, value)]
+        own, ask = f"{query[:1].upper()}{query[1:]}", self._ask
+        return found + [
+            Item(row(own, note=f"a {kind} of your own"), call=partial(call, own, value))
+            for kind, call in (
+                ("trait", ask.trait),
+                ("skill", ask.skill),
+                ("technique", ask.technique),
+            )
+        ]
+
+    def _keyword(self, query: str, value: Decimal | None) -> list[Item]:
+        draft, who = self.draft, self.draft.profile
         if (name := who.attribute(query)) and name in draft.book.settings.costs:
             score = who.exact(name, False) + 1 if value is None else value
             change = self._then(name, lambda: draft.set_attribute(name, score))
-            found.insert(0, Item(row(name, plain(score), note="attribute"), call=change))
-        if query.lower() == "dr" and value is not None:
-            change = self._then("dr", lambda: draft.set_dr(int(value)))
-            found.insert(0, Item(row("DR", plain(value)), call=change))
-        names = [*who.sheet.skills, *draft.book.catalogue.names.values(), *draft.book.traits.names]
-        special = [query] if family_of(query)[1] and who.skill(query) else []
-        matches = searched(query, dict.fromkeys([*special, *names]))
-        if not found and (meant := advice(query) if query.isalpha() else ""):
-            found += prose(meant.strip(), room, "warning")
-        for known in matches[: 3 * room.height] or ([] if found else nearest(query, names)):
-            skill = who.skill(known)
-            found.append(
-                self._skill_choice(skill, value) if skill else self._trait_choice(known, value)
-            )
-        own = f"{query[:1].upper()}{query[1:]}"
-        found.append(
-            Item(row(own, note="a trait of your own"), call=lambda: self._own_trait(own, value))
+            return [Item(row(name, plain(score), note="attribute"), call=change)]
+        if key(query) == "dr" and value is not None:
+            change = self._then("dr", lambda: draft.set_dr(whole(value, "DR")))
+            return [Item(row("DR", plain(value)), call=change)]
+        button = self.buttons().get(key(query).removeprefix("add-").removeprefix("a-"))
+        return [button] if button and value is None else []
+
+    def _names(self, query: str) -> list[str]:
+        who, book = self.draft.profile, self.draft.book
+        names = [*who.sheet.skills, *who.sheet.spells, *book.catalogue.names.values()]
+        names += [*who.sheet.traits, *book.traits.names, *usual_techniques()]
+        family, specialty = family_of(query)
+        first, _, rest = query.partition(" ")
+        if not specialty and key(first) == key(_LANGUAGE) and not closest(query, names)[0]:
+            family, specialty = first, rest.strip()
+        skill = book.catalogue.find(family) if key(specialty) else None
+        return [f"{skill.name} ({specialty[0].upper()}{specialty[1:]})", *names] if skill else names
+
+    def _choices(self, name: str, value: Decimal | None) -> list[Item]:
+        who = self.draft.profile
+        if name == _LANGUAGE and key(name) not in who.skills:
+            return [Item(row(f"{name}…", note="skill"), call=partial(self._ask.language, value))]
+        if skill := who.skills.get(f"spell:{key(name)}") or who.skill(name):
+            return [self._skill_choice(skill, value)]
+        if name in usual_techniques():
+            return self._technique_choices(name, value)
+        return [self._trait_choice(name, value)]
+
+    def _technique_choices(self, name: str, level: Decimal | None) -> list[Item]:
+        who, technique = self.draft.profile, usual_techniques()[name]
+        shown = "" if level is None else plain(level)
+
+        def choice(parent: str, default: int) -> Item:
+            line = technique_line(who, technique, parent, default)
+            note = f"technique, from {parent}" + (f" {default}" if line.default else "")
+            return Item(row(name, shown, note=note), call=partial(self._ask.own, name, line, level))
+
+        def refuse(step: int) -> None:
+            raise Refusal(f"{name} rests on {listed(technique.of)}. Add that skill first.")
+
+        lacking = Item(
+            row(name, shown, note=f"technique, needs {listed(technique.of)}"), adjust=refuse
         )
-        found.append(Item(row(own, note="a skill of your own"), call=lambda: self._own_skill(own)))
-        return found
+        return [choice(*parent) for parent in parents(who, technique)] or [lacking]
 
     def _several(self, typed: str) -> Item | None:
         """`dx 13 ht 12`"""
@@ -122,68 +146,16 @@ class Additions:
             if level is None:
                 draft.raise_skill(skill)
             else:
-                draft.reach_level(skill, int(level))
+                draft.reach_level(skill, whole(level, "A level"))
 
-        note = ", ".join(
-            filter(None, ("skill", skill.base and f"{skill.base}, {skill.difficulty}"))
-        )
+        note = f"{skill.section}, {skill.base}, {skill.difficulty}" if skill.base else skill.section
+        if skill.technique_of:
+            note = f"technique, from {skill.technique_of}"
         line = row(skill.name, "" if level is None else plain(level), note=note)
         return Item(line, call=self._then(skill.id, add))
 
     def _trait_choice(self, name: str, value: Decimal | None) -> Item:
         if (trait := self.draft.usual_trait(name, value)) is None:
-            return Item(row(name, note="trait"), call=lambda: self._own_trait(name, value))
+            return Item(row(name, note="trait"), call=partial(self._ask.trait, name, value))
         add = self._then(key(name), lambda: self.draft.set_trait(name, trait))
         return Item(row(name, trait.level or "", trait.points, "trait"), call=add)
-
-    def _own_trait(self, name: str, points: Decimal | None) -> None:
-        def add(typed: str) -> None:
-            self._then(
-                key(name), lambda: self.draft.set_trait(name, Trait(number(typed, "points")))
-            )()
-
-        # It always asks, since the number may have been meant as some skill's level.
-        usual = str(plain(points or Decimal(0)))
-        self._page.ask(f"Points for the trait {name}", add, usual, "A disadvantage is negative.")
-
-    def _own_skill(self, name: str) -> None:
-        def add(typed: str) -> None:
-            base, _, difficulty = typed.replace(",", " ").partition(" ")
-            line = SkillLine(base=base, difficulty=difficulty.strip() or "average")  # type: ignore[arg-type]
-            self._then(key(name), lambda: self.draft.add_own(name, line))()
-
-        usual = f"{self.draft.book.roles.spells} average"
-        self._page.ask("Base and difficulty", add, usual, f"An attribute, then {_DIFFICULTIES}.")
-
-    def _add_spell(self) -> None:
-        def priced(name: str, cost: str) -> None:
-            line = SkillLine(cost=int(number(cost, "the cost")))
-            self._then(f"spell:{key(name)}", lambda: self.draft.add_own(name, line, spell=True))()
-
-        def named(name: str) -> None:
-            self._page.ask("Energy to cast it", lambda cost: priced(name, cost), "1")
-
-        self._page.ask("Spell", named, "Light")
-
-    def _add_weapon(self) -> None:
-        def pick(name: str, skill: str) -> None:
-            self._page.list.back()
-            add = partial(self.draft.add_weapon, name, skill)
-            self._page.ask("Damage", add, usual_damage(skill), DAMAGE_GUIDE)
-
-        def skills(name: str, room: Room) -> list[Item]:
-            who = self.draft.profile
-            every = [*who.sheet.skills, *self.draft.book.catalogue.names.values()]
-            fighting = [n for n in every if (s := who.skill(n)) and s.fighting]
-            likely = searched(name, fighting)
-            found = searched(room.query, dict.fromkeys([*likely, *fighting, *every]))
-            items = [Item(((skill, "plain"),), call=partial(pick, name, skill)) for skill in found]
-            return items or prose("No skill matches.", room, "quiet")
-
-        def named(name: str) -> None:
-            menu = Menu(
-                f"Which skill wields {name}?", lambda room: skills(name, room), searches=True
-            )
-            self._page.list.open(menu)
-
-        self._page.ask("Weapon", named, "Sword")

@@ -8,9 +8,9 @@ from rules.amounts import plain
 from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.builder import SheetBuilder
-from rules.character.weapons import Arm, arms
+from rules.character.weapons import arm_of
 from rules.names import key, tidy
-from rules.sheet.sheet import Path, Sheet, Weapon
+from rules.sheet.sheet import Armour, Path, Sheet, Weapon
 from saves.campaign import Campaign
 from tui.app.bindings import BUILDER, Key
 from tui.app.menu import Item, Menu, Room, say
@@ -20,14 +20,16 @@ from tui.app.text import Line, hint_lines
 
 
 class BuilderPage(FormPage):
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, draft: SheetBuilder | None = None) -> None:
         self._campaign = campaign
         path: Path | None = "mundane" if campaign.book.settings.paths else None
-        self.draft = SheetBuilder(campaign.book, Sheet("New character", path=path))
-        self._additions = Additions(self, self.draft, self._save)
+        self.draft = draft or SheetBuilder(campaign.book, Sheet("New character", path=path))
+        self._opened = self.draft.sheet
+        self._additions = Additions(self, self.draft, self.save)
         self._removers: dict[object, Callable[[], None]] = {}
         super().__init__("", Menu("Sheet", self._items, self._scores, searches=True))
-        self._ask_name()
+        if draft is None:
+            self._ask_name()
 
     def titles(self) -> tuple[str, str, str]:
         spent, left = plain(budget.sheet_cost(self.draft.profile)), self.draft.left
@@ -49,34 +51,42 @@ class BuilderPage(FormPage):
             return super().hints(width)
         if broken := budget.broken_limits(self.draft.profile):
             return hint_lines(f"Against the rules: {'; '.join(broken)}.", "warning", width)
-        guide = "Type to add: `dx 14`, `stealth 13`, `luck`, `weapon`, `spell`, `dr 2`."
+        guide = "Type to add: `dx 14`, `stealth 13`, `luck`, `arm lock`, `language french`, `dr 2`,"
         return hint_lines(
-            f"{guide} Left and Right lower and raise a line, and `save` ends it.", "quiet", width
+            f"{guide} `weapon`, `spell`. Left and Right change a line; `save` ends it.",
+            "quiet",
+            width,
         )
 
     def press(self, key: events.Key) -> None:
         item = None if self.field or self.line.value else self.list.chosen
         action = BUILDER.action(key)
         if action == "save" and not self.field:
-            self._save()
+            self.save()
         elif action == "remove" and item and item.key in self._removers:
             self._removers[item.key]()
             self.changed()
         else:
             super().press(key)
 
+    def unsaved(self) -> str:
+        return f"{self.draft.sheet.name} is not saved." if self.draft.sheet != self._opened else ""
+
     def leave(self) -> None:
         def answered(typed: str) -> None:
             if typed.lower() in ("y", "yes"):
                 self.host.close()
 
-        self.ask("Discard this character? y/n", answered, "n")
+        if self.unsaved():
+            self.ask("Leave without saving? y/n", answered, "n")
+        else:
+            self.host.close()
 
-    def _save(self) -> None:
+    def save(self) -> None:
         taken = [character.name for character in self._campaign.state.characters.values()]
         sheet = self.draft.finished(taken)
         who = self._campaign.add_sheet(sheet, sheet.name.split()[0] if sheet.kind == "pc" else "")
-        spare = f", with {plain(sheet.carried.free)} CP to spend" * bool(sheet.carried.free)
+        spare = f", with {plain(sheet.carried.free)} CP to spend" if sheet.carried.free else ""
         self.host.close(said=f"Saved characters/{who}.toml{spare}. Try `{who} per`.")
 
     def _ask_name(self) -> None:
@@ -90,11 +100,8 @@ class BuilderPage(FormPage):
         basic = (name for name, kind in who.attributes.items() if not kind.of)
         return " " * 9 + " ".join(f"{name}:{who.score(name)}" for name in basic)
 
-    def _items(self, room: Room) -> list[Item]:
-        if room.query.strip():
-            return self._additions.found(room)
+    def identity(self) -> list[Item]:
         draft, who = self.draft, self.draft.profile
-        self._removers = {}
         kind = "npc" if who.pc else "pc"
         found = [
             Item(row("Name", note=draft.sheet.name), call=self._ask_name, key="name"),
@@ -104,6 +111,14 @@ class BuilderPage(FormPage):
             path = next(name for name in draft.book.settings.paths if name != who.path)
             line = row("Path", note=f"{who.path}, {plain(budget.budget(who) or 0)} points")
             found.append(Item(line, adjust=lambda _: draft.change(path=path)))
+        return found
+
+    def _items(self, room: Room) -> list[Item]:
+        if room.query.strip():
+            return self._additions.found(room)
+        draft, who = self.draft, self.draft.profile
+        self._removers = {}
+        found = self.identity()
         found += [say("Attributes", "accent"), *map(self._attribute, draft.book.settings.costs)]
         thrust, swing = who.muscle()
         found.append(say(f"Dodge {who.dodge}, thrust {thrust}, swing {swing}", "quiet"))
@@ -111,10 +126,13 @@ class BuilderPage(FormPage):
         found += [say("Skills and spells", "accent"), *map(self._skill, who.skills.values())]
         found += [
             say("Weapons and armour", "accent"),
-            *map(self._weapon, draft.sheet.weapons, arms(who)),
+            *map(self._weapon, draft.sheet.weapons),
         ]
-        dr = who.armour("torso").all
-        found.append(Item(row("DR", dr), adjust=lambda step: draft.set_dr(dr + step), key="dr"))
+        dr = who.sheet.dr.get("all", Armour()).all
+        parts = ", ".join(f"{part} {x.all}" for part, x in who.sheet.dr.items() if part != "all")
+        found.append(
+            Item(row("DR", dr, note=parts), adjust=lambda step: draft.set_dr(dr + step), key="dr")
+        )
         return [*found, say(""), *self._additions.buttons().values()]
 
     def _attribute(self, name: str) -> Item:
@@ -145,13 +163,14 @@ class BuilderPage(FormPage):
         line = row(skill.name, level.value if level else "-", points, working)
         return Item(line, adjust=adjust, key=skill.id)
 
-    def _weapon(self, weapon: Weapon, arm: Arm) -> Item:
+    def _weapon(self, weapon: Weapon) -> Item:
         self._removers[id(weapon)] = lambda: self.draft.remove_weapon(weapon)
 
         def adjust(step: int) -> None:
             if step < 0:
                 self.draft.remove_weapon(weapon)
 
-        level = "-" if arm.level is None else arm.level
-        line = row(arm.name, level, note=f"{arm.damage}, {weapon.skill}")
+        arm = arm_of(self.draft.profile, weapon)
+        note = ", ".join(str(part) for part in (arm.damage, weapon.skill) if part)
+        line = row(arm.name, "-" if arm.level is None else arm.level, note=note)
         return Item(line, adjust=adjust, key=id(weapon))

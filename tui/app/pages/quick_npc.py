@@ -3,12 +3,13 @@
 from rules.character.builder import SheetBuilder, usual_damage
 from rules.character.weapons import arms
 from rules.errors import Refusal
-from rules.names import key, suggestion, tidy
+from rules.names import key, listed, tidy
 from rules.sheet.sheet import Sheet
 from saves.campaign import Campaign
-from tui.app.menu import Item, Menu, Room, say, searched
-from tui.app.pages.additions import DAMAGE_GUIDE, name_and_number, number
+from tui.app.menu import Item, Menu, Room, say
+from tui.app.pages.builder_questions import DAMAGE_GUIDE
 from tui.app.pages.form import FormPage
+from tui.app.pages.wanted import closest, name_and_number, number, unknown, whole
 
 _SCORES = ("ST", "DX", "HT", "PER", "WILL")
 
@@ -53,16 +54,17 @@ class QuickNpcPage(FormPage):
         )
 
     def _skilled(self, typed: str) -> None:
-        if typed == "none":
+        if key(typed) == "none":
             self._ask_dr()
             return
         (wanted, level), names = name_and_number(typed), self.draft.book.catalogue.names
-        found = [names[key(wanted)]] if key(wanted) in names else searched(wanted, names.values())
-        if len(found) != 1 or (skill := self.draft.profile.skill(found[0])) is None:
-            raise Refusal(
-                f'"{wanted}" is not one skill.{suggestion(wanted, found or names.values())}'
-            )
-        self.draft.reach_level(skill, 12 if level is None else int(level))
+        sure, near = closest(wanted, names.values())
+        found = [names[key(wanted)]] if key(wanted) in names else sure
+        if len(found) > 1:
+            raise Refusal(f'"{wanted}" could be {listed(found)}.')
+        if not found or (skill := self.draft.profile.skill(found[0])) is None:
+            raise Refusal(unknown(wanted, near))
+        self.draft.reach_level(skill, 12 if level is None else whole(level, "A level"))
         self._skill = skill.name
         if skill.unarmed:
             self._ask_dr()
@@ -77,7 +79,7 @@ class QuickNpcPage(FormPage):
         self.ask("DR", self._armoured, "0", "This last answer saves the sheet.")
 
     def _armoured(self, typed: str) -> None:
-        self.draft.set_dr(int(number(typed, "DR")))
+        self.draft.set_dr(whole(number(typed, "DR"), "DR"))
         who = self._campaign.add_sheet(self.draft.sheet)
         told = f"Saved characters/{who}.toml. Try `back {who}` or `spawn 3 {who}`."
         self.host.close(said=told)
