@@ -27,6 +27,7 @@ from rules.play.play import Manner, Play
 from rules.points.awards import next_session
 from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken
+from saves.doubts import bought_twice, doubts
 from saves.locking import locked, require_folder
 from saves.log import Log, Progress
 from saves.private import Private
@@ -50,6 +51,16 @@ class Receipt(Struct, frozen=True):
 
 class NoCampaign(Refusal):
     """The folder has no campaign.toml."""
+
+
+def require_campaign(folder: Path) -> None:
+    if not os.path.lexists(folder / CAMPAIGN_FILE):
+        if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
+            raise Refusal(f"You have no permission to read {folder}.")
+        raise NoCampaign(
+            f"There is no {CAMPAIGN_FILE} in {folder}. Name a campaign with -C DIR, "
+            "make one with `hashmark new DIR`, or try `hashmark demo`."
+        )
 
 
 def unix_user() -> str:
@@ -97,6 +108,9 @@ class Campaign:
         self.sheets = Sheets(folder)
         self.history = History(self.log)
         self.erased: list[Entry] = []
+        # What puts the totals in doubt, and what merely may.
+        self.doubts: list[str] = []
+        self.cautions: list[str] = []
         self._watch = _Watch()
         self.files: Files
         self.state: State
@@ -106,13 +120,7 @@ class Campaign:
         cls, folder: str | os.PathLike[str], cache: bool = True, progress: Progress | None = None
     ) -> "Campaign":
         folder = Path(folder)
-        if not os.path.lexists(folder / CAMPAIGN_FILE):
-            if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
-                raise Refusal(f"You have no permission to read {folder}.")
-            raise NoCampaign(
-                f"There is no {CAMPAIGN_FILE} in {folder}. Name a campaign with -C DIR, "
-                "make one with `hashmark new DIR`, or try `hashmark demo`."
-            )
+        require_campaign(folder)
         campaign = cls(folder, cache, progress)
         campaign.refresh()
         campaign.log.progress = None
@@ -179,9 +187,14 @@ class Campaign:
         if changed or afresh:
             self.erased = self.recent.erased(self.log)
             self.recent.note(self.log.as_written(history.sessions[-1]) if history.sessions else ())
+            self._examine(history, files)
             self.log.remember()
         self.state = fold(logged, edits(logged, files))
         self.history, self.files = history, files
+
+    def _examine(self, history: History, files: Files) -> None:
+        self.doubts = doubts(self.log, history, files.first_session)
+        self.cautions = list(bought_twice(history.latest, {})) if history.latest else []
 
     def _caught_up(self, changed: set[int]) -> bool:
         """Fold only what is new, if the latest session has merely grown by ordinary entries."""
@@ -267,6 +280,7 @@ class Campaign:
         try:
             if night is None or entry.corrects:
                 self.history = History(self.log)
+                self._examine(self.history, self.files)
             else:
                 for new in entries:
                     night.add(new)

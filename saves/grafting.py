@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.log.entries import Entry, stamped
-from rules.log.event import Correction, Ended, Event, Ref, Started, Undone
+from rules.log.event import Awarded, Bought, Correction, Ended, Event, Ref, Started, Undone
 from rules.log.session import Verdicts, weigh
 from saves.parts import joined
 from saves.session_file import Part, contesting, inserted, parse, render
@@ -19,6 +19,7 @@ class Grafted(Struct):
     # Each entry's old ref and its new one, which differ if its number had been taken.
     moved: list[tuple[Ref, Ref]] = []
     remarks: list[str] = []
+    warnings: list[str] = []
 
     def __len__(self) -> int:
         return len(self.moved)
@@ -43,6 +44,8 @@ class Graft:
         """
         present = {entry.at: entry for entry in self._all if entry.number}
         ahead: list[Event] = []
+        # The entries that took these ones' numbers.
+        rivals: list[Entry] = []
         displaced = False
         for entry in entries:
             if not entry.number:
@@ -54,13 +57,24 @@ class Graft:
                 numbers = {other.number for other in self._all}
                 if not displaced and entry.number in numbers:
                     displaced = True
+                    rivals = [x for x in self._all if x.number >= entry.number]
                     self._contested = min(self._contested or entry.number, entry.number)
                 number = max(numbers) + 1 if displaced else entry.number
                 events = (replace(self._aimed(event), entry=number) for event in entry.events)
                 new = self._added[entry.ref] = Entry(self._session, number, tuple(events))
-                self._put(self._lacking(ahead, number, displaced), new, comment)
+                self._put(self._lacking(ahead, number, displaced), new, f"{comment}: {entry.line}")
                 self._done.moved.append((entry.ref, new.ref))
+                self._remark_on_twin(new, rivals)
             ahead = []
+
+    def _remark_on_twin(self, entry: Entry, rivals: Sequence[Entry]) -> None:
+        """Both sides may have entered one award or purchase. Only the GM knows."""
+        if gist := _points(entry):
+            for twin in [rival for rival in rivals if _points(rival) == gist][:1]:
+                self._done.warnings.append(
+                    f"{twin.ref} and {entry.ref} both do `{entry.line}`. "
+                    f"If once was meant: `undo {entry.ref}`."
+                )
 
     def _aimed(self, event: Event) -> Event:
         if isinstance(event, Correction):
@@ -117,6 +131,17 @@ class Graft:
         data = contesting(self._data, self._contested) if self._contested else self._data
         joined([*self._kept, parse(self._path, data, self._session)])
         return data
+
+
+def _points(entry: Entry) -> list[object]:
+    """What an entry awards or buys, however it was typed."""
+    gist: list[object] = []
+    for event in () if entry.corrects else entry.events:
+        if isinstance(event, Awarded):
+            gist.append((event.who, event.points, event.to))
+        elif isinstance(event, Bought):
+            gist.append((event.who, event.gain.id))
+    return gist
 
 
 def _after(entries: Sequence[Entry], number: int) -> int:

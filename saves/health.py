@@ -5,7 +5,6 @@ import shlex
 import stat
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 
 from rules.amounts import counted, plain
@@ -13,7 +12,9 @@ from rules.character import budget
 from rules.character.profile import profile_of
 from rules.names import key, listed
 from saves.campaign import Campaign
+from saves.copies import number_copied
 from saves.disk import BadFile, listing
+from saves.doubts import Purchases, bought_twice
 from saves.locking import LOCK_FILE, may_write
 from saves.sheets import CAMPAIGN_FILE
 
@@ -27,11 +28,12 @@ def alarms(campaign: Campaign) -> list[str]:
             f"{counted(len(erased), 'entry', 'entries')} ({refs}) erased from the log, perhaps by "
             "an editor saving an old copy. `hashmark restore` puts them back."
         )
-    return found + faults(campaign)
+    return found + faults(campaign) + campaign.sheets.copies + campaign.cautions
 
 
 def faults(campaign: Campaign) -> list[str]:
-    return [
+    """What `check` fails on."""
+    return campaign.doubts + [
         f"sessions/{campaign.log.path(fault.ref).name}: "
         f"{f'entry {fault.ref}' if fault.ref.entry else 'an event'} {fault.problem}; left out."
         for fault in campaign.history.faults
@@ -55,14 +57,13 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
 
 
 def log_warnings(campaign: Campaign) -> Iterator[str]:
-    log = campaign.log
+    """This reads every session."""
+    log, history, purchases = campaign.log, campaign.history, Purchases()
     for name in log.files.strays:
-        yield f"sessions/{name} is not named like 0001.toml, so it is not read"
-    # Only a log that no longer makes sense shows that its first file has gone.
-    start = [campaign.files.first_session - 1] if campaign.history.faults else []
-    for before, after in pairwise([*start, *log.sessions()]):
-        if after > before + 1:
-            yield f"sessions/{before + 1:04}.toml is missing"
+        if not number_copied(name):
+            yield f"sessions/{name} is not named like 0001.toml, so it is not read"
+    for session in history.sessions:
+        yield from bought_twice(history.session_log(session), purchases)
     for session, gap in sorted(log.gaps.items()):
         yield f"sessions/{log.files.first(session).name} lacks entry {gap}"
 

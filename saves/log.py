@@ -93,7 +93,9 @@ class Log(Snapshots):
         texts, stamps = dict[Path, bytes](), Stamps()
         for path in self.files.paths(session):
             texts[path], stamps[path.name] = read_stamped(path, session_file.MOST_BYTES)
-        if stamps != self.files.stamps[session] and session != max(self.files.stamps):
+        if stamps == self.files.stamps[session]:
+            return texts, self.files.stamps[session]
+        if session != max(self.files.stamps):
             self.keeping = False
         return texts, stamps
 
@@ -210,9 +212,17 @@ class Log(Snapshots):
 
     def follows(self, session: int) -> Sequence[Followed]:
         """What the session's file says that it came after."""
-        if session == max(self.files.stamps):
+        if session == next(reversed(self.files.stamps)):
             return self.parts(session)[-1].head.follows
         return self._facts(session).follows
+
+    def format(self, session: int) -> int:
+        """The format that a session began in."""
+        return (
+            1
+            if any(map(is_continuation, self.files.paths(session)))
+            else self._facts(session).format
+        )
 
     def remember(self) -> None:
         if self._cache and self._learnt:

@@ -8,6 +8,10 @@ from saves.disk import BadFile
 from saves.session_file import Part
 
 
+class Clash(BadFile):
+    """Both parts have grown, each unaware of the other."""
+
+
 def joined(parts: Sequence[Part]) -> list[Entry]:
     """In the order of their numbers, since an entry restored to the first goes in the second."""
     if len(parts) < 2:
@@ -21,7 +25,7 @@ def joined(parts: Sequence[Part]) -> list[Entry]:
             runs.append(run)
         elif times[last.number] != last.at:
             problem = f"and {first.path.name} each have an entry {last.number} of their own."
-            raise BadFile(second.path, f"{problem} Run `hashmark merge`.")
+            raise Clash(second.path, f"{problem} Run `hashmark restore --merge`.")
     begun, number = [], 0
     for entry in first.entries:
         number = entry.number or number

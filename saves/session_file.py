@@ -35,7 +35,7 @@ _SHORT = 200
 _MERGED = 'If a merge kept both sides, follow "Two machines" in docs/log.md.'
 
 
-class Followed(Struct, frozen=True, forbid_unknown_fields=True):
+class Followed(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """An entry that was the last of its session when a later file was begun."""
 
     session: Serial
@@ -131,7 +131,7 @@ def _tables(path: Path, data: bytes) -> dict[str, Any]:
     try:
         return parse_toml(path, data)
     except Conflicted as marked:
-        problem = "has git conflict markers. Leave them in, and run `hashmark merge`."
+        problem = "has git conflict markers. Leave them in, and run `hashmark restore --merge`."
         raise BadFile(path, problem, marked.line) from None
     except BadFile as bad:
         if "duplicate key" in bad.problem or "redefinition" in bad.problem:

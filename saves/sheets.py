@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 from unicodedata import normalize
@@ -21,6 +21,7 @@ from rules.names import key, printable, tidy
 from rules.schema import read
 from rules.sheet.sheet import Sheet
 from saves import disk
+from saves.copies import marked_copy_of, may_copy
 from saves.disk import BadFile, Overtaken, Stamp
 from saves.session_file import newer_format
 from saves.writing import sheet_text
@@ -65,10 +66,19 @@ def _line(data: bytes, bad: BadValue) -> int | None:
     return None if found is None else found + 1
 
 
+def _copy(name: str, original: str) -> str:
+    return (
+        f"{name} looks like a sync tool's copy of {original}, and is not read. "
+        f"Move any change that you want into {original}, and delete the copy."
+    )
+
+
 class Sheets:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.warnings: list[str] = []
+        # The files that a sync tool seems to have left, and what to do about each.
+        self.copies: list[str] = []
         self._setup: tuple[Stamp, Setup, int] | None = None
         self._added: dict[str, Stamp] = {}
         self._read: dict[str, tuple[Stamp, Setup, Sheet]] = {}
@@ -79,7 +89,17 @@ class Sheets:
             stamp = disk.stamp_of((self.folder / CAMPAIGN_FILE).stat())
         except OSError:
             stamp = None
-        return stamp, disk.listing(self.folder / "characters")
+        return stamp, disk.listing(self.folder / "characters"), self._campaign_copies()
+
+    def _campaign_copies(self) -> list[str]:
+        with suppress(BadFile):
+            names = disk.listing(self.folder)
+            return [
+                name
+                for name in sorted(names)
+                if marked_copy_of(name) == CAMPAIGN_FILE or may_copy(name, [CAMPAIGN_FILE])
+            ]
+        return []
 
     def _campaign(self, played: bool) -> tuple[Setup, int]:
         path = self.folder / CAMPAIGN_FILE
@@ -113,22 +133,47 @@ class Sheets:
             hint = "`hashmark compare WHO` shows a character under the others."
             raise BadFile(self.folder / CAMPAIGN_FILE, f"{problem} {hint}")
         folder, sheets = self.folder / "characters", dict[str, Sheet]()
-        for name, stamp in sorted(disk.listing(folder).items()):
-            held = self._read.get(name)
-            if held is None or held[0] != stamp or held[1] is not setup:
-                data, stamp = disk.read_stamped(folder / name, MOST_BYTES)
-                with _naming(folder / name, data):
-                    sheet = read_sheet(rulebook(setup), disk.parse_toml(folder / name, data))
-                held = self._read[name] = stamp, setup, sheet
+        stamps = disk.listing(folder)
+        copies = [_copy(name, CAMPAIGN_FILE) for name in self._campaign_copies()]
+        for name in sorted(stamps):
             who = tidy(name[: -len(".toml")])
+            known = logged.characters.get(who)
+            if not known and (original := self._original(name, stamps, setup)):
+                copies.append(_copy(f"characters/{name}", original))
+                continue
+            if known and known.pc and known.presence != "retired" and marked_copy_of(name):
+                copies.append(
+                    f"characters/{name} is a sync tool's copy, and is in the log as a second "
+                    f'{known.name}. Type `retire "{who}"`, and delete the file.'
+                )
             if not key(who):
                 raise BadFile(
                     folder / name, "needs a letter or a digit in its name, which is the id."
                 )
             if twin := next((other for other in sheets if key(other) == key(who)), None):
                 raise BadFile(folder / name, f"has the same id as {twin}.toml. Rename one of them.")
-            sheets[who] = held[2]
+            sheets[who] = self._sheet(name, stamps[name], setup)
+        self.copies = copies
         return Files(setup, self._identified(sheets, logged), first_session)
+
+    def _sheet(self, name: str, stamp: Stamp, setup: Setup) -> Sheet:
+        held, path = self._read.get(name), self.folder / "characters" / name
+        if held is None or held[0] != stamp or held[1] is not setup:
+            data, stamp = disk.read_stamped(path, MOST_BYTES)
+            with _naming(path, data):
+                sheet = read_sheet(rulebook(setup), disk.parse_toml(path, data))
+            held = self._read[name] = stamp, setup, sheet
+        return held[2]
+
+    def _original(self, name: str, stamps: Mapping[str, Stamp], setup: Setup) -> str | None:
+        """The file that this one is a sync tool's copy of. NPCs may well share a name."""
+        if original := marked_copy_of(name):
+            return original
+        sheet = self._sheet(name, stamps[name], setup)
+        for other in may_copy(name, stamps) if sheet.kind == "pc" else ():
+            if key(self._sheet(other, stamps[other], setup).name) == key(sheet.name):
+                return other
+        return None
 
     def _identified(self, sheets: Mapping[str, Sheet], logged: State) -> dict[str, Sheet]:
         """A file that took the place of a missing one, with the same name in it, was renamed."""

@@ -320,3 +320,19 @@ def test_completion_works_in_bash(tmp_path, typed, offered):
 @pytest.mark.parametrize("shell", ["zsh", "fish"])
 def test_the_other_shells_get_a_script(tmp_path, shell):
     assert f"_HASHMARK_COMPLETE={shell}_complete" in hashmark(tmp_path, "completion", shell).out
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (b"start The docks\raward rook 2\r", "end in CR alone"),
+        (b"# The night\rstart\r" + b"note rain\r" * 1000, "end in CR alone"),
+        ("start\r\n".encode("utf-16"), "UTF-16"),
+    ],
+    ids=["short", "long", "UTF-16"],
+)
+def test_a_script_that_cannot_be_cut_into_lines_is_refused_with_the_cause(table, script, cause):
+    folder = table().folder
+    ran = process(folder, "do", stdin=script)
+    assert (ran.status, list((folder / "sessions").iterdir())) == (1, [])
+    assert cause in ran.err

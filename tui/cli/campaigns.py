@@ -1,6 +1,7 @@
 """Subcommands that look after a campaign's folder, and the shell's completion."""
 
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -8,9 +9,11 @@ from click.shell_completion import get_completion_class
 
 from rules.amounts import counted
 from rules.errors import Refusal
-from saves import health, restoring
+from saves import health, merging, restoring
+from saves.campaign import require_campaign, unix_user
 from saves.disk import BadFile
 from saves.folder import create
+from saves.grafting import Grafted
 from tui.cli.common import (
     campaign_folder,
     complain,
@@ -42,15 +45,13 @@ def check() -> None:
         campaign = open_campaign(cache=False)
     except BadFile:
         # Permissions may be the very reason.
-        for warning in health.permission_warnings(campaign_folder()):
-            complain(f"Warning: {warning}")
+        _warn(health.permission_warnings(campaign_folder()))
         raise
     faults = health.faults(campaign)
     warnings = [alarm for alarm in health.alarms(campaign) if alarm not in faults]
     warnings += [*health.sheet_warnings(campaign), *health.log_warnings(campaign)]
-    warnings += health.permission_warnings(campaign.folder)
-    for warning in warnings:
-        complain(f"Warning: {warning}")
+    warnings = list(dict.fromkeys([*warnings, *health.permission_warnings(campaign.folder)]))
+    _warn(warnings)
     if faults:
         raise Refusal("\n".join(faults))
     sheets = counted(len(campaign.files.sheets), "sheet")
@@ -60,23 +61,38 @@ def check() -> None:
 
 @click.command()
 @click.option("--forget", is_flag=True, help="They were erased on purpose; stop offering them.")
+@click.option(
+    "--merge",
+    is_flag=True,
+    help="Bring in another machine's, from git's conflict markers or a sync tool's copy.",
+)
 @folder_option
-def restore(forget: bool) -> None:
+def restore(forget: bool, merge: bool) -> None:
     """Put back entries that were erased from the log."""
-    campaign = open_campaign()
+    if forget and merge:
+        raise click.UsageError("Give --forget or --merge, not both.")
     if forget:
-        restoring.forget(campaign)
+        restoring.forget(open_campaign())
         say("The log stands as it is.")
-        return
-    done = restoring.restore(campaign)
-    for old, now in done.moved:
-        say(f"Restored {old}" + (f" as {now}" if now != old else ""))
-    for remark in done.remarks:
-        say(remark)
-    if not done.moved:
-        say("No entry that you have seen is missing.")
-    for fault in health.faults(campaign):
-        complain(f"Warning: {fault}")
+    elif merge:
+        require_campaign(campaign_folder())
+        _tell(merging.merge(campaign_folder(), unix_user()), "Added", "There is nothing to merge.")
+        _warn(health.alarms(open_campaign()))
+    else:
+        campaign = open_campaign()
+        _tell(restoring.restore(campaign), "Restored", "No entry that you have seen is missing.")
+        _warn(health.alarms(campaign))
+
+
+def _tell(done: Grafted, verb: str, otherwise: str) -> None:
+    moves = [f"{verb} {old}" + (f" as {now}" if now != old else "") for old, now in done.moved]
+    say("\n".join([*moves, *done.remarks]) or otherwise)
+    _warn(done.warnings)
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        complain(f"Warning: {warning}")
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """`hashmark do`: the command language without a screen."""
 
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 
 import click
@@ -31,6 +32,12 @@ def typed_lines() -> Iterator[tuple[int, str]]:
     # Four bytes to a character and a few more, so that an endless line is refused at once.
     most = 4 * limits.LINE_LENGTH + 8
     for number, chunk in enumerate(iter(lambda: sys.stdin.buffer.readline(most), b""), 1):
+        if chunk.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise Refusal(f"Line {number}: The script is UTF-16. Save it again as UTF-8.")
+        # A CR that ends the line is a CRLF's. Any other would run several commands as one.
+        if b"\r" in chunk.rstrip():
+            problem = "The script's lines end in CR alone. Save it again with LF or CRLF."
+            raise Refusal(f"Line {number}: {problem}")
         if len(chunk) == most:
             raise Refusal(f"Line {number}: A line holds at most {limits.LINE_LENGTH} characters.")
         line = chunk.decode("utf-8-sig", "replace").strip()
