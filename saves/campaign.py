@@ -28,6 +28,7 @@ from rules.points.awards import next_session
 from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken
 from saves.doubts import bought_twice, doubts
+from saves.freshness import Freshness
 from saves.locking import locked, require_folder
 from saves.log import Log, Progress
 from saves.private import Private
@@ -37,8 +38,6 @@ from saves.sheets import CAMPAIGN_FILE, Sheets
 
 # How often a commit starts again because an editor saved the file under it.
 _TRIES = 5
-# One poll in so many looks at the old sessions too.
-_POLLS = 10
 
 
 class Receipt(Struct, frozen=True):
@@ -74,23 +73,6 @@ def _fair_die(sides: int) -> int:
     return random.SystemRandom().randint(1, sides)
 
 
-class _Watch(Struct):
-    """How far the state can be trusted to match the files."""
-
-    # What the sheets looked like at the last good look. With none, everything is read afresh.
-    sheets: object = None
-    # The session files that held anything then. One that goes must come back.
-    filled: set[str] = set()
-    polls: int = 0
-
-    @property
-    def stale(self) -> bool:
-        return self.sheets is None
-
-    def distrust(self) -> None:
-        self.sheets = None
-
-
 class Campaign:
     """`state` is the log with every correction, and then whatever the files have changed since."""
 
@@ -111,7 +93,7 @@ class Campaign:
         # What puts the totals in doubt, and what merely may.
         self.doubts: list[str] = []
         self.cautions: list[str] = []
-        self._watch = _Watch()
+        self._freshness = Freshness()
         self.files: Files
         self.state: State
 
@@ -137,41 +119,40 @@ class Campaign:
 
     def poll(self) -> bool:
         """A cheap `refresh` for a timer, which looks at old sessions only now and then."""
-        watch = self._watch
-        watch.polls += 1
-        if watch.stale or watch.polls % _POLLS == 0 or self.log.files.latest_changed():
+        if self._freshness.full_look_due() or self.log.files.latest_changed():
             return self.refresh()
-        return self.sheets.look() != watch.sheets and self.refresh()
+        return self.sheets.look() != self._freshness.sheets and self.refresh()
 
     def refresh(self, thorough: bool = False) -> bool:
         """Catch up with the files; true if they changed. A bad file leaves the last good state.
 
         So does a session's file that goes missing, until it is back or a `thorough` look is taken.
         """
-        watch = self._watch
-        afresh, before = watch.stale or thorough, watch.sheets
-        watch.distrust()
+        fresh = self._freshness
+        afresh, before, strays = fresh.stale or thorough, fresh.sheets, self.log.files.strays
+        fresh.distrust()
         if thorough:
             self.recent.read()
-            watch.filled = set()
+            fresh.filled = set()
         try:
             require_folder(self.folder)
             changed, sheets = self.log.scan(), self.sheets.look()
+            afresh = afresh or self.log.files.strays != strays
             news = bool(changed) or afresh or sheets != before
             if news:
                 filled = self._require_files()
                 self._take_in(changed, afresh)
-                watch.filled = filled
+                fresh.filled = filled
         except Refusal:
             self.log.keeping = False
             raise
-        watch.sheets = sheets
+        fresh.sheets = sheets
         return news
 
     def _require_files(self) -> set[str]:
         """An entry made while an editor is saving would land in the wrong session."""
         filled = self.log.files.filled()
-        if gone := self._watch.filled - filled:
+        if gone := self._freshness.filled - filled:
             self.erased = self.recent.erased(self.log)
             advice = "Put it back, run `hashmark restore`, or open the campaign again without it."
             raise BadFile(self.log.files.folder / min(gone), f"is missing or empty. {advice}")
@@ -275,7 +256,7 @@ class Campaign:
         path = self.log.append(
             session, entries, b"".join([*written, render(entry, f"{entry.ref} {text}")])
         )
-        self._watch.filled.add(path.name)
+        self._freshness.filled.add(path.name)
         self.recent.note(entries)
         try:
             if night is None or entry.corrects:
@@ -289,7 +270,7 @@ class Campaign:
         except Refusal:
             # The entry has landed. A file that broke just now is for the next look to report.
             self.history, self.log.keeping = history, False
-            self._watch.distrust()
+            self._freshness.distrust()
             return Receipt(entry, text, play.state)
         return Receipt(entry, text, self.state)
 

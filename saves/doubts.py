@@ -9,8 +9,11 @@ from rules.log.history import History
 from rules.log.session import SessionLog
 from rules.names import listed
 from saves.copies import number_copied
+from saves.disk import BadFile, read_bytes
 from saves.following import Sought
 from saves.log import Log
+from saves.session_file import MOST_BYTES, parse
+from saves.session_folder import session_of
 
 # How many missing sessions in a row are named one by one.
 _MOST_NAMED = 12
@@ -71,11 +74,24 @@ def _cut_short(log: Log) -> Iterator[str]:
 
 def _copied(log: Log) -> Iterator[str]:
     for name in log.files.strays:
-        if number := number_copied(name):
+        if (number := number_copied(name)) and holds_more(log, name):
             yield (
                 f"sessions/{name} looks like another copy of {number:04}.toml, and is not read. "
                 "`hashmark restore --merge` brings in its entries; if they are unwanted, delete it."
             )
+
+
+def holds_more(log: Log, name: str) -> bool:
+    """Whether a stray file is a copy of a session's, with entries that the session lacks."""
+    if not (session := session_of(number_copied(name))):
+        return False
+    path = log.files.folder / name
+    try:
+        copy = parse(path, read_bytes(path, MOST_BYTES), session)
+    except BadFile:
+        return True
+    times = {entry.at for entry in log.as_written(session)}
+    return any(entry.number and entry.at not in times for entry in copy.entries)
 
 
 def _astray(log: Log, history: History) -> Iterator[str]:

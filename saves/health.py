@@ -8,13 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from rules.amounts import counted, plain
-from rules.character import budget
+from rules.character import budget, repricing
 from rules.character.profile import profile_of
 from rules.names import key, listed
 from saves.campaign import Campaign
-from saves.copies import number_copied
 from saves.disk import BadFile, listing
-from saves.doubts import Purchases, bought_twice
+from saves.doubts import Purchases, bought_twice, holds_more
 from saves.locking import LOCK_FILE, may_write
 from saves.sheets import CAMPAIGN_FILE
 
@@ -42,12 +41,17 @@ def faults(campaign: Campaign) -> list[str]:
 
 def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> list[str]:
     found, names = list(campaign.sheets.warnings), dict[str, str]()
+    sessions = campaign.log.sessions()
+    began_in_format_1 = bool(sessions) and campaign.log.format(sessions[0]) == 1
     for who, sheet in campaign.files.sheets.items():
         if only is not None and who not in only:
             continue
         told = budget.warnings(profile := profile_of(campaign.book, sheet))
         if who in (logged := campaign.history.state).characters:
             told += budget.changed_path(logged.profile(who), profile)
+            if began_in_format_1:
+                corrections = repricing.corrections(campaign.state.profile(who))
+                told += [correction for correction in corrections if correction not in told]
         for what, owed in campaign.state.characters[who].account.owed.items():
             told.append(f"[carried] is {plain(owed)} {what} short of what has been used")
         if (twin := names.setdefault(key(sheet.name), who)) != who:
@@ -60,7 +64,7 @@ def log_warnings(campaign: Campaign) -> Iterator[str]:
     """This reads every session."""
     log, history, purchases = campaign.log, campaign.history, Purchases()
     for name in log.files.strays:
-        if not number_copied(name):
+        if not holds_more(log, name):
             yield f"sessions/{name} is not named like 0001.toml, so it is not read"
     for session in history.sessions:
         yield from bought_twice(history.session_log(session), purchases)

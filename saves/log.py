@@ -24,7 +24,7 @@ from saves.snapshots import Snapshots
 Progress = Callable[[int, int], None]
 # How many parsed sessions stay in memory, besides the latest.
 _HELD = 2
-_INDEX = f"index-{FOLD_VERSION.decode()}"
+_INDEX = f"index-{FORMAT}-{FOLD_VERSION.decode()}"
 
 
 class _Known(Struct, array_like=True, gc=False):
@@ -196,7 +196,9 @@ class Log(Snapshots):
         # Aimed within the session now, and at the earlier ones whenever they are asked for.
         aimed = self._aimed(entries, finder)
         corrections = tuple((entry.number, entry.events) for entry in aimed if entry.corrects)
-        fingerprint = blake2b(b"\0".join(texts.values()), digest_size=16).digest()
+        # With the format, so that no snapshot left by an older release is taken for this one's.
+        hashed = b"\0".join([b"%d" % FORMAT, *texts.values()])
+        fingerprint = blake2b(hashed, digest_size=16).digest()
         return _Known(stamps, fingerprint, corrections, head.format, head.follows, last)  # type: ignore[arg-type]
 
     def fingerprint(self, session: int) -> bytes:
@@ -217,12 +219,12 @@ class Log(Snapshots):
         return self._facts(session).follows
 
     def format(self, session: int) -> int:
-        """The format that a session began in."""
-        return (
-            1
-            if any(map(is_continuation, self.files.paths(session)))
-            else self._facts(session).format
-        )
+        """The format that a session began in, as it was last read."""
+        if any(map(is_continuation, self.files.paths(session))):
+            return 1
+        if held := self._open.get(session):
+            return held.parts[0].head.format
+        return (self._known.get(session) or self._facts(session)).format
 
     def remember(self) -> None:
         if self._cache and self._learnt:

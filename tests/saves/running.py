@@ -39,6 +39,8 @@ def hashmark(folder, *arguments):
     with (
         open(os.devnull, encoding="utf-8") as nothing,
         patch("sys.stdin", nothing),
+        # On a busy machine, the progress line would come and go from what a test compares.
+        patch("tui.cli.common.NOTICEABLE", float("inf")),
         _as_descriptor_0(nothing),
         redirect_stdout(out),
         redirect_stderr(err),

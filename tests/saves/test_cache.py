@@ -7,7 +7,9 @@ import stat
 
 import pytest
 
+from rules.log.digest import Snapshot
 from rules.log.history import seen_at
+from rules.log.state import State
 from rules.play.answers import Answer, Question
 from saves import Campaign, log
 from saves.private import Private
@@ -71,6 +73,17 @@ def test_a_cache_from_before_a_correction_is_not_believed(played, tmp_path):
     assert Campaign.open(played.folder).state.characters["zoe"].account.free == 4
 
 
+def test_snapshots_that_a_release_of_another_format_left_are_not_believed(played, monkeypatch):
+    cache = Private.cache(played.folder)
+    shutil.rmtree(cache.folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(log, "FORMAT", 1)
+        patch.setattr("rules.log.history._snapshot", lambda *_: Snapshot(State(), []))
+        Campaign.open(played.folder)
+    cache.remove("index*")
+    assert Campaign.open(played.folder).state == played.state
+
+
 def test_an_edit_that_keeps_an_old_files_size_and_time_is_seen(played):
     path = session_file(played)
     was = path.stat()
@@ -82,12 +95,12 @@ def test_an_edit_that_keeps_an_old_files_size_and_time_is_seen(played):
 def test_looking_back_at_an_edited_file_neither_hides_the_edit_nor_spoils_the_cache(played):
     campaign, path = Campaign.open(played.folder), session_file(played)
     text = path.read_text("utf-8")
-    for state in Private.cache(played.folder).folder.glob("*.state"):
+    for state in Private.cache(played.folder).folder.glob("*.state.*"):
         state.unlink()
     path.write_text(text.replace("points = 4\n", "points = 9\n"), "utf-8")
     campaign.log._open.pop(1, None)
     campaign.history.session_log(1)
-    assert not list(Private.cache(played.folder).folder.glob("*.state"))
+    assert not list(Private.cache(played.folder).folder.glob("*.state.*"))
     assert campaign.refresh()
     assert campaign.state.characters["zoe"].account.free == 13
 

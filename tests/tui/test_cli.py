@@ -292,8 +292,10 @@ def test_check_warns_of_strays_and_gaps_and_fails_on_a_contradiction(campaign):
     for name in ("0001 (copy).toml", "0003.toml"):
         (sessions / name).touch()
     ran = hashmark(campaign.folder, "check")
-    assert ran.status == 0
+    assert ran.status == 1
     assert "0001 (copy).toml is not named like" in ran.err and "0002.toml is missing" in ran.err
+    (sessions / "0003.toml").unlink()
+    assert hashmark(campaign.folder, "check").status == 0
     text = (sessions / "0001.toml").read_text("utf-8")
     (sessions / "0001.toml").write_text(text.replace("cost = 2\n", "cost = 3\n"), "utf-8")
     ran = hashmark(campaign.folder, "check")
