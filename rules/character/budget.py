@@ -70,7 +70,7 @@ def warnings(who: Profile) -> list[str]:
     """What is wrong with a starting sheet, with the sums."""
     doubts = who.book.system.doubts(who)
     if (allowed := budget(who)) is None:
-        return doubts
+        return doubts + repricing.corrections(who) if doubts else []
     carried = who.sheet.carried
     parts = breakdown(who) | {"unspent": carried.free + sum(carried.tied.values(), ZERO)}
     total, allowed = sum(parts.values(), ZERO), allowed + carried.earned
