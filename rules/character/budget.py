@@ -1,29 +1,19 @@
 """What a character costs, against the budget and the limits of their path."""
 
-from decimal import Decimal
-
 from rules.amounts import ZERO, plain
 from rules.book.former import as_format_1
 from rules.character import repricing
 from rules.character.costs import attribute_points as attribute_points
 from rules.character.costs import breakdown as breakdown
+from rules.character.costs import budget as budget
 from rules.character.costs import sheet_cost as sheet_cost
 from rules.character.costs import spent as spent
-from rules.character.costs import strength_bought
+from rules.character.costs import strength_bought, surplus
 from rules.character.costs import trait_points as trait_points
 from rules.character.costs import unusual_background as unusual_background
 from rules.character.profile import Profile, profile_of
 from rules.names import listed
 from rules.sheet.sheet import Trait
-
-
-def budget(who: Profile) -> Decimal | None:
-    if not who.pc:
-        return None
-    if who.sheet.budget is not None:
-        return who.sheet.budget
-    settings = who.book.settings
-    return settings.paths.get(who.path or "", settings.budget)
 
 
 def broken_limits(who: Profile) -> list[str]:
@@ -82,7 +72,7 @@ def warnings(who: Profile) -> list[str]:
             0, f"{plain(total)} points of {plain(allowed)}, {gap}{f' ({sums})' if sums else ''}"
         )
     # A sheet that fitted format 1's prices is told why it does not fit these.
-    then = sheet_cost(profile_of(as_format_1(who.book), who.build)) + parts["unspent"]
-    if doubts or then == allowed != total or then < allowed < total:
-        found += repricing.corrections(who)
+    then = surplus(profile_of(as_format_1(who.book), who.build)) if total != allowed else ZERO
+    if doubts or (total != allowed and not then) or then < 0 < total - allowed:
+        found += repricing.corrections(who, levels=bool(doubts))
     return found

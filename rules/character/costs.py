@@ -1,4 +1,4 @@
-"""What each part of a character costs."""
+"""What each part of a character costs, and what they may spend."""
 
 from decimal import Decimal
 
@@ -58,3 +58,20 @@ def sheet_cost(who: Profile) -> Decimal:
 def spent(who: Profile) -> Decimal:
     """The sheet they joined with and the purchases since. A GM's ruling costs nothing."""
     return sheet_cost(profile_of(who.book, who.build.joined)) + who.build.spent
+
+
+def budget(who: Profile) -> Decimal | None:
+    if not who.pc:
+        return None
+    if who.sheet.budget is not None:
+        return who.sheet.budget
+    settings = who.book.settings
+    return settings.paths.get(who.path or "", settings.budget)
+
+
+def surplus(who: Profile) -> Decimal:
+    """How far a starting sheet is over its budget, counting the points that it left unspent."""
+    if (allowed := budget(who)) is None:
+        return ZERO
+    carried = who.sheet.carried
+    return sheet_cost(who) + sum(carried.tied.values(), carried.free) - allowed - carried.earned

@@ -33,7 +33,8 @@ def test_a_changed_total_is_told_with_each_reason():
 
 
 def test_a_sheet_that_fits_todays_prices_is_told_nothing():
-    assert budget.warnings(built("yaugs", "budget = 90\nskills.Physics.level = 3")) == []
+    who = built("yaugs", "budget = 90\nskills.Physics.level = 3")
+    assert budget.warnings(who) == repricing.corrections(who) == []
 
 
 def test_a_sheet_that_only_the_new_price_breaks_still_opens():
