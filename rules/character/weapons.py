@@ -197,7 +197,7 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
         ranged,
         fencing,
     )
-    if guard is None or guard.die != "3d" or ranged:
+    if guard is None or guard.die != "3d" or ranged or who.book.roles.defences == ("dodge",):
         return arm
     half = (guard.level + weapon.bonus + weak) // 2 + 3
     shield = "shields" in labels

@@ -80,7 +80,8 @@ def _onto_tree(book: Rulebook, file: Node, file_name: str, npc: bool) -> Convers
     first = _convert(basic, file, file_name, npc, priced=False)
     moved = Transplant(profile_of(basic, first.sheet), first.written, book)
     who = profile_of(book, read_sheet(book, sheet_tables(moved.sheet)))
-    comparison = [*first.comparison, *moved.lines]
+    comparison = ["Read first under the Basic Set, and then moved to the tree."]
+    comparison += [*first.comparison, *moved.lines]
     return Conversion(moved.sheet, who.sheet, first.figures, comparison, report.points(who))
 
 

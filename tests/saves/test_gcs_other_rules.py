@@ -77,6 +77,7 @@ def test_a_weapon_follows_its_skill():
     imported = Imported(gcs(skills=skills, equipment=gear), "yaugs")
     arms = map(imported.arm, ("Dirk", "Staff", "Maul"))
     assert [(arm.level, arm.ability.die) for arm in arms] == [(50, "d100"), (12, "3d"), (5, "3d")]
+    assert imported.arm("Punch").parry is None
 
 
 def test_escargo_keeps_a_skill_on_strength_at_its_level():
