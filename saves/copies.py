@@ -1,7 +1,9 @@
 """The second copy that a sync tool leaves when two machines have changed one file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+
+from saves.session_folder import session_of
 
 # Dropbox and Nextcloud, Syncthing, and ownCloud each say so in the name.
 _MARKED = re.compile(
@@ -9,7 +11,8 @@ _MARKED = re.compile(
     re.IGNORECASE,
 )
 # iCloud adds a number, Google Drive one in brackets, and OneDrive the computer's name.
-_UNMARKED = re.compile(r" \d+| ?\(\d+\)|(?: -)? copy(?: \d+| \(\d+\))?|-.*[^\W\d].*", re.IGNORECASE)
+# That has a capital in it, which no file that Hashmark names has.
+_UNMARKED = re.compile(r" \d+| ?\(\d+\)|(?: -)? [Cc]opy(?: \d+| \(\d+\))?|-.*[A-Z].*")
 _SESSION = re.compile(r"(\d{1,7})[ (._-].*\.toml", re.ASCII | re.IGNORECASE)
 
 
@@ -30,7 +33,8 @@ def may_copy(name: str, others: Iterable[str]) -> list[str]:
     ]
 
 
-def number_copied(name: str) -> int:
-    """The number of the session file that a stray one is named after, or 0."""
+def session_copied(name: str, sessions: Container[int]) -> int:
+    """The session whose file a stray one is named after, or 0."""
     found = _SESSION.fullmatch(name)
-    return int(found[1]) if found else 0
+    session = session_of(int(found[1])) if found else 0
+    return session if session in sessions or marked_copy_of(name) else 0

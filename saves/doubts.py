@@ -8,12 +8,11 @@ from rules.log.event import Bought, Ref
 from rules.log.history import History
 from rules.log.session import SessionLog
 from rules.names import listed
-from saves.copies import number_copied
+from saves.copies import session_copied
 from saves.disk import BadFile, read_bytes
 from saves.following import Sought
 from saves.log import Log
 from saves.session_file import MOST_BYTES, parse
-from saves.session_folder import session_of
 
 # How many missing sessions in a row are named one by one.
 _MOST_NAMED = 12
@@ -74,16 +73,17 @@ def _cut_short(log: Log) -> Iterator[str]:
 
 def _copied(log: Log) -> Iterator[str]:
     for name in log.files.strays:
-        if (number := number_copied(name)) and holds_more(log, name):
+        if holds_more(log, name):
+            session = session_copied(name, log.sessions())
             yield (
-                f"sessions/{name} looks like another copy of {number:04}.toml, and is not read. "
+                f"sessions/{name} looks like another copy of session {session}, and is not read. "
                 "`hashmark restore --merge` brings in its entries; if they are unwanted, delete it."
             )
 
 
 def holds_more(log: Log, name: str) -> bool:
     """Whether a stray file is a copy of a session's, with entries that the session lacks."""
-    if not (session := session_of(number_copied(name))):
+    if not (session := session_copied(name, log.sessions())):
         return False
     path = log.files.folder / name
     try:

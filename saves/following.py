@@ -83,5 +83,5 @@ def followed(entry: Entry, finder: Finder) -> tuple[Entry, str]:
             break
     if tuple(events) == entry.events:
         return entry, problem
-    events = events or [Remarked(text=f"This entry {problem}.")]
+    events = events or [Remarked(text=f"This entry {problem}.", private=True)]
     return stamped(entry.ref, events, entry.at, entry.by, entry.line), problem

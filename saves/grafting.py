@@ -9,8 +9,12 @@ from msgspec.structs import replace
 from rules.log.entries import Entry, stamped
 from rules.log.event import Awarded, Bought, Correction, Ended, Event, Ref, Started, Undone
 from rules.log.session import Verdicts, weigh
+from saves.following import Found, Sought, find, followed
 from saves.parts import joined
 from saves.session_file import Part, contesting, inserted, parse, render
+
+# The line of the entries that are made here, which no command can have.
+_OWN_LINE = "restore"
 
 
 class Grafted(Struct):
@@ -111,20 +115,35 @@ class Graft:
     def undo_repeats(self, user: str) -> None:
         """A session starts once and pays once, however many machines saw it do so."""
         verdicts: Verdicts = {}
-        weigh((entry for entry in reversed(self._all) if entry.corrects), verdicts)
-        undone = {ref for ref, verdict in verdicts.items() if verdict.undone_by}
-        standing = [x for x in self._all if not x.corrects and x.ref not in undone]
+        aimed = (followed(x, self._find)[0] for x in reversed(self._all) if x.corrects)
+        weigh((entry for entry in aimed if entry.corrects), verdicts)
+        undone = {ref: verdict.undone_by for ref, verdict in verdicts.items() if verdict.undone_by}
+        own = {entry.ref: entry for entry in self._all if entry.line == _OWN_LINE}
         for kind, verb in ((Started, "started"), (Ended, "ended")):
-            doing = [x for x in standing if any(isinstance(event, kind) for event in x.events)]
-            for again in filter(lambda entry: entry.number, doing[1:]):
-                ref = Ref(self._session, max(entry.number for entry in self._all) + 1)
-                summary = f"{again.ref} {again.line}"
-                undo = Undone(summary=summary, target=again.number, target_at=again.at)
-                told = f"Undid {summary}: both sides {verb} session {self._session}."
-                self._put(
-                    [], stamped(ref, [undo], datetime.now(UTC), user, f"undo {again.ref}"), told
-                )
-                self._done.remarks.append(told)
+            plain = (entry for entry in self._all if not entry.corrects)
+            doing = [x for x in plain if any(isinstance(event, kind) for event in x.events)]
+            standing = [entry for entry in doing if entry.ref not in undone]
+            why = f"both sides {verb} session {self._session}"
+            for again in standing[1:]:
+                if again.number:
+                    self._undo(again, user, why)
+            # Two machines that have each merged have each undone the other's.
+            if not standing and len(doing) > 1 and all(undone[x.ref] in own for x in doing):
+                for undo in [x for x in own.values() if doing[0].ref in x.undoes]:
+                    self._undo(undo, user, why)
+
+    def _find(self, session: int, sought: Sought) -> Found:
+        return find(self._all, sought, 0) if session == self._session else Found(sought.number)
+
+    def _undo(self, target: Entry, user: str, why: str) -> None:
+        ref = Ref(self._session, max(entry.number for entry in self._all) + 1)
+        first = target.events[0]
+        summary = first.summary if isinstance(first, Undone) else f"{target.ref} {target.line}"
+        redo = isinstance(first, Undone)
+        undo = Undone(summary=summary, redo=redo, target=target.number, target_at=target.at)
+        told = f"{'Redid' if redo else 'Undid'} {summary}: {why}."
+        self._put([], stamped(ref, [undo], datetime.now(UTC), user, _OWN_LINE), told)
+        self._done.remarks.append(told)
 
     def text(self) -> bytes:
         """The file with all that was added. Raises a Refusal if that could not be read back."""

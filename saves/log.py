@@ -130,12 +130,12 @@ class Log(Snapshots):
     def entries(self, session: int) -> Sequence[Entry]:
         held = self._read(session)
         if held.entries is None:
-            times = {entry.number: entry.at for entry in held.written}
+            numbered = {entry.number: entry for entry in held.written}
 
             def finder(within: int, sought: Sought) -> Found:
                 if within != session:
                     return self.find(within, sought)
-                if sought.at and times.get(sought.number) == sought.at:
+                if (there := numbered.get(sought.number)) and sought.at and there.at == sought.at:
                     return Found(sought.number)
                 # Whatever moved an entry has aimed the corrections of its own session anew.
                 return find(held.written, sought, 0)

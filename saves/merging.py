@@ -6,14 +6,13 @@ from pathlib import Path
 from rules.errors import Refusal
 from rules.log.entries import Entry
 from rules.log.event import FORMAT
-from saves.copies import number_copied
+from saves.copies import session_copied
 from saves.disk import BadFile, Overtaken, Stamp, blaming, read_stamped, write_file
 from saves.grafting import Graft, Grafted
 from saves.locking import locked
 from saves.log import Log
 from saves.parts import Clash, joined
 from saves.session_file import MOST_BYTES, Head, Part, heading, parse
-from saves.session_folder import session_of
 
 # Which side the lines after each of git's markers belong to. The third is the common ancestor's.
 _NEXT = {
@@ -56,8 +55,8 @@ def merge(folder: Path, user: str) -> Grafted:
         log.scan()
         copies: dict[int, list[Path]] = {}
         for name in log.files.strays:
-            if number := number_copied(name):
-                copies.setdefault(session_of(number), []).append(log.files.folder / name)
+            if session := session_copied(name, log.sessions()):
+                copies.setdefault(session, []).append(log.files.folder / name)
         try:
             for session in sorted({*log.sessions(), *copies}):
                 _merge_session(log, session, copies.get(session, []), user, done)

@@ -1,9 +1,10 @@
 """A session file: one `[[event]]` after another, to and from entries."""
 
+import gc
 import re
 from codecs import BOM_UTF8
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -101,6 +102,19 @@ def _keys(event: dict[str, Any]) -> str:
     return tomli_w.dumps({"event": event}).removeprefix("[event]")
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A file makes thousands of tables and no cycles, so looking for those only costs time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_uncollected()
 def parse(path: Path, data: bytes, session: int) -> Part:
     tables = _tables(path, data)
     if b'"""' in data or b"'''" in data or any(re.search(way, data) for way in _CONTROLS):

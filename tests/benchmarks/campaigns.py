@@ -113,6 +113,8 @@ def _moved(text, played, session, weeks):
         return f'at = "{date.fromisoformat(day) - timedelta(weeks=weeks)}'
 
     text = re.sub(r'at = "(\d{4}-[\d-]{5})', lambda found: earlier(found[1]), text)
+    # A copied purchase would claim the level that its model reached, and be warned of.
+    text = text.replace('\nresult = "', f'\nresult = "In session {session}, ')
     for form, back in (
         ("\nsession = {}\n", 0),
         ("ession {} ", 0),

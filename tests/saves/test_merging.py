@@ -111,6 +111,23 @@ def test_a_session_that_both_ended_and_one_that_both_started_count_once(folder, 
     assert points(folder) == 1 + 2 + 10 + 100
 
 
+def test_both_machines_may_merge_before_they_sync_again(folder, tmp_path):
+    other = shutil.copytree(folder, tmp_path / "other")
+    play(Campaign.open(folder), *OURS, "end")
+    play(Campaign.open(other), *THEIRS, "end")
+    for _ in range(3):
+        ours, theirs = ((each / FIRST).read_bytes() for each in (folder, other))
+        for each, copy in ((folder, theirs), (other, ours)):
+            (each / "sessions/0001 2.toml").write_bytes(copy)
+            merged(each)
+            assert points(each) == 11 + 2
+
+
+def test_a_stray_file_that_is_no_copy_is_left_alone(folder):
+    (folder / "sessions/2026-plans.toml").write_text("not even TOML")
+    assert merged(folder).out == "There is nothing to merge.\n"
+
+
 def test_both_may_have_begun_the_log_without_a_start(table, tmp_path):
     folder = table().folder
     pulled(folder, tmp_path, ["award rook +1"], ["award rook +10"])
@@ -160,7 +177,7 @@ def test_a_sync_tools_copy_of_a_session_is_named_and_merged(folder, tmp_path, na
     shutil.copy(other / FIRST, folder / "sessions" / name)
     ran = hashmark(folder, "check")
     assert (ran.status, points(folder)) == (1, 5)
-    assert f"sessions/{name} looks like another copy of 0001.toml" in ran.err
+    assert f"sessions/{name} looks like another copy of session 1" in ran.err
     merged(folder)
     assert points(folder) == 11
     assert (folder / "sessions" / f"{name}.merged").read_bytes() == (other / FIRST).read_bytes()
