@@ -50,7 +50,9 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
         if who in (logged := campaign.history.state).characters:
             told += budget.changed_path(logged.profile(who), profile)
             if began_in_format_1:
-                corrections = repricing.corrections(campaign.state.profile(who))
+                # A changed level is news only until the log has taken in the corrected rules.
+                news = logged.book.settings.options != campaign.book.settings.options
+                corrections = repricing.corrections(campaign.state.profile(who), levels=news)
                 told += [correction for correction in corrections if correction not in told]
         for what, owed in campaign.state.characters[who].account.owed.items():
             told.append(f"[carried] is {plain(owed)} {what} short of what has been used")
