@@ -108,7 +108,7 @@ class Rebuilder(SheetBuilder):
                 f"That takes {counted(due, 'point')}, and {character.name} has {plain(free)} free. "
                 "Lower something, or `award` the rest."
             )
-        told = f"edited: {listed(self.changes, 'and')}"
+        told = listed(self.changes, "and")
         play.log(e.Changed(character.id, self._merge.patch, told, self.cost - due))
         if due:
             play.log(e.Bought(character.id, due, _PURCHASE, _PURCHASE.name))

@@ -13,6 +13,8 @@ async def test_a_technique_rests_on_a_skill_and_keeps_to_its_limit(table, seated
         await gm.press("ctrl+u")
         await gm.type("wrestling 15", "arm lock 20")
         assert "limit of 19" in gm.sees("hint")
+        await gm.type("arm lock 12")
+        assert "Arm Lock is 16" in gm.sees("hint")
         await gm.type("arm lock 19", "language french 12", "technique", "Hip Throw", "wres", "")
         await gm.type("save")
         skills = gm.who("ann")["skills"]
@@ -52,7 +54,7 @@ async def test_an_edit_is_one_entry_that_free_points_pay_for(table, seated):
         # DX 20, Stealth 4, Luck 15 and Swimming 1.
         assert before["cp"]["free"] == 260
         await gm.type("edit ann", "dx 14", "stealth 12", "swimming")
-        assert "+19 points · 241 left" in gm.sees("top")
+        assert "costs 19 · 241 left" in gm.sees("top")
         await gm.press("left", "delete")
         assert "raised in play" in gm.sees("hint")
         await gm.type("save")
@@ -92,9 +94,9 @@ async def test_an_edit_does_not_overwrite_another_writer(table, seated):
 @pytest.mark.parametrize("rules", RULESETS)
 async def test_editing_works_under_every_ruleset(table, seated, rules):
     async with seated(table(rules, bob='name = "Bob"')) as gm:
-        await gm.type("edit bob", "wrestling", "arm lock", "swimming")
+        await gm.type("edit bob", "wrestling", "arm lock", "language welsh", "swimming")
         first = gm.app.page.draft.sheet
         await gm.press("right", "left")
         assert gm.app.page.draft.sheet == first
         await gm.type("save")
-        assert gm.who("bob")["skills"].keys() >= {"Wrestling", "Arm Lock", "Swimming"}
+        assert gm.who("bob")["skills"].keys() >= {"Wrestling", "Arm Lock", "Language (Welsh)"}

@@ -14,7 +14,7 @@ from rules.names import family_of, key, listed
 from tui.app.menu import Item, Room, prose
 from tui.app.pages.builder_questions import Questions
 from tui.app.pages.form import FormPage
-from tui.app.pages.wanted import closest, name_and_number, no_match, whole
+from tui.app.pages.wanted import closest, name_and_number, no_match, titled, whole
 from tui.app.text import Line, pad
 
 _LANGUAGE = "Language"
@@ -93,7 +93,7 @@ class Additions:
         if not specialty and key(first) == key(_LANGUAGE) and not closest(query, names)[0]:
             family, specialty = first, rest.strip()
         skill = book.catalogue.find(family) if key(specialty) else None
-        return [f"{skill.name} ({specialty[0].upper()}{specialty[1:]})", *names] if skill else names
+        return [f"{skill.name} ({titled(specialty)})", *names] if skill else names
 
     def _choices(self, name: str, value: Decimal | None) -> list[Item]:
         who = self.draft.profile
@@ -147,6 +147,7 @@ class Additions:
                 draft.raise_skill(skill)
             else:
                 draft.reach_level(skill, whole(level, "A level"))
+                self._ask.remark(skill.id, int(level))
 
         note = f"{skill.section}, {skill.base}, {skill.difficulty}" if skill.base else skill.section
         if skill.technique_of:

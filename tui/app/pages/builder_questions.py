@@ -12,7 +12,7 @@ from rules.names import key, tidy
 from rules.sheet.sheet import SkillLine, Trait
 from tui.app.menu import Item, Menu, Room, searched
 from tui.app.pages.form import FormPage
-from tui.app.pages.wanted import closest, no_match, number, whole
+from tui.app.pages.wanted import closest, no_match, number, titled, whole
 
 _DIFFICULTIES = "easy, average, hard or very hard"
 DAMAGE_GUIDE = "Such as sw+1 cut, thr imp or 2d+2 pi."
@@ -55,10 +55,19 @@ class Questions:
     def own(self, name: str, line: SkillLine, level: Decimal | None) -> None:
         wanted = None if level is None else whole(level, "A level")
         self.make(key(name), lambda: self._draft.add_own(_capital(name), line, level=wanted))
+        self.remark(name, wanted)
+
+    def remark(self, name: str, wanted: int | None) -> None:
+        """Say so if no price gives the level that was asked for."""
+        skill = self._draft.profile.skill(name)
+        level = self._draft.profile.level(skill) if skill else None
+        if skill and level and wanted not in (None, level.value):
+            told = f"{skill.name} is {level.value}, the nearest to {wanted} that points can buy."
+            self._page.message = told, "warning"
 
     def language(self, level: Decimal | None = None) -> None:
         def named(name: str) -> None:
-            self.own(f"Language ({_capital(name)})", SkillLine(), level)
+            self.own(f"Language ({titled(_capital(name))})", SkillLine(), level)
 
         self._page.ask("Language", named, "", "Its name, such as French.")
 

@@ -22,7 +22,7 @@ class EditorPage(BuilderPage):
 
     def titles(self) -> tuple[str, str, str]:
         cost, left = self._edit.cost, self._edit.left
-        sums = f"{plain(cost):+} points" if cost else "no cost"
+        sums = f"{'frees' if cost < 0 else 'costs'} {plain(abs(cost))}"
         if left is not None:
             sums += f" · {plain(abs(left))} {'short' if left < 0 else 'left'}"
         return f"Edit · {self.draft.sheet.name}", sums, "alarm" if left and left < 0 else "bar"
@@ -30,7 +30,7 @@ class EditorPage(BuilderPage):
     def identity(self) -> list[Item]:
         who = self.draft.profile
         kind = "an NPC" if not who.pc else f"a PC on the {who.path} path" if who.path else "a PC"
-        return [say(f"{who.name}, {kind}. Saving logs the changes; no file is rewritten.", "quiet")]
+        return [say(f"{who.name}, {kind}. Saving logs one entry.", "quiet")]
 
     def hints(self, width: int) -> list[Line]:
         lines = super().hints(width)

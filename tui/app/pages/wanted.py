@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from difflib import get_close_matches
+from string import capwords
 
 from rules.amounts import plain, read_points
 from rules.errors import Refusal
@@ -25,6 +26,11 @@ def whole(value: Decimal, what: str) -> int:
     if value != int(value):
         raise Refusal(f"{what} is a whole number, not {plain(value)}.")
     return int(value)
+
+
+def titled(name: str) -> str:
+    """A capital for each word, unless the user has typed capitals within it."""
+    return capwords(name) if name[1:] == name[1:].lower() else name
 
 
 def name_and_number(typed: str) -> tuple[str, Decimal | None]:
