@@ -23,6 +23,18 @@ def read_points(text: str) -> Decimal | None:
     return points if in_range(points) else None
 
 
+def why_not_points(text: str) -> str:
+    """The reason that `read_points` gave nothing for something that looks like a number."""
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(/\d+)?", text, re.ASCII) or text.endswith("."):
+        return "it is not a number"
+    top, _, bottom = text.partition("/")
+    if bottom and not int(bottom):
+        return "nothing can be divided by 0"
+    if abs(Decimal(top)) > limits.NUMBER * int(bottom or 1):
+        return f"numbers go up to {limits.NUMBER}"
+    return "numbers go to four decimal places at most"
+
+
 def plain(points: Decimal | int) -> int | float:
     """The same number as JSON and TOML write it."""
     return int(points) if points == int(points) else float(points)

@@ -22,8 +22,8 @@ _LONG_TYPES = {
     "corrosion": "cor", "fatigue": "fat", "toxic": "tox",
 }  # fmt: skip
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", "*": "x"})
-_DICE = r"(?P<count>\d{0,9})d(?P<sides>\d{1,9})?(?P<inner>(?:[+-]\d{1,9})*)"
-_DICE += r"(?:x(?P<times>\d{1,9})(?P<outer>(?:[+-]\d{1,9})*))?"
+_DICE = r"(?P<count>\d{0,30})d(?P<sides>\d{1,30})?(?P<inner>(?:[+-]\d{1,30})*)"
+_DICE += r"(?:x(?P<times>\d{1,30})(?P<outer>(?:[+-]\d{1,30})*))?"
 _DAMAGE = (
     r"(?P<muscle>sw(?:ing)?|thr(?:ust)?)?(?P<amount>[-+\ddx]*?)"
     r"(?:\((?P<divisor>\d{0,4}\.?\d{1,4})\))?(?P<type>[a-ce-z][a-z]+[+-]{0,2})?"
@@ -142,8 +142,10 @@ def read_damage(text: str) -> Damage:
     if kind not in DAMAGE_TYPES:
         raise Refusal(f'"{kind}" is not a damage type. They are {", ".join(DAMAGE_TYPES)}.')
     amount = match["amount"]
-    if re.fullmatch(r"(?:[+-]?\d{1,5}(?:[+-]\d{1,5})*)?", amount):
+    if re.fullmatch(r"(?:[+-]?\d{1,30}(?:[+-]\d{1,30})*)?", amount):
         dice = Dice(0, _adds(amount))
+        if abs(dice.adds) > limits.NUMBER:
+            raise Refusal(f'The numbers in "{text}" are past the limit of {limits.NUMBER}.')
     else:
         dice = read_dice(amount.removeprefix("+"))
     if not match["muscle"] and not dice.count and dice.adds < 0:

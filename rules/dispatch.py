@@ -1,53 +1,137 @@
-"""Hand a line to its verb."""
+"""Hand a line to its verb, with its words in the order that the verb reads them."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 
 from rules.errors import Refusal
+from rules.language import phrases
 from rules.language.verbs import VERBS, Verb
-from rules.language.words import Incomplete, Words
+from rules.language.words import Incomplete, Token, Words
+from rules.log.state import State
+from rules.play.abilities import ability_for
+from rules.play.command import Command, carry_out
+from rules.play.defences import DEFENCES
 from rules.play.play import Play
 from rules.points import learning
+from rules.rolls.reading import bare_attempt, names_spell
+
+# How many words the names ahead of a verb may run to.
+_LONGEST_NAMES = 24
 
 
-def verb_of(words: Words) -> Verb:
-    """A first word that is a verb is always the verb. Anything else begins a roll."""
-    if name := words.keyword(*VERBS):
-        return VERBS[name]
-    first = words.tokens[0]
-    for verb in VERBS.values():
-        if first.kind == "word" and verb.short == first.text.lower():
-            words.take()
-            return verb
-    return VERBS["roll"]
+def _verb_at(words: Words, place: int) -> Verb | None:
+    token = words.tokens[place]
+    word = token.text.lower() if token.kind == "word" else ""
+    verb = VERBS.get(word) or next((v for v in VERBS.values() if word and v.short == word), None)
+    return verb if verb and (words.current or verb.since == 1) else None
 
 
-def _read(verb: Verb, words: Words, play: Play) -> None:
-    """A line with a verb and ids must go on working: `hit guard 2 cr`, once there is a Guard 2."""
-    first, logged, places = words.place, len(play.events), list(play.places)
+def _is_roll(words: Words, state: State) -> bool:
+    """`mara lock` was Lockpicking before a name could come first, and still is."""
     try:
-        verb.read(words, play)
-    except Refusal as refusal:
-        if words.borrowed is None or not first or len(play.events) > logged:
-            raise
-        again = words.again()
-        again.place, again.usage, play.places, play.forecast = first, verb.usage, places, ""
+        attempt = bare_attempt(words.fork(), state)
+        if attempt.trait in state.profile(attempt.who).pools:
+            return False
+        if attempt.trait not in DEFENCES:
+            ability_for(state, attempt.who, attempt.trait, attempt.base)
+    except Refusal:
+        return False
+    return True
+
+
+def _all_names(words: Words, state: State, count: int) -> bool:
+    names = words.fork(words.tokens[:count])
+    try:
+        return bool(phrases.people(names, state, phrases.anyone))
+    except Refusal:
+        return False
+
+
+def verb_of(words: Words, state: State | None = None) -> tuple[Verb, Words]:
+    """The verb, which comes first or after its names, and its words. With none, it is a roll."""
+    words.keyword(*(name for name, verb in VERBS.items() if words.current or verb.since == 1))
+    words.place = 0
+    first = _verb_at(words, 0)
+    # A character may be called by what has since become a verb.
+    if first and (first.since == 1 or state is None or not _is_roll(words, state)):
+        words.place = 1
+        return first, words
+    for place in (
+        range(1, min(len(words.tokens), _LONGEST_NAMES)) if state and words.current else ()
+    ):
+        assert state is not None
+        verb = _verb_at(words, place)
+        if verb and "WHO" in verb.usage.replace(" A ", " WHO ") and _all_names(words, state, place):
+            if _is_roll(words, state):
+                break
+            tokens = words.tokens
+            turned = words.fork([tokens[place], *tokens[:place], *tokens[place + 1 :]])
+            turned.place = 1
+            return verb, turned
+    return VERBS["cast" if state and words.current and names_spell(words, state) else "roll"], words
+
+
+def _readings(verb: Verb, words: Words, tried: Words, state: State) -> Iterator[Words]:
+    """Other ways to read a line that was refused as it stands."""
+    if tried.borrowed is not None and words.place:
+        # A line with a verb and ids must go on working: `hit guard 2 cr`, once there is a Guard 2.
+        apart = words.fork()
+        apart.apart = tried.borrowed
+        yield apart
+    if state.turn and verb.takes_actor and (words.done or not verb.free_words):
         try:
-            verb.read(again, play)
+            named = words.knows(phrases.characters(state)) or words.fork().keyword("party")
         except Refusal:
-            raise refusal from None
+            return
+        if verb.two_sided or not named:
+            tokens, place = words.tokens, words.place
+            actor = Token("quoted", state.turn, -1)
+            yield words.fork([*tokens[:place], actor, *tokens[place:]])
 
 
-def perform(words: Words, play: Play) -> None:
+def _read(verb: Verb, words: Words, play: Play) -> tuple[Command | None, Words]:
+    logged, places, tried = len(play.events), list(play.places), words.fork()
+    try:
+        return verb.read(tried, play), tried
+    except Refusal as first:
+        refusal = first
+    for other in _readings(verb, words, tried, play.state):
+        if len(play.events) > logged:
+            break
+        play.places, play.named, play.forecast = list(places), {}, ""
+        try:
+            return verb.read(other, play), other
+        except Refusal as second:
+            # The reading that got further into the line knows better what is wrong with it.
+            implied = len(other.tokens) > len(tried.tokens)
+            if (
+                implied
+                and (other.place - 1 > tried.place or not tried.at("word", "quoted"))
+                and tried.place == words.place
+            ):
+                refusal = second
+    raise refusal
+
+
+def resolve(words: Words, play: Play) -> Command | None:
+    """Read a line. One that needs no dice is carried out as it is read."""
     if words.done:
         raise Incomplete("Type a command, or a character and a skill.")
-    verb = verb_of(words)
-    words.usage = verb.usage
+    verb, words = verb_of(words, play.state)
+    words.verb, words.usage = verb.name, verb.usage
     play.force = (not verb.text and words.force()) or play.force
-    _read(verb, words, play)
+    command, words = _read(verb, words, play)
+    play.remarks += words.remarks
+    return command
+
+
+def complete(command: Command | None, play: Play) -> None:
+    """Carry a command out to its end."""
+    if command:
+        carry_out(command, play)
     for who, skill in list(play.successes):
         learning.after_success(play, who, skill)
     play.finish()
 
 
-def run(line: str, play: Play, meant: Collection[str] = ()) -> None:
-    perform(Words(line, meant), play)
+def perform(words: Words, play: Play) -> None:
+    complete(resolve(words, play), play)

@@ -1,49 +1,28 @@
-"""Every kind of event that a session file may hold."""
+"""Every kind of event that a session file may hold: those of the log and of each subject."""
 
-from rules.log.event import (
-    Attacked,
-    Awarded,
-    Bought,
-    Changed,
-    Committed,
-    ConditionChanged,
-    Contested,
-    DayBegan,
-    Discarded,
-    Ended,
-    FightBegan,
-    FightEnded,
-    Fixed,
-    HashesChanged,
-    HoldChanged,
-    Joined,
-    Kept,
-    Marked,
-    ModifierSet,
-    Noted,
-    PoolChanged,
-    PostureChanged,
-    PresenceChanged,
-    Remarked,
-    Rolled,
-    Ruled,
-    SetupRead,
-    SheetRead,
-    ShockPassed,
-    SkillsRead,
-    Spawned,
-    Started,
-    Thrown,
-    Titled,
-    TurnBegan,
-    Undone,
-    Wounded,
-)
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Union
 
-AnyEvent = (
-    SetupRead | SheetRead | SkillsRead | Started | Titled | Ended | DayBegan | Noted | Remarked
-    | Rolled | Thrown | Ruled | Discarded | Contested | PoolChanged | Wounded | ShockPassed
-    | ConditionChanged | PostureChanged | ModifierSet | HoldChanged | Spawned | Kept
-    | PresenceChanged | FightBegan | FightEnded | Joined | TurnBegan | Attacked | Committed
-    | Awarded | HashesChanged | Bought | Changed | Marked | Undone | Fixed
-)  # fmt: skip
+from rules.log.corrections import Correction
+from rules.log.event import Event
+from rules.subjects import subject_modules
+
+for _module in ("log.files", "log.rolled", "log.effects", "log.corrections"):
+    import_module(f"rules.{_module}")
+for _module in subject_modules("events"):
+    import_module(_module)
+
+
+def _logged(kind: type[Event]) -> Iterator[type[Event]]:
+    for sub in kind.__subclasses__():
+        if sub.LOGGED and sub is not Correction:
+            yield sub
+        yield from _logged(sub)
+
+
+KINDS = tuple(_logged(Event))
+if TYPE_CHECKING:
+    AnyEvent = Event
+else:
+    AnyEvent = Union[KINDS]  # noqa: UP007

@@ -2,33 +2,40 @@
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import dispatch, limits
-from rules.corrections import verbs as correcting_verbs  # noqa: F401
 from rules.errors import Refusal
-from rules.fights import verbs as fighting_verbs  # noqa: F401
-from rules.grappling import verbs as grappling_verbs  # noqa: F401
 from rules.language import phrases
+from rules.language.tail import dice, expect, modifier
 from rules.language.verbs import TOPICS, VERBS, Verb
 from rules.language.words import Completion, Incomplete, Words
-from rules.log import event as e
+from rules.log.corrections import Correction
+from rules.log.rolled import Roll, Rolled, Thrown
 from rules.log.state import State
-from rules.magic import verbs as mind_verbs  # noqa: F401
+from rules.log.steps import Step
 from rules.names import printable
-from rules.play.answers import Answer, Given, Question
+from rules.play.answers import Answer, Answers, Exchange, Given, Question
+from rules.play.defences import DEFENCES
+from rules.play.exchanges import take_up
 from rules.play.play import Play
-from rules.points import verbs as points_verbs  # noqa: F401
-from rules.rolls import verbs as rolling_verbs  # noqa: F401
-from rules.rolls.rolls import DEFENCES
-from rules.rulings import verbs as ruling_verbs  # noqa: F401
-from rules.sessions import verbs as sessions_verbs  # noqa: F401
-from rules.telling.narration import narrate, sentences
+from rules.subjects import subject_modules
+from rules.views.narration import narrate, sentences
+
+for _module in subject_modules("verbs"):
+    import_module(_module)
 
 Procedure = Callable[[Play], None]
-_NOT_YET = {"Undid": "Undo", "Redid": "Redo", "Fixed": "Fix", "Rerolled": "Reroll"}
+_NOT_YET = {
+    "Undid": "Undo",
+    "Redid": "Redo",
+    "Fixed": "Fix",
+    "Rerolled": "Reroll",
+    "Revealed": "Reveal",
+}
 _FACES = re.compile(r"(?<![^\s=])[1-6](?:[ ,]+[1-6])+(?!\S)")
 _BARE_DICE = re.compile(r"(?<!\S)(?=(?:\d[\d,]*|!\d+|\?|skip|pass|fail)(?!\S))", re.IGNORECASE)
 
@@ -51,7 +58,11 @@ def cleaned(line: str) -> str:
 
 
 def command(line: str) -> Procedure:
-    return lambda play: dispatch.run(cleaned(line), play)
+    return lambda play: dispatch.perform(Words(cleaned(line)), play)
+
+
+def answering(exchange: Exchange, answers: Answers) -> Procedure:
+    return lambda play: dispatch.complete(take_up(play, exchange, answers), play)
 
 
 def _so_far(play: Play) -> list[str]:
@@ -65,11 +76,20 @@ def decide(procedure: Procedure, play: Play) -> None:
     try:
         procedure(play)
     except Question as question:
-        question.answers = play.answers
+        question.answers, question.resolved = play.answers, play.resolved
         question.so_far = _so_far(play)
         raise
     if not play.events:
         raise Refusal("That would change nothing.")
+    if play.exchange:
+        play.events[0] = replace(play.events[0], exchange=play.exchange.id)
+    first = play.events[0]
+    if (
+        play.resolved
+        and not isinstance(first, Correction)
+        and any(isinstance(x, Roll) for x in play.events)
+    ):
+        play.events[0] = replace(first, meant=play.resolved.meant)
 
 
 def preview(line: str, play: Play) -> Preview:
@@ -80,8 +100,8 @@ def preview(line: str, play: Play) -> Preview:
         return Preview(str(refusal), refused=True)
     try:
         dispatch.perform(words, play)
-        rolls = any(isinstance(event, e.Rolled | e.Thrown) for event in play.events)
-        corrects = bool(play.events) and isinstance(play.events[0], e.Correction)
+        rolls = any(isinstance(event, Rolled | Thrown) for event in play.events)
+        corrects = bool(play.events) and isinstance(play.events[0], Correction)
         text = " ".join(_so_far(play)) if corrects or not play.forecast else play.forecast
         found = Preview(text, rolls=rolls and not corrects)
     except Question as question:
@@ -89,23 +109,29 @@ def preview(line: str, play: Play) -> Preview:
     except Refusal as refusal:
         short = isinstance(refusal, Incomplete)
         found = Preview(str(refusal), refused=not short, unfinished=short)
+    if play.remarks and not found.refused:
+        found = (
+            replace(found, text=f"{found.text.removesuffix('.')}; {'; '.join(play.remarks)}")
+            if play.forecast
+            else found
+        )
     return replace(found, completions=tuple(dict.fromkeys(words.completions)))
 
 
 def _corrects(words: Words) -> bool:
-    return dispatch.verb_of(Words(words.line)).topic == "Corrections"
+    return dispatch.verb_of(Words(words.line))[0].topic == "Corrections"
 
 
-def is_verb(line: str, name: str) -> bool:
+def is_verb(line: str, name: str, state: State | None = None) -> bool:
     words = Words(line)
-    return not words.done and dispatch.verb_of(words).name == name
+    return not words.done and dispatch.verb_of(words, state)[0].name == name
 
 
 def who_is(name: str, state: State) -> str:
     """The id of the character that some typed words name."""
     words = Words(cleaned(name))
     words.usage = "a character's name or id"
-    who = phrases.person(words, state)
+    who = phrases.anyone(words, state)
     words.end()
     return who
 
@@ -126,14 +152,14 @@ def reply(text: str, question: Question) -> Answer | None:
         return Answer(choice=choice) if choice else None
     if not text:
         return replace(old, given=question.stale or Given(), asked=question.asked)
-    defences = (*DEFENCES, "nodef", "retreat") if question.step == "defence" else ()
+    defences = (*DEFENCES, "nodef", "retreat") if Step.DEFENCE.names(question.step) else ()
     letters = {word[0]: word for word in defences if word != "nodef"}
     text = letters.get(text.lower(), text)
     # At a question the `=` before dice may be left out, and faces may be parted by spaces.
     text = re.sub(r"([-+−–=!]) +(?=\d)", r"\1", text)
     text = _FACES.sub(lambda faces: ",".join(re.findall(r"\d", faces[0])), text)
     words = Words(_BARE_DICE.sub("=", text))
-    phrases.expect(words, defences)
+    expect(words, defences)
     # A command begins with a letter. A slip such as `1o` must not be taken for one.
     if words.at_name() and words.tokens[0].text[:1].isalpha():
         return None
@@ -149,10 +175,10 @@ def _reply_word(
     if words.at("dice"):
         if answer.given:
             raise Refusal("This step takes one set of dice: a sum, or the faces as 3,4,4.")
-        return replace(answer, given=phrases.dice(words))
+        return replace(answer, given=dice(words))
     # Dice that come with a change were rolled for the changed target, whatever it turns out to be.
     if words.at("modifier") and question.kind == "roll":
-        return replace(answer, modifiers=(*answer.modifiers, phrases.modifier(words)), asked="")
+        return replace(answer, modifiers=(*answer.modifiers, modifier(words)), asked="")
     if word := words.keyword(*defences):
         changed = {"retreat": not answer.retreat} if word == "retreat" else {"choice": word}
         return replace(answer, asked="", **changed)

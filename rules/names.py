@@ -16,6 +16,16 @@ _LETTERS = str.maketrans(
 )
 
 
+_TITLES = frozenset(
+    """a abbess abbot admiral agent an aunt baron baroness bishop brother captain chief colonel
+    commander constable corporal count countess dame detective doc doctor dr duchess duke elder
+    emperor empress father fr friar general inspector jarl judge king lady lieutenant lord lt madam
+    madame major master miss mister mistress mother mr mrs ms officer old prince princess prior
+    private prof professor queen rabbi reverend saint sergeant sgt sheriff sir sister the uncle
+    young""".split()  # noqa: SIM905
+)
+
+
 def printable(text: str) -> str:
     """The text with nothing in it that a terminal would obey."""
     if text.isprintable():
@@ -66,3 +76,13 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     if close := nearest(typed, known):
         return f" Did you mean {listed(close)}?"
     return f" Choose from {listed(known, most=12)}." if 0 < len(known) <= 30 else ""
+
+
+def given_name(name: str) -> str:
+    """The word by which the table would call someone: Orlo, for Father Orlo."""
+    words = name.split()
+    return next((word for word in words if not is_title(word)), words[-1])
+
+
+def is_title(word: str) -> bool:
+    return key(word) in _TITLES or word.endswith(".")

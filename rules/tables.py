@@ -42,6 +42,14 @@ class Blow(Struct, frozen=True):
     skills: tuple[str, ...]
 
 
+class AttackOption(Struct, frozen=True):
+    """What it adds to the roll to hit; None where it cannot be taken."""
+
+    label: str
+    melee: int | None = None
+    ranged: int | None = None
+
+
 class _Tables(Struct):
     range_steps: list[int]
     rapid_fire: list[int]
@@ -51,11 +59,12 @@ class _Tables(Struct):
     postures: dict[PostureName, Posture]
     rewards: dict[str, tuple[int, ...]]
     unarmed: dict[str, Blow]
+    options: dict[str, AttackOption]
 
 
 _TABLES = msgspec.convert(packaged("combat"), _Tables)
 LOCATIONS, POSTURES = _TABLES.locations, _TABLES.postures
-REWARDS, UNARMED = _TABLES.rewards, _TABLES.unarmed
+REWARDS, UNARMED, ATTACK_OPTIONS = _TABLES.rewards, _TABLES.unarmed, _TABLES.options
 # Every name that may follow `@`.
 PARTS = (
     *LOCATIONS,

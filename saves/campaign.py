@@ -17,14 +17,14 @@ from rules.errors import Refusal
 from rules.interpreter import Preview, Procedure
 from rules.log.edits import Files, edits, edits_ahead
 from rules.log.entries import Entry, stamped
-from rules.log.event import Event, Ref, Started
-from rules.log.fold import fold
+from rules.log.event import Event, Ref, fold
 from rules.log.history import History, seen_at
 from rules.log.state import State
 from rules.names import printable
-from rules.play.answers import Answers
+from rules.play.answers import Answers, Exchange, Question
 from rules.play.play import Manner, Play
-from rules.points.awards import next_session
+from rules.sessions.events import Started
+from rules.sessions.sessions import next_session
 from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken
 from saves.doubts import bought_twice, doubts
@@ -35,6 +35,7 @@ from saves.private import Private
 from saves.recent import Recent
 from saves.session_file import render
 from saves.sheets import CAMPAIGN_FILE, Sheets
+from saves.waiting import Waiting
 
 # How often a commit starts again because an editor saved the file under it.
 _TRIES = 5
@@ -89,6 +90,7 @@ class Campaign:
         self.log.progress = progress
         self.sheets = Sheets(folder)
         self.history = History(self.log)
+        self._waiting = Waiting(folder)
         self.erased: list[Entry] = []
         # What puts the totals in doubt, and what merely may.
         self.doubts: list[str] = []
@@ -121,7 +123,14 @@ class Campaign:
         """A cheap `refresh` for a timer, which looks at old sessions only now and then."""
         if self._freshness.full_look_due() or self.log.files.latest_changed():
             return self.refresh()
-        return self.sheets.look() != self._freshness.sheets and self.refresh()
+        if self.sheets.look() != self._freshness.sheets:
+            return self.refresh()
+        return self._waiting.look()
+
+    @property
+    def waiting(self) -> list[Exchange]:
+        """The questions that wait for an answer, from any window."""
+        return self._waiting.exchanges(self.history.latest, self.clock())
 
     def refresh(self, thorough: bool = False) -> bool:
         """Catch up with the files; true if they changed. A bad file leaves the last good state.
@@ -147,7 +156,7 @@ class Campaign:
             self.log.keeping = False
             raise
         fresh.sheets = sheets
-        return news
+        return self._waiting.look() or news
 
     def _require_files(self) -> set[str]:
         """An entry made while an editor is saving would land in the wrong session."""
@@ -193,15 +202,17 @@ class Campaign:
 
     def _play(self, manner: Manner, answers: Answers | None = None) -> Play:
         first = self.files.first_session
-        return Play(self.state, self.roller, manner, answers, self.history, self.user, first)
+        play = Play(self.state, self.roller, manner, answers, self.history, self.user, first)
+        play.waiting = self.waiting
+        return play
 
     def _opened(self, play: Play, line: str) -> list[Event]:
         """A campaign's first entry opens its first session."""
         if play.state.session or any(
-            interpreter.is_verb(line, v) for v in ("start", "undo", "redo")
+            interpreter.is_verb(line, v) for v in ("start", "undo", "redo", "reveal")
         ):
             return []
-        opening: list[Event] = [Started(next_session(play))]
+        opening: list[Event] = [Started(next_session(play), unannounced=True)]
         play.start = play.state = fold(play.state, opening)
         return opening
 
@@ -216,9 +227,19 @@ class Campaign:
         """Run one command, taking the default at every step. Raises a Refusal, or commits."""
         return self.perform(interpreter.command(line), line)
 
-    def ask(self, line: str, answers: Answers) -> Receipt:
-        """As `do`, but raise a Question at each step that waits and is not among `answers`."""
+    def ask(self, line: str, answers: Answers | None = None) -> Receipt:
+        """As `do`, but raise a Question at the first step that waits and is not among `answers`."""
         return self.perform(interpreter.command(line), line, "asking", answers)
+
+    def answer(self, exchange: Exchange, answers: Answers) -> Receipt:
+        """Carry on to the next Question or to the end, unless another window got there first."""
+        return self.perform(interpreter.answering(exchange, answers), exchange.line, "asking")
+
+    def withdraw(self, exchange: Exchange) -> None:
+        """Drop a question, unless another window has carried it on."""
+        with locked(self.folder):
+            self._waiting.look()
+            self._waiting.keep_only(x for x in self.waiting if x != exchange)
 
     def perform(
         self,
@@ -234,12 +255,32 @@ class Campaign:
                 self.refresh()
                 play = self._play(manner, answers)
                 opening = self._opened(play, line)
-                interpreter.decide(procedure, play)
                 try:
-                    return self._commit(play, opening, line)
+                    self._decide(procedure, play, line)
+                    receipt = self._commit(
+                        play, opening, play.exchange.line if play.exchange else line
+                    )
                 except Overtaken:
                     continue
+                self._waiting.keep_only(self.waiting)
+                return receipt
         raise Refusal("The session file keeps changing. Close it in your editor and try again.")
+
+    def _decide(self, procedure: Procedure, play: Play, line: str) -> None:
+        try:
+            interpreter.decide(procedure, play)
+        except Question as question:
+            assert question.resolved, "only a command asks"
+            old = play.exchange
+            stamp = (
+                (old.id, old.line, old.by, old.at)
+                if old
+                else (os.urandom(6).hex(), line, self.user, self.clock())
+            )
+            asked = dict(question.answers), str(question.step), question.prompt, question.who
+            question.exchange = Exchange(*stamp, question.resolved, *asked)
+            self._waiting.keep(question.exchange)
+            raise
 
     def _commit(self, play: Play, opening: Sequence[Event], line: str) -> Receipt:
         """Write what was decided, behind any edits that it rests on. The lock must be held."""

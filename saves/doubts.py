@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rules.character.profile import bought_as
-from rules.log.event import Bought, Ref
+from rules.log.event import Ref
 from rules.log.history import History
 from rules.log.session import SessionLog
 from rules.names import listed
+from rules.points.events import Bought
 from saves.copies import session_copied
 from saves.disk import BadFile, read_bytes
 from saves.following import Sought

@@ -6,8 +6,10 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.log.corrections import Correction, Fixed, Undone
 from rules.log.entries import Entry, stamped
-from rules.log.event import Correction, Event, Fixed, Ref, Remarked, Undone
+from rules.log.event import Event, Ref
+from rules.log.rolled import Remarked
 
 
 class Sought(Struct, frozen=True, array_like=True):

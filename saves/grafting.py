@@ -6,9 +6,12 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.log.corrections import Correction, Undone
 from rules.log.entries import Entry, stamped
-from rules.log.event import Awarded, Bought, Correction, Ended, Event, Ref, Started, Undone
+from rules.log.event import Event, Ref
 from rules.log.session import Verdicts, weigh
+from rules.points.events import Awarded, Bought
+from rules.sessions.events import Ended, Started
 from saves.following import Found, Sought, find, followed
 from saves.parts import joined
 from saves.session_file import Part, contesting, inserted, parse, render

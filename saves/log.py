@@ -199,7 +199,7 @@ class Log(Snapshots):
         # With the format, so that no snapshot left by an older release is taken for this one's.
         hashed = b"\0".join([b"%d" % FORMAT, *texts.values()])
         fingerprint = blake2b(hashed, digest_size=16).digest()
-        return _Known(stamps, fingerprint, corrections, head.format, head.follows, last)  # type: ignore[arg-type]
+        return _Known(stamps, fingerprint, corrections, head.format, head.follows, last)
 
     def fingerprint(self, session: int) -> bytes:
         return self._facts(session).fingerprint

@@ -12,7 +12,9 @@ from msgspec import Meta, Struct
 from rules import limits
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.settings import Setup
+from rules.character.paths import on_logged_path
 from rules.character.reading import read_setup, read_sheet, sheet_tables
+from rules.character.spells import with_spells
 from rules.errors import BadValue, Refusal
 from rules.log.edits import Files
 from rules.log.event import FORMAT
@@ -38,6 +40,7 @@ class _CampaignFile(Struct):
     settings: Any = None
     skills: Any = None
     talents: Any = None
+    spells: Any = None
 
 
 @contextmanager
@@ -116,6 +119,7 @@ class Sheets:
                 file = read(_CampaignFile, tables)
                 name = file.name or tidy(self.folder.resolve().name)
                 setup = read_setup(name, file.ruleset, file.settings, file.skills, file.talents)
+                setup = with_spells(setup, file.spells)
             same = self._setup is not None and self._setup[1] == setup
             self._setup = (
                 stamp,
@@ -198,6 +202,8 @@ class Sheets:
                 told = f"was renamed from {old}.toml, which is still their id in the log"
                 self.warnings.append(printable(f"characters/{who}.toml {told}"))
                 who = old
+            if who in logged.characters and sheet.path is None:
+                sheet = on_logged_path(sheet, logged.profile(who))
             found[who] = sheet
         for character in missing.values():
             if character.pc and character.presence != "retired":

@@ -14,14 +14,21 @@ from rules.book.ruleset import RULESETS, flat_settings, read_settings, ruleset
 from rules.book.settings import Setup
 from rules.book.system import system_named
 from rules.errors import Refusal
-from rules.log import event as e
+from rules.fights.events import Joined, Kept, Spawned
+from rules.log.corrections import Correction
 from rules.log.entries import Entry
+from rules.log.event import Event
+from rules.log.files import SetupRead, SheetRead, SkillsRead
+from rules.log.rolled import Rolled, Thrown
+from rules.points.events import Awarded, Bought, Marked
+from rules.rulings.events import Changed
+from rules.sessions.events import Ended, Started
 from rules.sheet.sheet import Sheet
 
 # The events that hold points, sheets or skills. The rest are too many to look inside.
 _DEEP = (
-    e.SetupRead | e.SheetRead | e.SkillsRead | e.Spawned | e.Ended | e.Awarded | e.Bought
-    | e.Changed | e.Marked | e.Joined
+    SetupRead | SheetRead | SkillsRead | Spawned | Ended | Awarded | Bought
+    | Changed | Marked | Joined
 )  # fmt: skip
 _DICE = re.compile(r"[1-9]\d{0,5}d(?!0|\d{5})", re.ASCII)
 
@@ -35,27 +42,27 @@ def require_sound(entry: Entry, last: int) -> None:
     if entry.at and not MINYEAR < entry.at.year < MAXYEAR:
         raise Refusal("its time is out of range.")
     for event in entry.events:
-        if type(event) is not e.Rolled:
+        if type(event) is not Rolled:
             _check_event(event, entry)
 
 
-def _check_event(event: e.Event, entry: Entry) -> None:
+def _check_event(event: Event, entry: Entry) -> None:
     if isinstance(event, _DEEP):
         _check_values(event)
     match event:
-        case e.Thrown() if not _DICE.match(event.roll):
+        case Thrown() if not _DICE.match(event.roll):
             raise Refusal('"roll" must be dice, such as 2d+1.')
-        case e.Correction():
+        case Correction():
             if not (entry.corrects and entry.number and event.aim(entry.session) < entry.ref):
                 raise Refusal("a correction must begin an entry, and name an earlier one.")
-        case e.Started() if event.session != entry.session:
+        case Started() if event.session != entry.session:
             file = f"{event.session:04}.toml"
             raise Refusal(f"starts session {event.session}, so it belongs in {file}.")
-        case e.Bought() if event.cost < 0:
+        case Bought() if event.cost < 0:
             raise Refusal("a purchase cannot cost less than nothing.")
-        case e.Kept():
+        case Kept():
             _check_name(event.name)
-        case e.SetupRead():
+        case SetupRead():
             _check_setup(event.setup)
 
 

@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from rules.book.catalogue import Catalogue, Skill
+from rules.book.conditions import condition_effects
 from rules.book.ruleset import ruleset
 from rules.book.settings import Setup
 from rules.book.system import system_named
 from rules.book.traits import KnownTraits
 from rules.names import key
+from rules.sheet.effect import Effect
 
 T = TypeVar("T")
 
@@ -47,6 +49,10 @@ class Rulebook:
     def traits(self) -> KnownTraits:
         setup, priced = self.setup, self.system.trait_points
         return KnownTraits(setup.ruleset, setup.talents, lambda: self.groups, priced)
+
+    @cached_property
+    def conditions(self) -> dict[str, Effect]:
+        return condition_effects(self.setup.conditions)
 
     @cached_property
     def groups(self) -> Counter[str]:

@@ -39,6 +39,9 @@ class Roles(Struct, frozen=True, forbid_unknown_fields=True):
     shocked: tuple[str, ...]
     tired: tuple[str, ...]
     defences: tuple[Defence, ...]
+    # What a reaction may be rolled on, and what never casts a spell.
+    social: tuple[str, ...] = ()
+    never_casts: tuple[str, ...] = ()
 
 
 class Ruleset(Struct, frozen=True, forbid_unknown_fields=True):

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rules.limits import Count, Number, Positive
-from rules.sheet.sheet import Record, SkillFacts
+from rules.sheet.sheet import Record, SkillFacts, SkillLine
 from rules.strength import StrengthTable
 
 
@@ -53,6 +53,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     held_may_retreat: bool
     lock_control: Positive
     takedown_penalty: Count
+    trained_control: bool
+    starts: str
+    tech_level: Annotated[int, Meta(ge=0, le=12)]
+    bleeding: bool
+    missed_sleep: bool
     thresholds: tuple[Threshold, ...]
     # The skill system's own settings, written beside the others.
     options: dict[str, bool | Number]
@@ -64,5 +69,7 @@ class Setup(Record, frozen=True):
     name: str
     ruleset: str
     settings: Settings
+    spells: dict[str, SkillLine] = {}
     skills: dict[str, SkillFacts] = {}
     talents: dict[str, tuple[str, ...]] = {}
+    conditions: dict[str, dict[str, Number]] = {}

@@ -14,6 +14,7 @@ from rules.book.system import Level
 from rules.dice import Dice
 from rules.names import key
 from rules.sheet.build import Build, Gain, id_of
+from rules.sheet.effect import Effect, bearing, working
 from rules.sheet.sheet import Armour, Sheet, SkillLine
 from rules.strength import basic_lift, thrust_and_swing
 from rules.tables import location_of
@@ -86,7 +87,7 @@ class Profile:
             value = self._start(name, parts) + self.levels[name]
             if bonuses:
                 labels = {key(alias) for alias in (name, *self.attributes[name].aliases)}
-                value += sum(amount for label in labels for amount, _ in self._bonuses[label])
+                value += sum(amount for amount, _ in bearing(self.effects, labels))
             self._exact[name, bonuses] = value
         return self._exact[name, bonuses]
 
@@ -103,19 +104,21 @@ class Profile:
     # Bonuses from traits
 
     @cached_property
-    def _bonuses(self) -> defaultdict[str, list[tuple[Decimal, str]]]:
-        found = defaultdict(list)
+    def effects(self) -> tuple[Effect, ...]:
+        """What their traits do, which lasts as long as the traits."""
+        found = []
         for name, trait in self.sheet.traits.items():
-            for target, amount in trait.bonuses.items():
-                found[key(target)].append((amount, name))
-            for target, amount in trait.per_level.items():
-                found[key(target)].append((amount * trait.levels, name))
-        return found
+            alters = defaultdict[str, Decimal](Decimal)
+            levelled = ((what, n * trait.levels) for what, n in trait.per_level.items())
+            for what, amount in (*trait.bonuses.items(), *levelled):
+                alters[key(what)] += amount
+            if alters:
+                found.append(Effect(name, "trait", dict(alters)))
+        return tuple(found)
 
     def bonuses(self, *targets: str) -> list[tuple[int, str]]:
         """Each bonus to any of the targets, with the trait that gives it."""
-        found = (row for target in targets for row in self._bonuses.get(key(target), ()))
-        return [(int(amount), trait) for amount, trait in found if int(amount)]
+        return working(self.effects, set(map(key, targets))) if self.effects else []
 
     def bonus(self, *targets: str) -> int:
         return sum(amount for amount, _ in self.bonuses(*targets))
@@ -274,4 +277,5 @@ def shown_level(who: Profile, gain: Gain) -> str:
 
 def bought_as(who: Profile, gain: Gain) -> str:
     """`Stealth 13`, for someone who has just made the purchase."""
-    return f"{gain.name} {shown_level(who, gain)}".strip()
+    note = who.book.system.purchase_note(who, gain)
+    return f"{gain.name} {shown_level(who, gain)}".strip() + (f" ({note})" if note else "")

@@ -12,6 +12,7 @@ from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
 from rules.book.system import system_named
 from rules.character.profile import Profile, profile_of
+from rules.character.spells import with_campaign_spells
 from rules.dice import read_damage
 from rules.errors import BadValue, Refusal
 from rules.names import family_of, key, suggestion
@@ -44,7 +45,8 @@ def read_setup(
     terms: Terms = {SkillFacts: system_named(ruleset(rules).system).SkillTerms}
     facts = read(dict[str, SkillFacts], skills or {}, ("skills",), terms)
     groups = read(dict[str, tuple[str, ...]], talents or {}, ("talents",))
-    setup = Setup(name, rules, read_settings(ruleset(rules), settings or {}), facts, groups)
+    chosen = read_settings(ruleset(rules), settings or {})
+    setup = Setup(name, rules, chosen, skills=facts, talents=groups)
     anyone = profile_of(rulebook(setup), Sheet(name))
     facts = {n: _checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
     setup = replace(setup, skills=facts) if facts else setup
@@ -75,6 +77,7 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
         dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *PARTS)}),
         traits=_traits(book, sheet, _section(data, "traits")),
     )
+    sheet = with_campaign_spells(book.setup, sheet)
     who = profile_of(book, sheet)
     for name, score in sheet.attributes.items():
         step = book.ruleset.attributes[name].step

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from rules.corrections.dependents import resting_on, unsupported
 from rules.errors import Refusal
-from rules.log import event as e
+from rules.log.corrections import Revealed, Undone
 from rules.log.entries import Entry, stamped
-from rules.log.event import Ref
+from rules.log.event import Event, Ref
 from rules.log.history import History
 from rules.log.session import SessionLog
+from rules.log.steps import Step
 from rules.play.answers import Answer, Question
+from rules.play.command import Command
 from rules.play.play import Play
-from rules.telling.changes import changes
+from rules.points.events import Awarded
+from rules.sessions.events import Started
+from rules.views.changes import changes
 
 # How many sessions back a bare `undo`, `redo` or `reroll` looks for the user's own entry.
 _REACH = 3
@@ -53,16 +58,16 @@ def aim(play: Play, ref: Ref) -> tuple[int, int]:
     return ref.entry, 0 if ref.session == now(play) else ref.session
 
 
-def undone(play: Play, ref: Ref) -> e.Undone:
+def undone(play: Play, ref: Ref) -> Undone:
     night, place = history_of(play).find(ref)
     entry = night.entries[place]
     if by := night.verdict(entry).undone_by:
         raise Refusal(f"Entry {ref} was undone already, by {by}. `undo {by}` brings it back.")
     first = entry.events[0]
-    redo = isinstance(first, e.Undone) and not first.redo
-    summary = first.summary if isinstance(first, e.Undone) else f"{ref} {entry.line}"
+    redo = isinstance(first, Undone) and not first.redo
+    summary = first.summary if isinstance(first, Undone) else f"{ref} {entry.line}"
     target, past_session = aim(play, ref)
-    return e.Undone(summary, redo, target=target, past_session=past_session, target_at=entry.at)
+    return Undone(summary, redo, target=target, past_session=past_session, target_at=entry.at)
 
 
 def _touched(after: History, targets: Sequence[Ref]) -> Iterator[tuple[SessionLog, int]]:
@@ -76,7 +81,7 @@ def _touched(after: History, targets: Sequence[Ref]) -> Iterator[tuple[SessionLo
 def _left_without_a_start(after: History, targets: Sequence[Ref]) -> Iterator[Ref]:
     for night, place in _touched(after, targets):
         entry = night.entries[place]
-        if isinstance(entry.events[0], e.Started) and night.verdict(entry).undone_by:
+        if isinstance(entry.events[0], Started) and night.verdict(entry).undone_by:
             for later, state in zip(night.entries[place:], night.states[place + 1 :], strict=True):
                 if later.number and night.effect(later) and state.session != night.session:
                     yield later.ref
@@ -86,7 +91,7 @@ def _keep_to_the_disad_limit(play: Play, after: History, targets: Sequence[Ref])
     """An award may come back after another was given in its place."""
     for night, place in _touched(after, targets):
         for event in night.effect(night.entries[place]):
-            if isinstance(event, e.Awarded) and event.disad and not play.force:
+            if isinstance(event, Awarded) and event.disad and not play.force:
                 most = night.states[place].book.settings.disad_limit
                 then, last = (
                     state.characters[event.who] for state in (night.states[place + 1], night.state)
@@ -95,7 +100,7 @@ def _keep_to_the_disad_limit(play: Play, after: History, targets: Sequence[Ref])
                     play.limit(f"{last.name} would have more than {most} for disadvantages")
 
 
-def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str], str]) -> None:
+def conclude(play: Play, events: list[Event], asks: bool, offer: Callable[[str], str]) -> None:
     """Fold the log as it would be, refuse what that breaks, and show what it changes."""
     history = history_of(play)
     assert history.latest is not None
@@ -110,7 +115,7 @@ def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str
     broken = dict.fromkeys(orphans, "belongs to that session") | broken
     if entry.fixes in broken:
         raise Refusal(f"Fixed like that, entry {entry.fixes} {broken[entry.fixes]}.")
-    broken = broken or _unsupported(history, after)
+    broken = broken or resting_on(history, after) or unsupported(history, after)
     if broken:
         lines = [f"{ref} ({_line(history, ref)}) {why}" for ref, why in sorted(broken.items())]
         together = offer(" ".join(map(str, sorted(broken))))
@@ -120,28 +125,10 @@ def conclude(play: Play, events: list[e.Event], asks: bool, offer: Callable[[str
     _keep_to_the_disad_limit(play, after, entry.undoes)
     play.events, play.state = events, after.state
     play.changes = changes(history.state, after.state)
-    if asks and play.manner == "asking" and "confirm" not in play.answers:
-        raise Question("confirm", "Make this correction?", kind="confirm")
-    if play.answers.get("confirm", Answer()).choice == "no":
+    if asks and play.manner == "asking" and Step.CONFIRM not in play.answers:
+        raise Question(Step.CONFIRM, "Make this correction?", kind="confirm")
+    if play.answers.get(Step.CONFIRM, Answer()).choice == "no":
         raise Refusal("Nothing was changed.")
-
-
-def _unsupported(history: History, after: History) -> dict[Ref, str]:
-    """Purchases that the skill system would not have allowed without what is taken away."""
-    for pc in after.state.pcs:
-        was = history.state.characters.get(pc.id)
-        if was is None or was.build == pc.build:
-            continue
-        system = after.state.book.system
-        faults = system.faults(after.state.profile(pc.id))
-        if faults and not system.faults(history.state.profile(pc.id)):
-            lines = (line for s in after.sessions for line in after.summary(s).ledger)
-            bought = [line for line in lines if line.who == pc.id and line.kind == "purchase"]
-            named = [line for line in bought if line.what in faults[0]] or bought[-1:]
-            if not named:
-                raise Refusal(f"That would leave {pc.name} with a broken sheet: {faults[0]}")
-            return {named[-1].ref: f"would break a rule: {faults[0].removesuffix('.')}"}
-    return {}
 
 
 def _line(history: History, ref: Ref) -> str:
@@ -149,21 +136,50 @@ def _line(history: History, ref: Ref) -> str:
     return night.entries[place].line
 
 
-def undo(play: Play, refs: Sequence[Ref]) -> None:
-    """With no entry named, the user's own latest that is not itself an undo or a redo."""
-    asks = bool(refs)
-    if not refs:
-        own = (x for _, x in own_standing(play) if not isinstance(x.events[0], e.Undone))
-        if (latest := next(own, None)) is None:
-            raise Refusal("You have no entry to undo. Name another's, as in `undo 3.41`.")
-        refs = [latest.ref]
-    events: list[e.Event] = [undone(play, ref) for ref in dict.fromkeys(refs)]
-    conclude(play, events, asks, lambda more: f"undo {' '.join(map(str, refs))} {more}")
+class Undo(Command, frozen=True, tag="undo"):
+    """An undo that names its entries asks before it is made."""
+
+    entries: tuple[Ref, ...]
+    asks: bool = False
+
+    def run(self, play: Play) -> None:
+        events: list[Event] = [undone(play, ref) for ref in dict.fromkeys(self.entries)]
+        named = " ".join(map(str, self.entries))
+        conclude(play, events, self.asks, lambda more: f"undo {named} {more}")
 
 
-def redo(play: Play) -> None:
+def latest_own(play: Play) -> Ref:
+    """The user's own latest entry that is not itself an undo or a redo."""
+    own = (x for _, x in own_standing(play) if not isinstance(x.events[0], Undone))
+    if (latest := next(own, None)) is None:
+        raise Refusal("You have no entry to undo. Name another's, as in `undo 3.41`.")
+    return latest.ref
+
+
+def latest_undo(play: Play) -> Ref:
     firsts = ((entry.ref, entry.events[0]) for _, entry in own_standing(play))
-    undos = (ref for ref, first in firsts if isinstance(first, e.Undone) and not first.redo)
+    undos = (ref for ref, first in firsts if isinstance(first, Undone) and not first.redo)
     if (ref := next(undos, None)) is None:
         raise Refusal("You have no undo to take back.")
-    conclude(play, [undone(play, ref)], False, lambda more: f"undo {ref} {more}")
+    return ref
+
+
+def reveal(play: Play, refs: Sequence[Ref]) -> None:
+    events: list[Event] = []
+    for named in dict.fromkeys(refs):
+        night, place = history_of(play).find(named)
+        if original := night.entries[place].fixes:
+            night, place = history_of(play).find(original)
+        entry = night.entries[place]
+        verdict = night.verdict(entry)
+        if verdict.undone_by or verdict.revealed_by:
+            why = "is undone" if verdict.undone_by else f"was revealed by {verdict.revealed_by}"
+            raise Refusal(f"Entry {entry.ref} {why}.")
+        if not any(event.secret for event in night.effect(entry)):
+            raise Refusal(f"Entry {entry.ref} is not secret.")
+        target, past_session = aim(play, entry.ref)
+        summary = f"{entry.ref} {entry.line}"
+        events.append(
+            Revealed(summary, target=target, past_session=past_session, target_at=entry.at)
+        )
+    conclude(play, events, False, lambda more: f"undo {more}")

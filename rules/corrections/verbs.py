@@ -1,26 +1,29 @@
 """Verbs that mend the past."""
 
 import re
+from typing import Any
 
 from msgspec.structs import replace
 
-from rules import dispatch
-from rules.corrections import undoing
-from rules.corrections.fixing import Reopened, Roll
+from rules.corrections.fixing import Fix, Reopened, Reroll
+from rules.corrections.undoing import Undo, latest_own, latest_undo, now, own_standing, reveal
 from rules.errors import Refusal
-from rules.fights.attack import RANDOM
 from rules.language import phrases
-from rules.language.phrases import Tail
+from rules.language.tail import RANDOM, expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Words
-from rules.log import event as e
+from rules.log.corrections import Revision
 from rules.log.event import Ref
+from rules.log.rolled import Roll, Thrown
 from rules.log.state import State
+from rules.log.steps import Step
+from rules.play.command import Command
+from rules.play.defences import DEFENCES
 from rules.play.play import Play
-from rules.rolls.rolls import DEFENCES
 
 _ENTRY = re.compile(r"#?(?:(\d{1,7})\.)?(\d{1,7})(?:\.(\d{1,3}))?,?", re.ASCII)
 _FLAGS = ("on", "secret", "public", "nohash", "hash")
+_CHANGEABLE: dict[str, set[str]] = {Step.REACTION: {"modifiers", "secret"}, Step.DICE: {"secret"}}
 _KEEPS = ("best", "worst", "last")
 
 
@@ -33,9 +36,9 @@ def _entry(words: Words, play: Play) -> tuple[Ref, int | None]:
     found = _ENTRY.fullmatch(words.take().text) if _at_entry(words) else None
     if found is None:
         words.missing("an entry, such as 41 or 3.41")
-    session = undoing.now(play) if found[1] is None else int(found[1])
-    if found[3] is None and undoing.now(play) < session and len(found[2]) == 1:
-        meant = f"{undoing.now(play)}.{session}.{found[2]}"
+    session = now(play) if found[1] is None else int(found[1])
+    if found[3] is None and now(play) < session and len(found[2]) == 1:
+        meant = f"{now(play)}.{session}.{found[2]}"
         raise Refusal(f"There is no session {session}. One roll of an entry is written {meant}.")
     return Ref(session, int(found[2])), None if found[3] is None else int(found[3])
 
@@ -56,14 +59,25 @@ def _entries(words: Words, play: Play) -> list[Ref]:
     "Take back entries: `41` of this session, or `3.41`. With none, your own latest.",
     short="u",
 )
-def undo(words: Words, play: Play) -> None:
-    undoing.undo(play, _entries(words, play))
+def undo(words: Words, play: Play) -> Command:
+    named = _entries(words, play)
+    return Undo(tuple(named or [latest_own(play)]), asks=bool(named))
 
 
 @verb("Corrections", "redo", "Take back your latest undo.")
-def redo(words: Words, play: Play) -> None:
+def redo(words: Words, play: Play) -> Command:
     words.end()
-    undoing.redo(play)
+    return Undo((latest_undo(play),))
+
+
+@verb(
+    "Corrections",
+    "reveal ENTRY…",
+    "Show the players a secret entry, with its hash and all that came of it.",
+    since=2,
+)
+def show_secret(words: Words, play: Play) -> None:
+    reveal(play, _entries(words, play) or words.missing("an entry, such as 41 or 3.41"))
 
 
 def _cast(old: Reopened) -> State:
@@ -106,61 +120,61 @@ def _picked(old: Reopened, part: int | None, who: str) -> tuple[list[Roll], str]
     "picks one roll. WHO is the roller, and `vs` names another target. Also: on ATTR, secret, "
     "public, nohash, hash, or another defence.",
 )
-def fix(words: Words, play: Play) -> None:
-    phrases.expect(words, _FLAGS, stop=["undoing"])
+def fix(words: Words, play: Play) -> Command:
+    expect(words, _FLAGS, stop=["undoing"])
     ref, part = _entry(words, play)
     old = Reopened(play, ref)
     if words.done:
         words.missing("the change: a modifier, =DICE, a skill or a character")
     first = old.roll(1 if part is None else part)
     flags: tuple[str, ...] = _FLAGS if first.who else _FLAGS[1:]
-    if any(getattr(event, "step", "") == "attack" for event in old.events):
+    if any(getattr(event, "step", "") == Step.ATTACK for event in old.events):
         flags += (*DEFENCES, "nodef")
-    phrases.expect(words, flags, stop=["undoing", "vs"])
+    expect(words, flags, stop=["undoing", "vs"])
     state = _cast(old)
     if first.who and first.who not in state.characters:
         raise Refusal(f"Entry {old.ref} is about {first.who}, who is not there.")
     who, trait = _names(words, state, first.who)
     rolls, who = _picked(old, part, who)
-    tail = phrases.tail(words, state, who or first.who, flags, located=True, into=Tail(part=""))
+    tail = read_tail(words, state, who or first.who, flags, located=True)
     against = phrases.person(words, state) if words.keyword("vs") else ""
-    phrases.tail(words, state, who or first.who, flags, located=True, into=tail)
+    read_tail(words, state, who or first.who, flags, located=True, into=tail)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
-    if first.step == "defence":
+    if first.step == Step.DEFENCE:
         tail.modifiers, tail.defence_modifiers = tail.modifiers + tail.defence_modifiers, []
-    changed: dict[str, object] = {"who": who, "trait": trait, "base": tail.base}
+    changed: dict[str, Any] = {"who": who, "trait": trait, "base": tail.base}
     changed |= {"against": against, "part": tail.part}
     changed = {name: value for name, value in changed.items() if value}
     if tail.modifiers:
         changed["modifiers"] = tuple(m for m in tail.modifiers if m.value or m.label)
     for name, yes, no in (("secret", "secret", "public"), ("nohash", "nohash", "hash")):
         changed |= {name: yes in tail.flags} if tail.flags & {yes, no} else {}
+    changes = {}
     for roll in rolls:
         _require_changeable(roll, changed)
         if changed:
-            old.revise(roll.step, **changed)
-    if tail.defence:
-        old.defend_with(tail.defence)
-    if tail.defence_modifiers:
-        old.revise("defence", modifiers=tuple(tail.defence_modifiers))
+            changes[roll.step] = Revision(**changed)
+    if tail.defence or tail.defence_modifiers:
+        guard = changes.get(Step.DEFENCE, Revision())
+        modifiers = tuple(tail.defence_modifiers) or guard.modifiers
+        changes[Step.DEFENCE] = replace(guard, trait=tail.defence, modifiers=modifiers)
     if tail.dice and len(rolls) > 1:
         raise Refusal(f"Say whose dice they are: `fix {ref} {rolls[0].who} {tail.dice[0]}`.")
-    if tail.dice:
-        old.replace_dice(rolls[0], tail.dice[0])
-    old.judge(dispatch.run, tail.dice[1:], undoing, words.line.strip())
+    mended = {rolls[0].step: tail.dice[0]} if tail.dice else {}
+    return Fix(old.ref, words.line.strip(), changes, mended, tuple(tail.dice[1:]), tuple(undoing))
 
 
 def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
-    if isinstance(roll, e.Thrown):
-        allowed = {"reaction": {"modifiers", "secret"}, "dice": {"secret"}}.get(roll.step, set())
+    if isinstance(roll, Thrown):
+        allowed = _CHANGEABLE.get(roll.step, set())
         if set(changed) - allowed:
             raise Refusal(f"Only the dice can be fixed in the roll for {roll.label}.")
         return
     aimed = roll.action == "attacks" or (roll.action == "grabs" and changed.get("part") != RANDOM)
     if not aimed and set(changed) & {"against", "part"}:
         raise Refusal("Only an attack or a grab can be given another target or hit location.")
-    chosen = roll.step.partition(":")[0] in ("roll", "versus", "attack")
+    chosen = any(step.names(roll.step) for step in (Step.ROLL, Step.VERSUS, Step.ATTACK))
     if not chosen and set(changed) & {"who", "trait", "base"}:
         raise Refusal(
             "That roll was called for by the rules; only its dice and modifiers can change."
@@ -172,8 +186,8 @@ def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
     "reroll [ENTRY] [best|worst|last] [=DICE]…",
     "As for Luck: roll twice more, or take the dice given, and keep the best. All are logged.",
 )
-def reroll(words: Words, play: Play) -> None:
-    phrases.expect(words, _KEEPS, stop=["undoing"])
+def reroll(words: Words, play: Play) -> Command:
+    expect(words, _KEEPS, stop=["undoing"])
     ref, part = _entry(words, play) if _at_entry(words) else (_latest_roll(play), None)
     old = Reopened(play, ref)
     rolls, who = _picked(old, part, phrases.person(words, _cast(old)) if words.at_name() else "")
@@ -183,22 +197,17 @@ def reroll(words: Words, play: Play) -> None:
             raise Refusal(f"{_cast(old).name(who)} made no such roll in entry {old.ref}.")
     if len(rolls) > 1:
         raise Refusal(f"Say whose roll: `reroll {ref} {old.rolls[0].who}`, or `reroll {ref}.2`.")
-    tail = phrases.tail(words, play.state, "", _KEEPS)
+    tail = read_tail(words, play.state, "", _KEEPS)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
     if tail.modifiers or len(tail.flags) > 1:
         raise Refusal("A reroll takes dice and one of best, worst or last. `fix` takes modifiers.")
     keep = next(iter(tail.flags), "best")
-    old.reroll(rolls[0], tail.dice, keep)
-    # Should later entries have to go too, the offered line must keep these same dice.
-    dice = " ".join(str(a.given) for step, a in play.answers.items() if step.startswith("reroll:"))
-    line = f"reroll {old.ref}.{old.rolls.index(rolls[0]) + 1} {keep} {dice}"
-    line += f" undoing {' '.join(map(str, undoing))}" if undoing else ""
-    old.judge(dispatch.run, (), undoing, line)
+    return Reroll(old.ref, rolls[0].step, keep, tuple(tail.dice), tuple(undoing))  # type: ignore[arg-type]
 
 
 def _latest_roll(play: Play) -> Ref:
-    for night, entry in undoing.own_standing(play):
+    for night, entry in own_standing(play):
         if any(isinstance(event, Roll) for event in night.effect(entry)):
             return entry.ref
     raise Refusal("You have no roll to make again.")

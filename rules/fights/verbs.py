@@ -1,28 +1,27 @@
-"""Verbs for a fight: who is in it, whose turn it is, attacks and wounds."""
-
-from collections.abc import Callable
-
-from msgspec.structs import replace
+"""Verbs for a fight: who is in it, whose turn it is, and attacks."""
 
 from rules import limits
+from rules.book.conditions import ALL_OUT_DEFENCE, DEAD
 from rules.character.weapons import arms
-from rules.dice import read_damage
 from rules.errors import Refusal
-from rules.fights import attack as attacks
 from rules.fights import turns
-from rules.fights.defence import ALL_OUT_DEFENCE
-from rules.health import checks, pools, wounds
+from rules.fights.attack import Attack, usual_arm
+from rules.fights.spawning import Spawn, keep_npc
+from rules.fights.turns import BeginFight, next_turn
 from rules.language import phrases
+from rules.language.amounts import dice_amount, supply_amounts
+from rules.language.labels import free_text
 from rules.language.matching import Name, Names
-from rules.language.phrases import GUARD_WORDS
+from rules.language.tail import GUARD_WORDS, distance, expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Words
-from rules.log import event as e
+from rules.log.state import LastAttack
 from rules.names import key, tidy
+from rules.play.amount import Amount
+from rules.play.command import Command
+from rules.play.defences import stance
 from rules.play.play import Play
-from rules.rolls import rolls
-from rules.rolls.verbs import notation
-from rules.sheet.sheet import Sheet
+from rules.rolls.rolls import require_able
 
 _OPTIONS = ("allout", "strong", "deceptive", "telegraphic", "rapid", "moving", "aim", "beam")
 _FLAGS = (*GUARD_WORDS, *_OPTIONS, "secret", "nohash")
@@ -35,26 +34,34 @@ _NUMBERS = ("range", "speed", "size", "shots", "deceptive", "dr", "injury")
     "Make numbered NPCs from a sheet, or from a bare name with 10 in everything.",
     text=True,
 )
-def spawn(words: Words, play: Play) -> None:
-    count = words.number("how many", 1, limits.SPAWN) if words.at_number() else 1
+def spawn(words: Words, play: Play) -> Command:
+    count = dice_amount(words) or Amount(
+        words.number("how many", 1, limits.SPAWN) if words.at_number() else 1
+    )
+    supply_amounts(words, play, count, [""])
     start = words.place
     on_file = [n for n in phrases.characters(play.state).names if play[n.value].origin != "spawned"]
     template = words.maybe(Names(on_file))
     if template and words.done:
-        turns.spawn(play, count, turns.template_of(play, template.value))
-        return
+        return Spawn(count, template.value)
+    if template and words.peek(1) is None and (words.at_number() or words.fork().keyword("force")):
+        raise Refusal(
+            f'"{words.take().text}" has no place after {template.shown}. Usage: {words.usage}'
+        )
     words.place = start
     name = _new_name(words)
     # `spawn 3 guards` must not make blank Guards beside a sheet called Guard.
     if sheets := [n for n in on_file if key(name) in (f"{key(n.shown)}s", f"{key(n.value)}s")]:
-        turns.spawn(play, count, turns.template_of(play, sheets[0].value))
-        return
-    play.log(e.Remarked(f"No sheet is called {name}, so these have 10 in everything", True))
-    turns.spawn(play, count, Sheet(name[:1].upper() + name[1:], "npc"))
+        return Spawn(count, sheets[0].value)
+    if start == 1 and words.tokens[-1].kind == "word" and words.tokens[-1].text.isdigit():
+        raise Refusal(
+            "How many goes first, as in `spawn 3 guard`. Quote a name that ends in a number."
+        )
+    return Spawn(count, name=name)
 
 
 def _new_name(words: Words) -> str:
-    name = tidy(words.phrase()) or words.missing("a name")
+    name = tidy(free_text(words, "the name")) or words.missing("a name")
     if not any(c.isalpha() for c in key(name)) or len(name) > limits.NAME_LENGTH:
         raise Refusal(f"A name needs a letter, and at most {limits.NAME_LENGTH} characters.")
     return name
@@ -65,11 +72,12 @@ def _new_name(words: Words) -> str:
     "keep WHO [NAME]",
     "Keep a spawned NPC, who would otherwise leave when the next session starts.",
     text=True,
+    free_words=True,
 )
 def keep(words: Words, play: Play) -> None:
     who = phrases.person(words, play.state)
     words.keyword("as")
-    turns.keep(play, who, play.name(who) if words.done else _new_name(words))
+    keep_npc(play, who, play.name(who) if words.done else _new_name(words))
 
 
 @verb(
@@ -77,17 +85,19 @@ def keep(words: Words, play: Play) -> None:
     "fight [WHO…] | fight end",
     "Begin a fight with the party, the NPCs in play and those named; add to it; or end it.",
 )
-def fight(words: Words, play: Play) -> None:
+def fight(words: Words, play: Play) -> Command | None:
     if words.keyword("end"):
         words.end()
         turns.finish(play)
-        return
-    dice = [token for token in words.tokens if token.kind == "dice"]
+        return None
+    thrown = [token for token in words.tokens if token.kind == "dice"]
     words.tokens = [token for token in words.tokens if token.kind != "dice"]
     named = phrases.people(words, play.state)
-    words.tokens += dice
-    play.supply(phrases.tail(words, play.state, "", ()).dice)
-    turns.begin(play, named)
+    words.tokens += thrown
+    play.supply(read_tail(words, play.state, "", ()).dice)
+    fresh = play.state.fight is None
+    here = [c.id for c in play.state.roster if c.presence == "in" and DEAD not in c.conditions]
+    return BeginFight(tuple(dict.fromkeys([*here, *named] if fresh else named)), fresh)
 
 
 @verb(
@@ -97,101 +107,70 @@ def fight(words: Words, play: Play) -> None:
     "An `idle` turn needs only the first.",
     short="n",
 )
-def next_turn(words: Words, play: Play) -> None:
-    tail = phrases.tail(words, play.state, "", ["idle"])
+def advance(words: Words, play: Play) -> Command:
+    tail = read_tail(words, play.state, "", ["idle"])
     words.end()
     if tail.modifiers:
         raise Refusal("`next` takes no modifier. Give it when the roll is asked for, or use `fix`.")
     play.supply(tail.dice)
-    turns.advance(play, "idle" in tail.flags)
+    return next_turn(play.state, "idle" in tail.flags)
 
 
 def _weapons(play: Play, who: str) -> Names:
     return Names(Name(arm.name, arm.name) for arm in arms(play.profile(who)))
 
 
-def _sides(words: Words, play: Play) -> tuple[str, str]:
-    """In a fight, one name is the target of whoever's turn it is, and none is their last target."""
-    state = play.state
-    turn = state.fight.turn if state.fight and state.fight.turn in state.characters else ""
-    if turn and not words.at_name() and play[turn].usual[1] in state.characters:
-        if words.done:  # only to offer the names
-            words.maybe(phrases.characters(state), _weapons(play, turn))
-        return turn, play[turn].usual[1]
-    first = phrases.person(words, state)
-    if not turn or first == turn:
-        return first, phrases.person(words, state)
-    start = words.place
-    second = words.at_name() and words.maybe(phrases.characters(state), _weapons(play, turn))
-    if second and second.value in state.characters:
-        return first, second.value
-    words.place = start
-    return turn, first
-
-
 @verb(
     "Fights",
-    "attack A B [WEAPON] [@LOCATION] [Nyd] [shots N] [OPTION]… [±N [label]]… [DEFENCE] [=DICE]…",
+    "attack A B [WEAPON] [@LOCATION] [DISTANCE] [shots N] [OPTION]… [±N [label]]… [DEFENCE] [=DICE]…",
     "Attack, defence and damage; dice are for those and then for each check. In a fight, "
-    "`a B` is the usual attack of whoever's turn it is. Options: allout, strong, deceptive [N], "
+    "`a B` is the usual attack of whoever's turn it is, and `a` alone is their last again. "
+    "Options: allout, strong, deceptive [N], "
     "telegraphic, rapid, moving, aim, beam, speed N, size ±N|Nyd, dr N, injury N. "
     "Defences: dodge, parry, block, nodef, with retreat or feverish; a modifier after one is its.",
     short="a",
 )
-def attack(words: Words, play: Play) -> None:
-    phrases.expect(words, _FLAGS)
-    actor, target = _sides(words, play)
-    tail = phrases.tail(words, play.state, actor, _FLAGS, _NUMBERS, located=True)
+def attack(words: Words, play: Play) -> Command:
+    expect(words, _FLAGS)
+    state = play.state
+    actor = phrases.person(words, state)
+    last = state.characters[actor].last_attack
+    unnamed = not words.at_name() or (words.current and distance(words.fork()) is not None)
+    again = actor == state.turn and unnamed and last.target in state.characters
+    if again and words.done:  # only to offer the names
+        words.maybe(phrases.characters(state), _weapons(play, actor))
+    target = last.target if again else phrases.person(words, state)
+    tail = read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True)
     weapon = ""
     if words.at_name() or words.done:
         names = _weapons(play, actor)
         found = words.maybe(names) if words.done else words.name("a weapon of theirs", names)
         weapon = found.value if found else ""
-    phrases.tail(words, play.state, actor, _FLAGS, _NUMBERS, located=True, into=tail)
+    read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True, into=tail)
     words.end()
-    numbers = tail.numbers
+    numbers, weapon = tail.numbers, usual_arm(play, actor, weapon).name
     if not 1 <= numbers.get("shots", 1) <= limits.SHOTS:
         raise Refusal(f"An attack has from 1 to {limits.SHOTS} shots.")
     play.supply(tail.dice)
-    attacks.attack(
-        play,
-        attacks.Attack(
-            actor,
-            target,
-            weapon,
-            tuple(tail.modifiers),
-            tail.guard,
-            tail.part,
-            frozenset(tail.flags),
-            numbers.get("deceptive", int("deceptive" in tail.flags)),
-            numbers.get("range"),
-            numbers.get("speed", 0),
-            numbers.get("size", 0),
-            numbers.get("shots", 1),
-            numbers.get("dr"),
-            numbers.get("injury"),
-        ),
-    )
-
-
-@verb(
-    "Fights",
-    "hit WHO DAMAGE [@LOCATION] [half] [beam] [dr N] [injury N] [=DICE]…",
-    "Damage through DR and wounding: `7 cut`, `2d+3(2) pi`. Dice are for it, then each check.",
-)
-def hit(words: Words, play: Play) -> None:
-    phrases.expect(words, ("half", "beam"), stop=("dr", "injury"))
-    who = phrases.person(words, play.state)
-    damage = read_damage(words.take().text if words.at("quoted") else notation(words))
-    tail = phrases.tail(words, play.state, who, ("half", "beam"), ("dr", "injury"), located=True)
-    words.end()
-    if damage.muscle or tail.modifiers:
-        raise Refusal("`hit` has no attacker, so give all of the damage as dice or a number.")
-    play.supply(tail.dice)
-    part, flags = attacks.random_part(play, tail.part), tail.flags
-    blow = wounds.Blow(damage, part, "half" in flags, "beam" in flags)
-    wounds.strike(
-        play, who, replace(blow, dr=tail.numbers.get("dr"), injury=tail.numbers.get("injury"))
+    # The same attack again keeps its circumstances, but for those that the line gives anew.
+    last = last if again and words.current and weapon == last.weapon else LastAttack()
+    labels = {key(modifier.label) for modifier in tail.modifiers}
+    kept = (modifier for modifier in last.modifiers if key(modifier.label) not in labels)
+    return Attack(
+        actor,
+        target,
+        weapon,
+        (*kept, *tail.modifiers),
+        tail.guard,
+        tail.part or last.part or "torso",
+        tuple(sorted(tail.flags - {*GUARD_WORDS, "deceptive"})),
+        numbers.get("deceptive", int("deceptive" in tail.flags)),
+        numbers.get("range", last.yards),
+        numbers.get("speed", last.speed),
+        numbers.get("size", last.size),
+        numbers.get("shots", last.shots),
+        numbers.get("dr"),
+        numbers.get("injury"),
     )
 
 
@@ -199,42 +178,8 @@ def hit(words: Words, play: Play) -> None:
 def defend(words: Words, play: Play) -> None:
     if play.state.fight is None:
         raise Refusal("There is no fight. Outside one, give the defence +2 instead.")
-    who = play.state.fight.turn if words.done else phrases.person(words, play.state)
+    people = phrases.group(words, play.state)
     words.end()
-    rolls.require_able(play, who, fighting=True)
-    play.log(e.Committed(who, ALL_OUT_DEFENCE))
-
-
-_CHECKS: dict[str, Callable[[Play, str], None]] = {
-    "knockdown": checks.knockdown,
-    "consciousness": checks.consciousness,
-    "death": checks.death,
-    "stun": checks.stun,
-}
-
-
-@verb(
-    "Fights",
-    "check WHO knockdown|consciousness|death|stun [±N [label]]… [=DICE]",
-    "Call for one of the checks yourself, with its consequences.",
-)
-def check(words: Words, play: Play) -> None:
-    phrases.expect(words, _CHECKS)
-    who = phrases.person(words, play.state)
-    kind = words.keyword(*_CHECKS) or words.missing("knockdown, consciousness, death or stun")
-    tail = phrases.tail(words, play.state, who, ())
-    words.end()
-    if kind == "stun" and not play[who].stunned:
-        raise Refusal(f"{play.name(who)} is not stunned.")
-    play.supply(tail.dice)
-    play.for_every_step = tuple(tail.modifiers)
-    _CHECKS[kind](play, who)
-
-
-@verb("Fights", "rest MINUTES [WHO…]", "Recover 1 FP and 1 QP for each 10 minutes, and lose shock.")
-def rest(words: Words, play: Play) -> None:
-    minutes = words.number("the minutes", 1)
-    words.keyword("minutes", "min")
-    named = [] if words.keyword("party") else phrases.people(words, play.state)
-    words.end()
-    pools.rest(play, minutes, named or [pc.id for pc in play.state.party])
+    for who in people:
+        require_able(play, who, fighting=True)
+        play.log(stance(who, ALL_OUT_DEFENCE))

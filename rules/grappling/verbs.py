@@ -6,13 +6,17 @@ from rules.errors import Refusal
 from rules.grappling import grapple
 from rules.grappling.grapple import Move
 from rules.language import phrases
-from rules.language.phrases import GUARD_WORDS, Tail
-from rules.language.verbs import spoken, verb
+from rules.language.tail import GUARD_WORDS, RANDOM, expect, read_tail
+from rules.language.verbs import verb
 from rules.language.words import Words
+from rules.play.command import Command
 from rules.play.play import Play
 
 _FLAGS = (*GUARD_WORDS, "onehand", "secret", "nohash")
-_PLACES = "This takes dice for the attack, the defence and the control roll"
+_PLACES = {
+    2: "A contest takes one set of dice for each side",
+    3: "This takes dice for the attack, the defence and the control roll",
+}
 
 
 def _other(words: Words, play: Play, actor: str, holds_them: bool) -> str:
@@ -28,21 +32,28 @@ def _other(words: Words, play: Play, actor: str, holds_them: bool) -> str:
     return phrases.person(words, play.state)
 
 
-def _move(words: Words, play: Play, actor: str, foe: str) -> tuple[Move, Tail]:
-    tail = phrases.tail(words, play.state, actor, words.keywords, located=True)
+def _move(words: Words, play: Play, actor: str, foe: str, places: int = 0) -> Move:
+    """`places` is how many sets of dice it takes, if that is fixed."""
+    tail = read_tail(words, play.state, actor, words.keywords, located=True)
     words.end()
-    if tail.part == "random":
+    if tail.part == RANDOM:
         raise Refusal("A grapple goes for a chosen location, not a random one.")
-    flags = ("onehand" in tail.flags, "secret" in tail.flags, "nohash" in tail.flags)
-    return Move(actor, foe, tuple(tail.modifiers), tail.guard, tail.part, *flags), tail
+    play.supply(tail.at_most(places, _PLACES[places]) if places else tail.dice)
+    return Move(
+        words.verb,  # type: ignore[arg-type]
+        actor,
+        foe,
+        modifiers=tuple(tail.modifiers),
+        guard=tail.guard,
+        part=tail.part or ("neck" if words.verb == "choke" else "torso"),
+        one_hand="onehand" in tail.flags,
+        secret="secret" in tail.flags,
+        nohash="nohash" in tail.flags,
+    )
 
 
-def _contend(
-    words: Words, play: Play, action: grapple.Action, actor: str, foe: str, victim: str = ""
-) -> None:
-    move, tail = _move(words, play, actor, foe)
-    play.supply(tail.at_most(3, _PLACES))
-    grapple.contend(play, action, move, victim)
+def _control(words: Words) -> int | None:
+    return words.number("the control") if words.at("word") and words.at_number() else None
 
 
 @verb(
@@ -52,28 +63,25 @@ def _contend(
     "`g B` is a grab by whoever's turn it is.",
     short="g",
 )
-def grab(words: Words, play: Play) -> None:
-    phrases.expect(words, _FLAGS)
+def grab(words: Words, play: Play) -> Command:
+    expect(words, _FLAGS)
     actor = phrases.person(words, play.state)
-    turn = play.state.fight.turn if play.state.fight else ""
-    if turn in play.state.characters and turn != actor and not words.at_name():
-        _contend(words, play, "grab", turn, actor)
-    else:
-        _contend(words, play, "grab", actor, phrases.person(words, play.state))
+    return _move(words, play, actor, phrases.person(words, play.state), 3)
 
 
 @verb("Grappling", "break A [HOLDER] …", "Break free. It takes the words of `grab`.", short="bf")
-def break_free(words: Words, play: Play) -> None:
-    phrases.expect(words, _FLAGS)
+def break_free(words: Words, play: Play) -> Command:
+    expect(words, _FLAGS)
     actor = phrases.person(words, play.state)
-    _contend(words, play, "break", actor, _other(words, play, actor, holds_them=True))
+    return _move(words, play, actor, _other(words, play, actor, holds_them=True), 3)
 
 
 @verb("Grappling", "reduce A HOLDER [VICTIM] …", "Take control off someone else's hold.")
-def reduce(words: Words, play: Play) -> None:
-    phrases.expect(words, _FLAGS)
+def reduce(words: Words, play: Play) -> Command:
+    expect(words, _FLAGS)
     actor, holder = phrases.person(words, play.state), phrases.person(words, play.state)
-    _contend(words, play, "reduce", actor, holder, _other(words, play, holder, holds_them=False))
+    victim = _other(words, play, holder, holds_them=False)
+    return replace(_move(words, play, actor, holder, 3), victim=victim)
 
 
 @verb("Grappling", "release A [B]", "Let go.")
@@ -98,18 +106,12 @@ def hold(words: Words, play: Play) -> None:
     "Spend control for 1d crushing per 3; all that fits, if none is named. "
     "A choke goes for the neck. Dice are as for `attack`.",
 )
-def lock(words: Words, play: Play) -> None:
-    phrases.expect(words, [flag for flag in _FLAGS if flag != "onehand"])
+def lock(words: Words, play: Play) -> Command:
+    expect(words, [flag for flag in _FLAGS if flag != "onehand"])
     actor = phrases.person(words, play.state)
     foe = _other(words, play, actor, holds_them=False)
-    control = words.number("the control") if words.at("word") and words.at_number() else None
-    aimed = any(token.kind == "place" for token in words.tokens)
-    move, tail = _move(words, play, actor, foe)
-    if spoken(words) == "choke" and not aimed:
-        move = replace(move, part="neck")
-    play.supply(tail.dice)
-    action = {"lock": "locks", "choke": "chokes", "wrench": "wrenches"}[spoken(words)]
-    grapple.lock(play, move, control, action)
+    control = _control(words)
+    return replace(_move(words, play, actor, foe), control=control)
 
 
 @verb(
@@ -117,13 +119,11 @@ def lock(words: Words, play: Play) -> None:
     "takedown|disarm A [B] [CONTROL] [±N [label]]… [=DICE [=DICE]]",
     "A Quick Contest of the best of LST, DX and skill. Each point of control spent is -1 to B.",
 )
-def overpower(words: Words, play: Play) -> None:
-    phrases.expect(words, ("secret", "nohash"))
+def overpower(words: Words, play: Play) -> Command:
+    expect(words, ("secret", "nohash"))
     actor = phrases.person(words, play.state)
     foe = _other(words, play, actor, holds_them=False)
-    control = words.number("the control") if words.at("word") and words.at_number() else 0
-    move, tail = _move(words, play, actor, foe)
+    control, move = _control(words), _move(words, play, actor, foe, 2)
     if move.part != "torso":
-        raise Refusal(f"A {spoken(words)} takes no hit location.")
-    play.supply(tail.at_most(2, "A contest takes one set of dice for each side"))
-    grapple.overpower(play, "takedown" if spoken(words) == "takedown" else "disarm", move, control)
+        raise Refusal(f"A {words.verb} takes no hit location.")
+    return replace(move, control=control)

@@ -4,14 +4,19 @@ from fractions import Fraction
 from math import floor, prod
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.amounts import counted
-from rules.dice import Damage, Dice
+from rules.dice import THREE_D, Damage, Dice, read_damage
 from rules.health import checks, pools
-from rules.log import event as e
+from rules.health.events import Wounded
+from rules.language.tail import RANDOM
+from rules.log.steps import Step
+from rules.play import status
+from rules.play.answers import Given
+from rules.play.command import Command
 from rules.play.play import Play
-from rules.play.status import pool
-from rules.tables import location_of, wounding
+from rules.tables import location_of, part_rolled, wounding
 
 # Flexible armour that stops a blow still passes 1 HP for each so much damage.
 _BLUNT = {"cr": 5, "cut": 10, "imp": 10, "pi": 10}
@@ -29,6 +34,8 @@ class Blow(Struct, frozen=True):
     knockback: bool = True
     dr: int | None = None
     injury: int | None = None
+    # Who rolls its dice.
+    by: str = ""
 
 
 class Wound(Struct, frozen=True):
@@ -64,7 +71,7 @@ def _injury(play: Play, who: str, blow: Blow, step: str) -> tuple[int, int, str]
     rolled: int | None = damage.dice.adds
     if damage.dice.count:
         label = f"damage {damage}" + (f" {_times(multiplier)}" if scaled else "")
-        rolled = play.throw(step, scaled or damage.dice, label, asks=True)
+        rolled = play.throw(step, scaled or damage.dice, label, by=blow.by, asks=True)
         scaled = None if play.ruled(step) else scaled
     if rolled is None:
         return None
@@ -86,7 +93,7 @@ def _injury(play: Play, who: str, blow: Blow, step: str) -> tuple[int, int, str]
     return rolled, max(min(through, 1), floor(through * multiplier)), working
 
 
-def wound(play: Play, who: str, blow: Blow, step: str = "effect") -> Wound:
+def wound(play: Play, who: str, blow: Blow, step: str = Step.EFFECT) -> Wound:
     """Roll one blow's damage and log what it does."""
     if (found := _injury(play, who, blow, step)) is None:
         return Wound()
@@ -112,7 +119,7 @@ def wound(play: Play, who: str, blow: Blow, step: str = "effect") -> Wound:
     pain *= 2 if location.tender and kind == "cr" and profile.sheet.sex == "male" else 1
     pain = min(pain, _MOST_PAIN)
     shock = min(4, injury // max(1, most // 10))
-    play.log(e.Wounded(who, injury, blow.part, working, shock * pain, 4 * pain, major))
+    play.log(Wounded(who, injury, blow.part, working, shock * pain, 4 * pain, major))
     if crippled:
         pools.condition(play, who, f"crippled {blow.part}")
     pools.past_saving(play, who)
@@ -126,7 +133,7 @@ def aftermath(play: Play, who: str, wounds: list[Wound], hp_before: int) -> None
     due = [wound.knockdown for wound in wounds if wound.knockdown is not None]
     for number, modifier in enumerate(due, 1):
         if not play[who].down:
-            checks.knockdown(play, who, modifier, f"knockdown:{number}".removesuffix(":1"))
+            checks.knockdown(play, who, modifier, Step.KNOCKDOWN.nth(number))
     checks.death_checks(play, who, hp_before)
     if yards := max((wound.yards for wound in wounds), default=0):
         play.say(f"{play.name(who)} is knocked back {counted(yards, 'yard')}")
@@ -135,7 +142,34 @@ def aftermath(play: Play, who: str, wounds: list[Wound], hp_before: int) -> None
 
 
 def strike(play: Play, who: str, blow: Blow, hits: int = 1) -> None:
-    hp_before = pool(play.state, who, "HP")[0]
-    steps = ["effect", *(f"effect:{number}" for number in range(2, hits + 1))]
-    wounds = [wound(play, who, blow, step) for step in steps]
+    hp_before = status.pool(play.state, who, "HP")[0]
+    wounds = [wound(play, who, blow, Step.EFFECT.nth(number)) for number in range(1, hits + 1)]
     aftermath(play, who, wounds, hp_before)
+
+
+def random_part(play: Play, part: str) -> str:
+    """The app rolls a random location itself, so it takes no place among the typed dice."""
+    if part != RANDOM:
+        return part
+    total = play.throw(Step.LOCATION, THREE_D, "hit location", given=Given())
+    return part_rolled(min(18, max(3, total or 10)))
+
+
+class Hit(Command, frozen=True, tag="hit"):
+    """Damage with no attacker. Each of several takes a roll of their own."""
+
+    who: tuple[str, ...]
+    damage: str
+    part: str = "torso"
+    half: bool = False
+    beam: bool = False
+    dr: int | None = None
+    injury: int | None = None
+
+    def run(self, play: Play) -> None:
+        for who in self.who:
+            with play.part_of(who, self.who):
+                blow = Blow(
+                    read_damage(self.damage), random_part(play, self.part), self.half, self.beam
+                )
+                strike(play, who, replace(blow, dr=self.dr, injury=self.injury))

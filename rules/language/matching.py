@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from msgspec import Struct
 
 from rules.names import words_of
+from rules.schema import packaged
 
 
 class Name(Struct, frozen=True):
@@ -87,3 +89,13 @@ def best(tiers: Sequence[Names], typed: Sequence[Typed]) -> list[Match]:
         # `med` begins Meditation, and also the last word of one's own Electronics (Medical).
         found += [match for rank, match in ranked if rank[0] == top[0] and rank[2] < top[2]]
     return list({match.name.value: match for match in found}.values())
+
+
+@cache
+def _abbreviations() -> dict[str, str]:
+    return packaged("abbreviations")
+
+
+def abbreviated(word: str) -> tuple[str, ...]:
+    """The words that `smg` stands for; none, if it is no abbreviation."""
+    return words_of(_abbreviations().get(word.lower(), ""))

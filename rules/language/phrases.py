@@ -1,31 +1,21 @@
-"""The phrases that verbs share: a character, a trait, modifiers, dice and a hit location."""
+"""The phrases that verbs share: characters and traits."""
 
 import re
-from collections.abc import Collection
-
-from msgspec import Struct
+from collections.abc import Callable, Collection, Sequence
 
 from rules import limits
 from rules.book.rulebook import Recent
 from rules.errors import Refusal
-from rules.fights.attack import RANDOM
-from rules.fights.defence import Guard
 from rules.language.matching import Name, Names
 from rules.language.words import Words
-from rules.log.event import Modifier
 from rules.log.state import State
-from rules.names import family_of, key, words_of
-from rules.play.answers import Given
-from rules.rolls.rolls import DEFENCES, MAGIC_SENSE, SENSES, Attempt
-from rules.tables import PARTS, size_modifier
+from rules.names import family_of, key, listed, tidy, words_of
+from rules.play.abilities import MAGIC_SENSE, SENSES
+from rules.play.defences import DEFENCES
 
-ROLL_WORDS = ("on", "secret", "nohash")
-GUARD_WORDS = (*DEFENCES, "nodef", "retreat", "feverish")
-_SPELLINGS = {"all-out": "allout", "aoa": "allout", "one-hand": "onehand"}
-_YARDS = re.compile(r"(\d{1,6})(y|yd|yds|yards?)?", re.ASCII | re.IGNORECASE)
-_YARD_WORDS = ("y", "yd", "yds", "yard", "yards")
 _TIERS = Recent[Names](64)
-PLACES = Names(Name(part, part) for part in (*PARTS, RANDOM))
+# Fewer letters than this are too few to give someone a skill that they lack.
+_SHORTEST_NEW = 4
 _EXTRA_TRAITS = Names(
     (Name(name, name.title()) for name in (*DEFENCES, *SENSES, MAGIC_SENSE)), exact=True
 )
@@ -42,18 +32,63 @@ def typed_name(who: str) -> str:
     return who if re.fullmatch(r"[\w-]+", who) else f'"{key(who)}"'
 
 
-def person(words: Words, state: State, also: Collection[str] = ()) -> str:
+def anyone(words: Words, state: State, also: Collection[str] = ()) -> str:
+    """A character, who may be a sheet that others were spawned from."""
     if not state.characters:
         raise Refusal("There are no characters yet. Put a sheet in characters/, or import one.")
     what = "a command or a character" if also else "a character"
     return words.name(what, characters(state), also=also).value
 
 
-def people(words: Words, state: State) -> list[str]:
+def person(words: Words, state: State, also: Collection[str] = ()) -> str:
+    """As `anyone`, but `ogre` is Ogre 1 while he is in play and his sheet is not."""
+    who = anyone(words, state, also)
+    outright = words.tokens[words.place - 1].kind == "quoted" or words.apart is not None
+    if state.characters[who].presence != "off" or outright or not words.current:
+        return who
+    copies = [one for one in state.copies(who) if one.presence == "in"]
+    if len(copies) > 1:
+        names = listed(one.name for one in copies)
+        raise Refusal(f'Which {state.name(who)}: {names}? For the sheet itself, write "{who}".')
+    return copies[0].id if copies else who
+
+
+def party(state: State) -> list[str]:
+    if not state.party:
+        raise Refusal("There is no one in the party.")
+    return [pc.id for pc in state.party]
+
+
+def _another(words: Words, state: State, before_words: bool) -> bool:
+    """Whether another name follows. Where other words follow the names, it must be spelled out."""
+    if not words.current or not words.at_name() or words.at_number():
+        return False
+    found = words.matches(characters(state))
+    if not found or not before_words:
+        return bool(found)
+    typed, name = words.tokens[words.place].text, found[0].name
+    spelled = key(typed) in (key(name.value), *words_of(name.shown))
+    following = words.peek(found[0].run)
+    return spelled and following is not None and following.kind in ("word", "quoted")
+
+
+def group(words: Words, state: State, before_words: bool = False) -> list[str]:
+    """`party`, or one name or several. `before_words` says that words follow, and not a number."""
+    found = party(state) if words.keyword("party") else [person(words, state)]
+    while True:
+        start = words.place
+        joined = words.current and words.peek(1) and words.keyword("and", ",")
+        if not _another(words, state, before_words and not joined):
+            words.place = start
+            return list(dict.fromkeys(found))
+        found.append(person(words, state))
+
+
+def people(words: Words, state: State, read: Callable[[Words, State], str] = person) -> list[str]:
     """Any number of characters, up to the end of the line."""
     found = []
     while not words.done:
-        found.append(person(words, state))
+        found += party(state) if words.keyword("party") else [read(words, state)]
         words.keyword("and", ",")
     words.maybe(characters(state))
     return list(dict.fromkeys(found))
@@ -91,6 +126,28 @@ def trait(words: Words, state: State, *who: str) -> str:
     return trait_among(words, state, "a skill or attribute", *trait_tiers(state, *who))
 
 
+def trait_to_gain(words: Words, state: State, *who: str, also: Sequence[Names] = ()) -> str:
+    """As `trait`, for a command that may give them a skill. A short word never does."""
+    start, tiers = words.place, trait_tiers(state, *who)
+    if also:
+        found = trait_among(
+            words, state, "something to set", tiers[0], tiers[2], also[0], tiers[3], *also[1:]
+        )
+    else:
+        found = trait(words, state, *who)
+    typed = [part for token in words.tokens[start : words.place] for part in words_of(token.text)]
+    profile = state.profile(who[0])
+    skill = None if found in profile.attributes else profile.skill(found)
+    if skill and skill.id not in profile.skills and words.current and len(typed) == 1:
+        known = any(skill.id in state.characters[one].account.names for one in who)
+        if len(typed[0]) < _SHORTEST_NEW and typed[0] not in words_of(skill.name) and not known:
+            raise Refusal(
+                f'"{typed[0]}" is too short to name a skill that {profile.name} lacks. '
+                f"If you mean {skill.name}, spell it out."
+            )
+    return found
+
+
 def trait_among(words: Words, state: State, what: str, *tiers: Names) -> str:
     start = words.place
     unlisted = _unlisted(words, state)
@@ -112,139 +169,6 @@ def _unlisted(words: Words, state: State) -> str:
     return f"{skill.name} ({specialty[:1].upper()}{specialty[1:]})" if skill else ""
 
 
-def dice(words: Words) -> Given:
-    text = words.take().text[1:].lower()
-    if text == "?":
-        return Given()
-    if text in ("skip", "pass", "fail"):
-        return Given(ruling=text)  # type: ignore[arg-type]
-    if re.fullmatch(r"!\d{1,5}", text, re.ASCII):
-        return Given(int(text[1:]), ruling="value")
-    if not re.fullmatch(r"\d{1,7}(,\d{1,4})*", text, re.ASCII):
-        raise Refusal(f'"={text[:20]}" is not dice. Give a sum (=11), the faces (=3,4,4) or =?.')
-    faces = tuple(map(int, text.split(",")))
-    return Given(sum(faces), faces if len(faces) > 1 else ())
-
-
-class Tail(Struct):
-    """All that may follow the names in a command, in any order."""
-
-    modifiers: list[Modifier] = []
-    dice: list[Given] = []
-    flags: set[str] = set()
-    numbers: dict[str, int] = {}
-    base: str = ""
-    part: str = "torso"
-    defence: str = ""
-    defence_modifiers: list[Modifier] = []
-
-    @property
-    def guard(self) -> Guard:
-        flags, modifiers = self.flags, tuple(self.defence_modifiers)
-        return Guard(self.defence, "retreat" in flags, "feverish" in flags, modifiers)
-
-    def attempt(self, who: str, trait: str) -> Attempt:
-        secret, nohash = "secret" in self.flags, "nohash" in self.flags
-        return Attempt(who, trait, tuple(self.modifiers), self.base, secret, nohash, (*self.dice,))
-
-    def at_most(self, places: int, what: str) -> list[Given]:
-        if len(self.dice) > places:
-            raise Refusal(f"{what}, but the line gives {len(self.dice)}.")
-        return self.dice
-
-
-def expect(words: Words, flags: Collection[str], stop: Collection[str] = ()) -> None:
-    """Declare a command's keywords before its names are read."""
-    words.keywords = {*flags, *stop, *(s for s, flag in _SPELLINGS.items() if flag in flags)}
-
-
-def tail(
-    words: Words,
-    state: State,
-    who: str,
-    flags: Collection[str],
-    numbers: Collection[str] = (),
-    located: bool = False,
-    into: Tail | None = None,
-) -> Tail:
-    """Read until a word that is none of these. `numbers` are keywords only before a number."""
-    found = into or Tail()
-    spellings = [s for s, flag in _SPELLINGS.items() if flag in flags]
-    while True:
-        token = words.peek()
-        if words.at("modifier"):
-            after_defence = found.defence in DEFENCES
-            typed = modifier(words, numbers)
-            (found.defence_modifiers if after_defence else found.modifiers).append(typed)
-        elif words.at("dice"):
-            found.dice.append(dice(words))
-        elif words.at("place") and located:
-            words.take()
-            found.part = words.name("a hit location", PLACES).value
-        elif "range" in numbers and (yards := _yards(words)) is not None:
-            found.numbers["range"] = yards
-        elif token and token.text.lower() == "size" and "size" in numbers and _sized(words, found):
-            continue
-        elif token and words.at_number(1) and (word := words.keyword(*numbers)):
-            least = -limits.NUMBER if word == "size" else 0
-            found.numbers[word] = words.number(f"a number after `{word}`", least)
-        elif word := words.keyword(*flags) or words.keyword(*spellings):
-            _flag(words, state, who, found, _SPELLINGS.get(word, word))
-        else:
-            return found
-
-
-def modifier(words: Words, numbers: Collection[str] = ()) -> Modifier:
-    """`-4 range` is a label, where `range 20` and `20yd` are not."""
-    value, label = words.number("a modifier", -limits.NUMBER), []
-    while words.at_name():
-        token, after = words.tokens[words.place], words.peek(1)
-        counted = after is not None and after.kind == "word" and after.text[0].isdigit()
-        word = token.text.lower() if token.kind == "word" else ""
-        if word == "force" or (word in numbers and counted):
-            break
-        if "range" in numbers and _yards(words, take=False) is not None:
-            break
-        label.append(words.take().text)
-    return Modifier(value, " ".join(" ".join(label).split()).rstrip(",; "), typed=True)
-
-
-def _yards(words: Words, take: bool = True) -> int | None:
-    token, after = words.peek(), words.peek(1)
-    found = _YARDS.fullmatch(token.text) if token and token.kind == "word" else None
-    if not found or not (found[2] or (after and after.text.lower() in _YARD_WORDS)):
-        return None
-    words.place += take * (1 if found[2] else 2)
-    return int(found[1])
-
-
-def _sized(words: Words, found: Tail) -> bool:
-    """`size 5yd` gives a target's longest side, in place of its Size Modifier."""
-    words.place += 1
-    if (yards := _yards(words)) is None:
-        words.place -= 1
-        return False
-    found.numbers["size"] = size_modifier(yards)
-    return True
-
-
-def _flag(words: Words, state: State, who: str, found: Tail, word: str) -> None:
-    if word == "on":
-        if (
-            words.peek()
-            and not words.knows(attributes(state, who))
-            and words.knows(characters(state))
-        ):
-            raise Refusal("`on` takes an attribute. Name someone only if they resist, after `vs`.")
-        found.base = words.name("an attribute", attributes(state, who)).value
-    elif word in (*DEFENCES, "nodef"):
-        if found.defence not in ("", word):
-            raise Refusal(f"Choose one defence, not both {found.defence} and {word}.")
-        found.defence = word
-    else:
-        found.flags.add(word)
-
-
 def subject(words: Words, state: State, *who: str) -> str:
     """What a roll is against: a trait, or a bare number."""
     if words.at("word") and re.fullmatch(r"\d+(?:[-+−–]\d+)*", words.tokens[words.place].text):
@@ -253,13 +177,14 @@ def subject(words: Words, state: State, *who: str) -> str:
     return trait(words, state, *who)
 
 
-def attempt(words: Words, state: State, who: str) -> Attempt:
-    """The words of a roll that follow its character."""
-    if not words.at("word", "quoted") and words.place > 1:
-        # In `sam st`, the name Sam Stone has taken the word that was meant for ST.
-        last = words.tokens[words.place - 1].text
-        named = words_of(state.name(who))
-        borrowed = key(last) not in (*named, key(who)) and not named[0].startswith(key(last))
-        words.place -= bool(borrowed and state.profile(who).attribute(last))
-    what = subject(words, state, who)
-    return tail(words, state, who, ROLL_WORDS).attempt(who, what)
+def trait_name(words: Words, state: State) -> str:
+    """A trait's name as typed, up to the number after it. Any name will do."""
+    start = words.place
+    words.maybe(Names((Name(name, name) for name in state.book.traits.names), exact=True))
+    words.place, found = start, []
+    while words.at_name() and not (words.at_number() and not words.at_number(1)):
+        found.append(words.take().text)
+    name = tidy(" ".join(found))
+    if not re.search(r"[^\W\d_]", name) or len(name) > limits.NAME_LENGTH:
+        words.missing("the trait's name")
+    return name

@@ -1,13 +1,16 @@
 """The table of verbs: the one source for dispatch, completion, the help screen and the manual."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
 
 from rules.language.words import Words
+from rules.play.command import Command
 from rules.play.play import Play
 
-Reader = Callable[[Words, Play], None]
+# One that rolls no dice logs its events itself. Any other gives the command to carry out.
+Reader = Callable[[Words, Play], Command | None]
 TOPICS = (
     "Sessions",
     "Rolls",
@@ -29,24 +32,38 @@ class Verb(Struct, frozen=True):
     short: str = ""
     # Whether the rest of the line is free text, in which `force` is only a word.
     text: bool = False
+    # The format whose release first had it.
+    since: int = 1
+    # Whether any word may follow the name, so that a mistyped name could pass for one.
+    free_words: bool = False
+
+    @property
+    def takes_actor(self) -> bool:
+        """Whether it is about someone, who may then come before it, or be left out in a fight."""
+        return bool(re.match(r"\S+ \[?(WHO|A|HEALER)\b", self.usage))
+
+    @property
+    def two_sided(self) -> bool:
+        return bool(re.match(r"\S+ (A|HEALER) ", self.usage))
 
 
 VERBS: dict[str, Verb] = {}
 
 
 def verb(
-    topic: str, usage: str, help: str, short: str = "", text: bool = False
+    topic: str,
+    usage: str,
+    help: str,
+    short: str = "",
+    text: bool = False,
+    since: int = 1,
+    free_words: bool = False,
 ) -> Callable[[Reader], Reader]:
     """Register a reader under each name that begins `usage`, as in `hp|fp|qp WHO ±N`."""
 
     def register(read: Reader) -> Reader:
         for name in usage.split()[0].split("|"):
-            VERBS[name] = Verb(name, topic, usage, help, read, short, text)
+            VERBS[name] = Verb(name, topic, usage, help, read, short, text, since, free_words)
         return read
 
     return register
-
-
-def spoken(words: Words) -> str:
-    """Which of a reader's names began the line."""
-    return words.tokens[0].text.lower()

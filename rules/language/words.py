@@ -1,33 +1,40 @@
 """A typed line as a cursor over its words. It notes what could come next, for completion."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from decimal import Decimal
+from fractions import Fraction
 from typing import Literal, NoReturn
 
 from msgspec import Struct
 
 from rules import limits
-from rules.amounts import read_points
+from rules.amounts import read_points, why_not_points
 from rules.errors import Refusal
 from rules.language.advice import advice
-from rules.language.matching import Match, Name, Names, Typed, best
+from rules.language.matching import Match, Name, Names, Typed, abbreviated, best
+from rules.log.event import FORMAT
 from rules.names import key, listed, nearest, suggestion, words_of
+from rules.units import measure
 
 _TOKEN = re.compile(
     r"""(?P<quoted>"[^"]*"|“[^”]*”|'[^']*'(?!\S))
     | (?P<dice>=\s*(?:\d+(?:\s*,\s*\d+)*(?![^\s=])|[^\s=]*))
+    | (?P<throw>[-+−–—]\s*\d+[dD]\d*(?:[-+−–—x×*]\d+)*(?![^\s=]))
     | (?P<modifier>[-+−–—]\s*\d[\d./]*)
     | (?P<place>@)
     | (?P<word>[^\s=@]+)""",
     re.VERBOSE,
 )
+# Format 1 had no signed dice: it read `-2d` as -2 with a label.
+_TOKEN_OF_1 = re.compile(re.sub(r"\| \(\?P<throw>.*", "", _TOKEN.pattern), re.VERBOSE)
 _TRAILING = re.compile(r"(.*?[^-+−–—])((?:[-+−–—]\d+)+)")
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", " ": None})
 
 
 class Token(Struct, frozen=True):
-    kind: Literal["quoted", "dice", "modifier", "place", "word"]
+    kind: Literal["quoted", "dice", "throw", "modifier", "place", "word"]
     text: str
     start: int
 
@@ -47,11 +54,11 @@ class Incomplete(Refusal):
     """The line stops short. While it is being typed, that is no mistake yet."""
 
 
-def _tokens(line: str, offset: int = 0) -> list[Token]:
+def _tokens(line: str, offset: int = 0, written_in: int = FORMAT) -> list[Token]:
     tokens = []
-    for found in _TOKEN.finditer(line):
+    for found in (_TOKEN if written_in > 1 else _TOKEN_OF_1).finditer(line):
         kind, text = found.lastgroup, found[0]
-        if kind in ("quoted", "dice", "modifier"):
+        if kind in ("quoted", "dice", "throw", "modifier"):
             text = text[1:-1] if kind == "quoted" else text.translate(_SIGNS)
         tokens.append(Token(kind, text, found.start() + offset))  # type: ignore[arg-type]
     return tokens
@@ -62,9 +69,20 @@ def _parted(token: Token, split: re.Match[str]) -> list[Token]:
 
 
 class Words:
-    def __init__(self, line: str, prefer: Collection[str] = (), completing: bool = False) -> None:
+    def __init__(
+        self,
+        line: str,
+        prefer: Collection[str] = (),
+        completing: bool = False,
+        written_in: int = FORMAT,
+    ) -> None:
         self.line = line
-        self.tokens = _tokens(line)
+        # An old entry's line is read by the words of its own format.
+        self.current = written_in == FORMAT
+        self.tokens = _tokens(line, 0, written_in)
+        self.verb = ""
+        # What the result should say of how the line was read.
+        self.remarks: list[str] = []
         self.place = 0
         # The keywords of the command being read, which end a name or a label.
         self.keywords: Collection[str] = ()
@@ -75,14 +93,17 @@ class Words:
         self._completing = completing
         # Where a number is that was read into a name, though the name was whole without it.
         self.borrowed: int | None = None
-        self._apart: int | None = None
+        self.apart: int | None = None
         self._open = not line[-1:].isspace()
 
-    def again(self) -> "Words":
-        """The same line, with the borrowed number as a word of its own."""
-        words = Words(self.line, self._prefer)
-        words._apart = self.borrowed
-        return words
+    def fork(self, tokens: Sequence[Token] | None = None) -> "Words":
+        """Another reading of the same line, from here. What it offers to complete is offered."""
+        other = copy(self)
+        other.tokens, other.remarks = list(self.tokens if tokens is None else tokens), []
+        # A word that has been moved from the end of the line is not the one being typed.
+        if self._open and other.tokens[-1:] != self.tokens[-1:]:
+            other._completing = False
+        return other
 
     def peek(self, ahead: int = 0) -> Token | None:
         place = self.place + ahead
@@ -119,6 +140,8 @@ class Words:
         if token := self.peek():
             if token.kind == "word" and token.text.lower() == "force":
                 raise Refusal('`force` goes last. As a label, it needs quotes: "force".')
+            if token.kind == "throw":
+                raise Refusal(f'"{token.text}" is dice, and has no place here. Usage: {self.usage}')
             hint = suggestion(token.text, self.keywords) if token.kind == "word" else ""
             hint = hint if hint.startswith(" Did") else f" Usage: {self.usage}"
             hint = (token.kind == "word" and advice(token.text)) or hint
@@ -132,6 +155,14 @@ class Words:
         self.tokens.pop()
         self.line, self._completing = self.line[: last.start], False
         return True
+
+    def strike(self, tokens: Collection[Token]) -> None:
+        """Take tokens that lie ahead off the line, so that free text does not hold them."""
+        for token, after in zip(self.tokens, [*self.tokens[1:], None], strict=True):
+            if token in tokens:
+                end = after.start if after and after.start > token.start else len(self.line)
+                self.line = self.line[: token.start].ljust(end) + self.line[end:]
+        self.tokens = [token for token in self.tokens if token not in tokens]
 
     def rest(self) -> str:
         """The rest of the line, as typed."""
@@ -177,9 +208,7 @@ class Words:
             self.missing(what)
         text = self.take().text
         if (points := read_points(text)) is None:
-            raise Refusal(
-                f'"{text[:20]}" will not do for {what}: numbers go up to {limits.NUMBER}.'
-            )
+            raise Refusal(f'"{text[:20]}" will not do for {what}: {why_not_points(text)}.')
         return points
 
     def number(self, what: str, least: int = 0, most: int = limits.NUMBER) -> int:
@@ -196,18 +225,31 @@ class Words:
             raise Refusal("A change of 0 would change nothing.")
         return amount
 
+    def measure(self, units: Mapping[str, Fraction]) -> Fraction | None:
+        """A number and its unit at the cursor, with or without the space."""
+        for length in (1, 2):
+            tokens = self.tokens[self.place :][:length]
+            plain = all(token.kind == "word" for token in tokens)
+            if plain and (found := measure(" ".join(t.text for t in tokens), units)) is not None:
+                self.place += len(tokens)
+                return found
+        return None
+
     def _typed(self, tokens: Sequence[Token]) -> list[Typed]:
         typed: list[Typed] = []
         for token in tokens[:12]:
             if token.kind == "quoted" and not typed:
                 return [Typed(words_of(token.text))]
-            if token.kind != "word" or (typed and token.start == self._apart):
+            if token.kind != "word" or (typed and token.start == self.apart):
                 break
             typed.append(Typed(words_of(token.text), whole=bool(typed) and self.is_keyword(token)))
         return typed
 
     def _best(self, tiers: Sequence[Names]) -> list[Match]:
-        """`Acrobatics-6` parts into a name and a modifier, unless a name has all of it."""
+        """`Acrobatics-6` parts into a name and a modifier, unless a name has all of it.
+
+        An abbreviation is spelled out only where that matches more of the line.
+        """
         ahead = self.tokens[self.place :]
         found = best(tiers, self._typed(ahead))
         run = found[0].run if found else 0
@@ -218,6 +260,12 @@ class Words:
             if longer and longer[0].run > run:
                 self.tokens[self.place + run : self.place + run + 1] = parts
                 return longer
+        for place in range(max(0, run - 1), min(run + 1, len(ahead))) if self.current else ():
+            if spelled := abbreviated(ahead[place].text):
+                typed = self._typed(ahead)
+                longer = best(tiers, [*typed[:place], Typed(spelled), *typed[place + 1 :]])
+                if longer and longer[0].run > run:
+                    return longer
         return found
 
     def _offer(self, tiers: Sequence[Names]) -> None:
@@ -235,6 +283,10 @@ class Words:
             names.sort(key=lambda n: n in spelled and key(ahead[0].text) not in key(n.shown))
         start = ahead[0].start if ahead else len(self.line)
         self.completions += [Completion(start, name.typed or name.shown) for name in names]
+
+    def matches(self, *tiers: Names) -> list[Match]:
+        """The best matches at the cursor, which stays where it is."""
+        return self._best(tiers)
 
     def knows(self, *tiers: Names) -> bool:
         """Whether one of these names is at the cursor, which stays where it is."""

@@ -6,7 +6,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rules.amounts import ZERO
-from rules.log.state import Account
+from rules.log.folding import character_in, paid
+from rules.log.state import Account, State, Unseen
 from rules.names import key
 from rules.sheet.build import id_of
 from rules.sheet.sheet import Sheet, StartingPoints
@@ -32,14 +33,42 @@ def awarded(account: Account, points: Decimal, to: str = "", name: str = "") -> 
     return replace(account, tied=tied, names=_naming(account, to, name))
 
 
-def hashed(account: Account, what: str, name: str, amount: int, per_point: int) -> Account:
+def _per_point(state: State) -> int:
+    return state.setup.settings.hashes_per_point if state.setup else 3
+
+
+def _counted(account: Account, what: str, name: str, amount: int, per_point: int) -> Account:
     points, left = divmod(max(0, account.hashes.get(what, 0) + amount), per_point)
     hashes = _setting(account.hashes, what, left)
     account = replace(account, hashes=hashes, names=_naming(account, what, name))
     return awarded(account, Decimal(points), what, name) if points else account
 
 
-def spent(account: Account, what: str, cost: Decimal) -> Account:
+def hashed(
+    state: State, who: str, what: str, name: str, amount: int, secret: bool = False
+) -> State:
+    """Only the log without its secrets has `secret` hashes, which it keeps apart."""
+    account, per_point = character_in(state, who).account, _per_point(state)
+    if secret or what in account.unseen:
+        loose, earned = account.unseen.get(what, Unseen())
+        seen = account.hashes.get(what, 0)
+        completes = (seen + loose + earned) % per_point + amount >= per_point
+        loose = max(0, loose + (amount if secret else min(0, seen + amount)))
+        unseen = Unseen(0, earned + loose) if completes else Unseen(loose, earned)
+        names = _naming(account, what, name)
+        account = replace(account, unseen=account.unseen | {what: unseen}, names=names)
+    return paid(state, who, account if secret else _counted(account, what, name, amount, per_point))
+
+
+def uncovered(state: State, who: str, what: str) -> State:
+    """The secret hashes that have gone into a point join those that the players have seen."""
+    account = character_in(state, who).account
+    loose, earned = account.unseen[what]
+    account = replace(account, unseen=account.unseen | {what: Unseen(loose)})
+    return paid(state, who, _counted(account, what, account.names[what], earned, _per_point(state)))
+
+
+def charged(account: Account, what: str, cost: Decimal) -> Account:
     """Tied points go first."""
     held = account.tied.get(what, ZERO)
     tied = min(held, cost)
@@ -70,7 +99,9 @@ def carried(account: Account, old: Sheet | None, new: Sheet) -> Account:
         names = names | {what: name}
     free = moved("free CP", account.free, now.free - before.free)
     earned = account.earned + now.earned - before.earned
-    return Account(free, tied, hashes, names, earned, account.disad, owed)
+    return replace(
+        account, free=free, tied=tied, hashes=hashes, names=names, earned=earned, owed=owed
+    )
 
 
 def _carried_id(sheet: Sheet, name: str) -> str:

@@ -8,9 +8,8 @@ from decimal import Decimal
 from msgspec import Struct
 
 from rules.amounts import ZERO
-from rules.character.profile import bought_as
-from rules.log import event as e
-from rules.log.fold import apply
+from rules.log.event import Event, Ref
+from rules.log.rolled import Rolled
 from rules.log.session import Fault, SessionLog
 from rules.log.state import Account, State
 
@@ -18,7 +17,7 @@ from rules.log.state import Account, State
 class LedgerLine(Struct, frozen=True, array_like=True):
     """An award or a purchase, with the balances after it."""
 
-    ref: e.Ref
+    ref: Ref
     who: str
     name: str
     kind: str
@@ -64,31 +63,17 @@ def ledger(night: SessionLog, start: int = 0) -> Iterator[LedgerLine]:
             continue
         state, entry = states[place], night.entries[place]
         for event in night.effect(entry):
-            before, state = state, apply(state, event)
+            before, state = state, event.fold(state)
             if state.payments != before.payments:
-                paid = event.paid if isinstance(event, e.Ended) else (getattr(event, "who", ""),)
+                paid = (w for w, c in state.characters.items() if c is not before.characters.get(w))
                 lines = (_line(entry.ref, event, who, before, state) for who in paid)
                 yield from (line for line in lines if line.points or line.tied)
 
 
-def _line(ref: e.Ref, event: e.Event, who: str, before: State, after: State) -> LedgerLine:
+def _line(ref: Ref, event: Event, who: str, before: State, after: State) -> LedgerLine:
     old = before.characters[who].account if who in before.characters else Account()
     new = after.characters[who].account
-    match event:
-        case e.Bought():
-            # Not `event.result`, since an earlier purchase may have been undone.
-            reason = bought_as(after.profile(who), event.gain)
-            kind, what = "purchase", event.gain.name
-        case e.Awarded():
-            kind, what, reason = "disad" if event.disad else "award", event.to_name, event.reason
-        case e.Ended():
-            kind, what, reason = "session", "", f"session {after.session}"
-        case e.Rolled():
-            kind, what, reason = "hashes", event.hash_name or event.trait, "failed rolls"
-        case e.HashesChanged():
-            kind, what, reason = "hashes", event.hash_name, "hashes from the GM"
-        case _:
-            kind, what, reason = "carried", "", "carried in"
+    kind, what, reason = event.in_ledger(after)
     points, held = new.total - old.total, new.total - new.free
     tied = points - (new.free - old.free)
     name = after.name(who)
@@ -97,7 +82,7 @@ def _line(ref: e.Ref, event: e.Event, who: str, before: State, after: State) -> 
 
 def summary(night: SessionLog) -> Summary:
     rolls = [
-        event for entry in night.entries for event in night.effect(entry) if type(event) is e.Rolled
+        event for entry in night.entries for event in night.effect(entry) if type(event) is Rolled
     ]
     characters = night.state.characters
     failures: dict[str, dict[str, int]] = {who: {} for who, c in characters.items() if c.pc}

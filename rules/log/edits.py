@@ -9,8 +9,8 @@ from rules.book.rulebook import rulebook
 from rules.book.settings import Setup
 from rules.character.profile import profile_of
 from rules.log.entries import Entry, people
-from rules.log.event import FORMAT, Event, SetupRead, SheetRead, SkillsRead
-from rules.log.fold import fold
+from rules.log.event import FORMAT, Event, fold
+from rules.log.files import SetupRead, SheetRead, SkillsRead
 from rules.log.history import History
 from rules.log.state import State
 from rules.sheet.sheet import Sheet

@@ -6,7 +6,8 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.log.event import Correction, Event, Fixed, Ref, Undone
+from rules.log.corrections import Correction, Fixed, Revealed, Undone
+from rules.log.event import Event, Ref
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -39,6 +40,10 @@ class Entry(Struct, frozen=True, gc=False):
     @property
     def undoes(self) -> list[Ref]:
         return [event.aim(self.session) for event in self.events if isinstance(event, Undone)]
+
+    @property
+    def reveals(self) -> list[Ref]:
+        return [event.aim(self.session) for event in self.events if isinstance(event, Revealed)]
 
     @property
     def fixes(self) -> Ref | None:

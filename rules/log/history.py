@@ -14,7 +14,7 @@ from rules.log.session import Fault, SessionLog, Verdicts, weigh
 from rules.log.state import State
 
 # Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
-FOLD_VERSION = b"4"
+FOLD_VERSION = b"5"
 
 
 # The live log, the latest replay or trial correction, and the log without its secrets.
@@ -40,15 +40,20 @@ class History:
     """One view of the log.
 
     With `upto`, it holds only the entries and corrections made by then. With `extra`, it is the
-    log as it would be after those entries. A snapshot's key chains the files so far with the
-    later corrections that touch them, so every view shares the snapshots that it can.
+    log as it would be after those entries. A `public` one has no secrets. A snapshot's key
+    chains the files so far with the later corrections that touch them, so every view shares the
+    snapshots that it can.
     """
 
     def __init__(
-        self, archive: Archive, upto: Ref | None = None, extra: Sequence[Entry] = ()
+        self,
+        archive: Archive,
+        upto: Ref | None = None,
+        extra: Sequence[Entry] = (),
+        public: bool = False,
     ) -> None:
         self.archive = archive
-        self._upto, self._extra = upto, extra
+        self._upto, self._extra, self._public = upto, extra, public
         known = {*archive.sessions(), *(entry.session for entry in extra)}
         self.sessions = sorted(n for n in known if upto is None or n <= upto.session)
         verdicts: Verdicts = {}
@@ -60,7 +65,7 @@ class History:
             weigh((entry for entry in reversed(entries) if entry.corrects), verdicts)
             verdicts = {ref: v for ref, v in verdicts.items() if ref.session < session}
         self._files = {session: archive.fingerprint(session) for session in self.sessions[:-1]}
-        self._keys, link = dict[int, bytes](), FOLD_VERSION
+        self._keys, link = dict[int, bytes](), FOLD_VERSION + (b" public" if public else b"")
         for session, file in self._files.items():
             link = blake2b(link + file + _gist(self._later[session]), digest_size=16).digest()
             self._keys[session] = link
@@ -92,7 +97,9 @@ class History:
                 first, start = earlier + 1, found
                 break
         for number in self.sessions[first : place + 1]:
-            night = SessionLog(number, start.state, self._entries(number), self._later[number])
+            night = SessionLog(
+                number, start.state, self._entries(number), self._later[number], self._public
+            )
             folded = night, start.faults
             start = _snapshot(*folded)
             self._keep(start, night)
@@ -109,7 +116,17 @@ class History:
         self._outdated |= self.archive.fingerprint(night.session) != self._files[night.session]
         if not self._outdated:
             slot: Slot = "other" if self._upto or self._extra else "live"
-            self.archive.keep(self._keys[night.session], snapshot, night, slot)
+            self.archive.keep(
+                self._keys[night.session], snapshot, night, "public" if self._public else slot
+            )
+
+    def without_secrets(self) -> "History":
+        return History(self.archive, self._upto, self._extra, public=True)
+
+    def corrected_since(self, other: "History") -> set[int]:
+        """The sessions whose entries this view may judge otherwise. The latest is always one."""
+        differing = (n for n, later in self._later.items() if later != other._later.get(n))
+        return {*differing, *self.sessions[-1:]}
 
     def distance(self, other: "History") -> int:
         """How many past sessions end otherwise in this view, and so must be folded again."""
@@ -146,7 +163,10 @@ class History:
 
 def _gist(verdicts: Verdicts) -> bytes:
     """Without the fixes' times and users, so that a commit finds the snapshots of its trial."""
-    gist = [(ref, v.undone_by, v.fix and v.fix.events[1:]) for ref, v in sorted(verdicts.items())]
+    gist = [
+        (ref, v.undone_by, v.fix and v.fix.events[1:], v.revealed_by)
+        for ref, v in sorted(verdicts.items())
+    ]
     return msgspec.msgpack.encode(gist)
 
 

@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.log.entries import Entry
-from rules.log.event import Event, Ref
-from rules.log.fold import fold
-from rules.log.folds.common import Contradiction
+from rules.log.event import Event, Ref, fold
+from rules.log.folding import Contradiction
+from rules.log.secrets import made_open, without_secrets
 from rules.log.state import State
 
 
 class Verdict(Struct, frozen=True):
-    """What standing corrections say of an entry: who undid it, or which entry replaces it."""
+    """What standing corrections say of an entry: who undid, replaced or revealed it."""
 
     undone_by: Ref | None = None
     fix: Entry | None = None
+    revealed_by: Ref | None = None
 
 
 class Fault(Struct, frozen=True):
@@ -36,23 +38,34 @@ def weigh(corrections: Iterable[Entry], verdicts: Verdicts) -> None:
             continue
         for target in entry.undoes:
             old = verdicts.get(target, _STANDS)
-            verdicts[target] = Verdict(old.undone_by or entry.ref, old.fix)
+            verdicts[target] = replace(old, undone_by=old.undone_by or entry.ref)
         if fixed := entry.fixes:
             old = verdicts.get(fixed, _STANDS)
-            verdicts[fixed] = Verdict(old.undone_by, old.fix or entry)
+            verdicts[fixed] = replace(old, fix=old.fix or entry)
+        for target in entry.reveals:
+            verdicts[target] = replace(verdicts.get(target, _STANDS), revealed_by=entry.ref)
 
 
 class SessionLog:
-    """`states[n]` is the state before `entries[n]`, so there is one more state than entries."""
+    """`states[n]` is the state before `entries[n]`, so there is one more state than entries.
+
+    A `public` one leaves out whatever is secret.
+    """
 
     def __init__(
-        self, session: int, start: State, entries: Sequence[Entry], later: Verdicts
+        self,
+        session: int,
+        start: State,
+        entries: Sequence[Entry],
+        later: Verdicts,
+        public: bool = False,
     ) -> None:
         self.session = session
         self.entries: list[Entry] = []
         self.states = [start]
         self.faults: list[Fault] = []
         self.later = later
+        self._public: dict[Ref, tuple[Event, ...]] | None = {} if public else None
         self.verdicts = dict(later)
         weigh((entry for entry in reversed(entries) if entry.corrects), self.verdicts)
         for entry in entries:
@@ -67,13 +80,21 @@ class SessionLog:
 
     def effect(self, entry: Entry) -> tuple[Event, ...]:
         """The events that count in an entry's place."""
+        if self._public and entry.number:
+            return self._public[entry.ref]
+        return self._standing(entry)
+
+    def _standing(self, entry: Entry) -> tuple[Event, ...]:
         verdict = self.verdict(entry)
         if verdict.undone_by or entry.corrects:
             return ()
-        return verdict.fix.events[1:] if verdict.fix else entry.events
+        events = verdict.fix.events[1:] if verdict.fix else entry.events
+        return made_open(events) if verdict.revealed_by else events
 
     def add(self, entry: Entry) -> None:
-        state, events = self.states[-1], self.effect(entry)
+        state, events = self.states[-1], self._standing(entry)
+        if self._public is not None and entry.number:
+            events = self._public[entry.ref] = without_secrets(events, state)
         try:
             state = fold(state, events)
         except Contradiction as contradiction:

@@ -1,24 +1,29 @@
 """The state of the table: frozen, so that every past moment can share its parts."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from rules.amounts import ZERO
 from rules.book.catalogue import Skill
+from rules.book.conditions import DEAD, DOWN, MENTALLY_STUNNED, STUNNED
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.settings import Setup
 from rules.character.profile import Profile, profile_of
-from rules.limits import Number
-from rules.log.event import Scope
+from rules.limits import Total
+from rules.names import key
 from rules.sheet.build import Build
+from rules.sheet.effect import Effect, Kind, Modifier
+from rules.sheet.sheet import Record
 from rules.tables import PostureName
 
-DEAD, UNCONSCIOUS = "dead", "unconscious"
-STUNNED, MENTALLY_STUNNED, MORTAL = "stunned", "mentally stunned", "mortally wounded"
-# The conditions in which someone can neither act, defend nor hold on, the worst first.
-DOWN = (DEAD, MORTAL, UNCONSCIOUS)
+
+class Unseen(NamedTuple):
+    """Secret hashes: those short of a point, and those that have gone into one."""
+
+    loose: int = 0
+    earned: int = 0
 
 
 class Account(Struct, frozen=True):
@@ -32,16 +37,25 @@ class Account(Struct, frozen=True):
     disad: Decimal = ZERO
     # What a lowered `[carried]` could not take back, having been used. Raising it pays this first.
     owed: dict[str, Decimal] = {}
+    # Only in the log without its secrets: the hashes that players have not seen.
+    unseen: dict[str, Unseen] = {}
 
     @property
     def total(self) -> Decimal:
         return self.free + sum(self.tied.values(), ZERO)
 
 
-class Lasting(Struct, frozen=True):
-    label: str
-    value: Number
-    scope: Scope
+class LastAttack(Record, frozen=True):
+    """What it takes to make the same attack again."""
+
+    weapon: str = ""
+    target: str = ""
+    part: str = ""
+    yards: Total | None = None
+    speed: Total = 0
+    size: Total | None = None
+    shots: Total = 1
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class Character(Struct, frozen=True):
@@ -52,17 +66,18 @@ class Character(Struct, frozen=True):
     account: Account = Account()
     # What each pool is short of its maximum.
     lost: dict[str, int] = {}
-    conditions: tuple[str, ...] = ()
     posture: PostureName = "standing"
-    shock: int = 0
-    # Shock taken during their own turn, which outlasts that turn.
-    fresh_shock: int = 0
-    stances: tuple[str, ...] = ()
-    modifiers: tuple[Lasting, ...] = ()
+    # Conditions, lasting modifiers, shock and stances, oldest first.
+    effects: tuple[Effect, ...] = ()
     marks: dict[str, Decimal] = {}
-    # The weapon and the target of their last attack.
-    usual: tuple[str, str] = ("", "")
+    last_attack: LastAttack = LastAttack()
     origin: Literal["file", "spawned", "kept"] = "file"
+    # For an NPC: whether the players know that they are there, and whether they were made ready
+    # between sessions, and so wait for the next.
+    seen: bool = False
+    prepared: bool = False
+    # In the players' view: only their name and looks are known, and the sheet is a blank.
+    veiled: bool = False
 
     @property
     def name(self) -> str:
@@ -72,9 +87,28 @@ class Character(Struct, frozen=True):
     def pc(self) -> bool:
         return self.build.joined.kind == "pc"
 
+    def of_kind(self, kind: Kind) -> list[Effect]:
+        return [one for one in self.effects if one.kind == kind]
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return tuple(one.name for one in self.effects if one.kind == "condition")
+
+    @property
+    def stances(self) -> tuple[str, ...]:
+        return tuple(one.name for one in self.effects if one.kind == "stance")
+
+    @property
+    def modifiers(self) -> list[Effect]:
+        return self.of_kind("modifier")
+
+    @property
+    def shock(self) -> int:
+        return -min((one.value for one in self.of_kind("shock")), default=0)
+
     @property
     def down(self) -> bool:
-        return any(condition in self.conditions for condition in DOWN)
+        return any(condition in DOWN for condition in self.conditions)
 
     @property
     def stunned(self) -> bool:
@@ -85,6 +119,10 @@ class Hold(Struct, frozen=True):
     holder: str
     victim: str
     control: int
+    # Players see no control, only the threshold that the holds on the victim reach.
+    reaches: str = ""
+    # The parts of the victim that have been grabbed, besides the torso.
+    parts: tuple[str, ...] = ()
 
 
 class Fighter(Struct, frozen=True):
@@ -106,10 +144,12 @@ class State(Struct, frozen=True):
     session: int = 0
     title: str = ""
     open: bool = False
+    # Whether the session was opened by a campaign's first entry, and still awaits its `start`.
+    unannounced: bool = False
     day: int = 1
     characters: dict[str, Character] = {}
     holds: tuple[Hold, ...] = ()
-    scene: tuple[Lasting, ...] = ()
+    scene: tuple[Effect, ...] = ()
     fight: Fight | None = None
     # Counts the changes to anyone's points, so that the ledger knows which entries to look at.
     payments: int = 0
@@ -125,6 +165,20 @@ class State(Struct, frozen=True):
     def name(self, who: str) -> str:
         return self.characters[who].name if who in self.characters else who
 
+    def hold(self, holder: str, victim: str) -> Hold | None:
+        return next((h for h in self.holds if (h.holder, h.victim) == (holder, victim)), None)
+
+    @property
+    def turn(self) -> str:
+        """Whose turn it is, if anyone's."""
+        return self.fight.turn if self.fight and self.fight.turn in self.characters else ""
+
+    def copies(self, who: str) -> list[Character]:
+        """Those spawned from someone's sheet, who are numbered after its name."""
+        stem = key(self.name(who))
+        spawned = (c for c in self.characters.values() if c.origin == "spawned")
+        return [c for c in spawned if key(c.name).rpartition("-")[0] == stem]
+
     def control(self, holder: str, victim: str) -> int:
         return sum(h.control for h in self.holds if (h.holder, h.victim) == (holder, victim))
 
@@ -139,9 +193,10 @@ class State(Struct, frozen=True):
 
     @property
     def leaving(self) -> dict[str, Character]:
-        """The NPCs that the next session starts without: all but those in a fight or a hold."""
+        """The NPCs that the next session starts without: all but the busy and the prepared."""
         busy = {who for hold in self.holds for who in (hold.holder, hold.victim)}
         busy |= {fighter.who for fighter in self.fight.fighters} if self.fight else set()
+        busy |= {who for who, c in self.characters.items() if c.prepared and not c.down}
         npcs = {who: c for who, c in self.characters.items() if not c.pc and who not in busy}
         return npcs if self.session else {}
 

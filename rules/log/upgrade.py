@@ -1,6 +1,7 @@
 """Old events, raised one format at a time as they are read. Their files stay as they are."""
 
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from typing import Any
 
 from rules.book.ruleset import ruleset
@@ -20,8 +21,36 @@ def _settings_of_1(event: Written) -> None:
     setup["settings"] = lacked | settings
 
 
+def _modifier_of_1(event: Written) -> None:
+    label, value, scope = event.pop("label"), event.pop("value"), event.pop("scope", "actions")
+    if value:
+        event.update(kind="effect", effect={"name": label, "alters": {scope: value}})
+    else:
+        event.update(kind="effect ended", name=label)
+
+
+def _stance_of_1(event: Written) -> None:
+    stance = {"name": event.pop("stance"), "kind": "stance", "until": "turn"}
+    event.update(kind="effect", effect=stance)
+
+
+def _purchase_of_1(event: Written) -> None:
+    gain = event["gain"]
+    gain["dated"] = str(sum(Decimal(str(gain.get(part, 0))) for part in ("points", "credit")))
+
+
 # For each format, what makes each kind of its events one of the next format's.
-_STEPS: dict[int, dict[str, Callable[[Written], None]]] = {1: {"setup": _settings_of_1}}
+_STEPS: dict[int, dict[str, Callable[[Written], None]]] = {
+    1: {
+        "setup": _settings_of_1,
+        "sheet": lambda event: event.update(beneath=True),
+        "started": lambda event: event.update(sweeps=True, unannounced=not event.get("entry")),
+        "bought": _purchase_of_1,
+        "modifier": _modifier_of_1,
+        "committed": _stance_of_1,
+        "steadied": lambda event: event.update(kind="effect ended", sort="shock", name="shock"),
+    }
+}
 
 
 def upgrade(events: Iterable[Written], written_in: int) -> None:
@@ -32,5 +61,5 @@ def upgrade(events: Iterable[Written], written_in: int) -> None:
             try:
                 if step := steps.get(event["kind"]):
                     step(event)
-            except (KeyError, TypeError, AttributeError, Refusal):
+            except (KeyError, TypeError, AttributeError, ArithmeticError, Refusal):
                 continue

@@ -4,10 +4,14 @@ from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.health import checks, pools
+from rules.log.corrections import Revision
+from rules.log.steps import Step
 from rules.play import status
+from rules.play.check import Check
+from rules.play.command import Command
 from rules.play.play import Play
-from rules.rolls import rolls
-from rules.rolls.rolls import Attempt
+from rules.rolls.contests import Contest, resisted
+from rules.rolls.rolls import Attempt, prepare, require_able
 from rules.sheet.sheet import SkillLine
 from rules.success import Outcome
 
@@ -32,7 +36,7 @@ def paid_for(outcome: Outcome, cost: int, information: bool) -> int:
 
 
 def _require_power(play: Play, who: str, power: str) -> None:
-    rolls.require_able(play, who, fighting=True)
+    require_able(play, who, fighting=True)
     if play.profile(who).path == "mundane":
         play.limit(f"{play.name(who)} is on the mundane path, and has no {power}")
 
@@ -47,47 +51,67 @@ def _cost(play: Play, who: str, line: SkillLine, listed: int, level: int) -> int
     return cost
 
 
-def cast(
-    play: Play,
-    attempt: Attempt,
-    subject: Attempt | None,
-    cost: int | None = None,
-    own: tuple[tuple[int, str], ...] = (),
-    low_mana: bool = False,
-) -> None:
-    """`cost` replaces the sheet's, and `own` are the modifiers for distance and other spells."""
-    _require_power(play, play.revision("roll").who or attempt.who, "spells")
-    rules = [*own, (LOW_MANA * low_mana, "low mana")]
-    check = rolls.prepare(play, "roll", attempt, own=rules)
-    who, spell, energy = check.who, check.ability.skill, play.book.roles.energy
-    if spell is None or not spell.spell:
-        raise Refusal(f"{check.ability.name} is not a spell.")
-    line = play.profile(who).line(spell)
-    if (listed := line.cost if cost is None else cost) is None:
-        raise Refusal(f"The sheet gives no cost for {spell.name}. Add `cost N` to the line.")
-    level = check.ability.level + LOW_MANA * low_mana
-    due = _cost(play, who, line, listed, level)
-    check = replace(check, action="casts")
-    time = f", {casting_time(line.time, level)} s to cast" if line.time else ""
-    price = f"{due} {energy}" + (f" (full cost {listed})" if due != listed else "") + time
-    hp_before = status.pool(play.state, who, "HP")[0]
-    if subject:
-        result = rolls.resisted(play, check, subject, f"; {price}")
-    else:
-        prompt = f"{play.name(who)} casts {check.working()}, {price}"
-        result = play.roll("roll", check, prompt=prompt)
-    paid = paid_for(result.outcome, due, line.kind == "information") if result else 0
-    if paid:
-        reason = spell.name + (f", full cost {listed}" if paid != listed else "")
-        pools.change(play, who, energy, -paid, reason + time)
-        checks.death_checks(play, who, hp_before)
-    else:
-        play.say(f"No {energy} spent", who)
+class Cast(Command, frozen=True, tag="cast"):
+    """`cost` replaces the sheet's, and `subject` is whoever resists."""
+
+    attempt: Attempt
+    subject: Attempt | None = None
+    cost: int | None = None
+    yards: int = 0
+    running: int = 0
+    concentrating: int = 0
+    low_mana: bool = False
+
+    def revised(self, step: str, revision: Revision) -> "Cast":
+        if step == Step.VERSUS and self.subject:
+            return replace(self, subject=self.subject.revised(revision))
+        if step == Step.ROLL:
+            return replace(self, attempt=self.attempt.revised(revision))
+        return super().revised(step, revision)
+
+    def _check(self, play: Play) -> Check:
+        if self.attempt.base in play.book.roles.never_casts and play.revisions is None:
+            raise Refusal(f"{self.attempt.base} resists spells, and never casts one.")
+        own = [
+            (-self.yards, "range"),
+            (-self.running, "spells running"),
+            (-3 * self.concentrating, "concentrating"),
+            (LOW_MANA if self.low_mana else 0, "low mana"),
+        ]
+        return replace(prepare(play, Step.ROLL, self.attempt, own=own), action="casts")
+
+    def run(self, play: Play) -> None:
+        who, energy = self.attempt.who, play.book.roles.energy
+        _require_power(play, who, "spells")
+        check = self._check(play)
+        if (spell := check.ability.skill) is None or not spell.spell:
+            raise Refusal(f"{check.ability.name} is not a spell.")
+        line = play.profile(who).line(spell)
+        if (full := line.cost if self.cost is None else self.cost) is None:
+            raise Refusal(f"The sheet gives no cost for {spell.name}. Add `cost N` to the line.")
+        level = check.ability.level + (LOW_MANA if self.low_mana else 0)
+        due = _cost(play, who, line, full, level)
+        time = f", {casting_time(line.time, level)} s to cast" if line.time else ""
+        price = f"{due} {energy}" + (f" (full cost {full})" if due != full else "") + time
+        hp_before = status.pool(play.state, who, "HP")[0]
+        if self.subject:
+            result = resisted(play, check, self.subject, f"; {price}")
+        else:
+            prompt = f"{play.name(who)} casts {check.working()}, {price}"
+            result = play.roll(Step.ROLL, check, prompt=prompt)
+        paid = paid_for(result.outcome, due, line.kind == "information") if result else 0
+        if paid:
+            reason = spell.name + (f", full cost {full}" if paid != full else "")
+            pools.change(play, who, energy, -paid, reason + time)
+            checks.death_checks(play, who, hp_before)
+        else:
+            play.say(f"No {energy} spent", who)
 
 
-def psi(play: Play, attempt: Attempt, subject: Attempt) -> None:
-    _require_power(play, play.revision("roll").who or attempt.who, "psi")
-    check = rolls.prepare(play, "roll", attempt)
-    if check.ability.base not in (allowed := play.book.roles.psi):
-        play.limit(f"Psi uses {' or '.join(allowed)}, and {check.ability.name} does not")
-    rolls.resisted(play, replace(check, action="psi"), subject)
+class Psi(Contest, frozen=True, tag="psi"):
+    def run(self, play: Play) -> None:
+        _require_power(play, self.first.who, "psi")
+        check = prepare(play, Step.ROLL, self.first)
+        if check.ability.base not in (allowed := play.book.roles.psi):
+            play.limit(f"Psi uses {' or '.join(allowed)}, and {check.ability.name} does not")
+        resisted(play, replace(check, action="psi"), self.second)

@@ -1,12 +1,13 @@
 """The steps of a command that need dice or a choice, and what has been given for each."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from rules.dice import Dice, Roller
 from rules.errors import Refusal
-from rules.log.event import Modifier
+from rules.sheet.effect import Modifier
 
 Ruling = Literal["skip", "pass", "fail", "value"]
 
@@ -76,6 +77,14 @@ class Answer(Struct, frozen=True):
 Answers = dict[str, Answer]
 
 
+class Resolved(Struct, frozen=True):
+    """What a line meant when it was read, and the dice that it gave: in order, and by step."""
+
+    meant: dict[str, Any]
+    places: tuple[Given, ...] = ()
+    named: dict[str, Given] = {}
+
+
 class Question(Exception):
     """A command has stopped at a step. Deciding it again with an answer carries it on."""
 
@@ -88,8 +97,11 @@ class Question(Exception):
         kind: Literal["roll", "dice", "confirm"] = "roll",
         choices: tuple[str, ...] = (),
         thrown: str = "",
+        who: str = "",
     ) -> None:
         super().__init__(prompt)
+        # The character whose dice or choice it is; with none, it is the GM's.
+        self.who = who
         self.step, self.prompt, self.asked, self.kind = step, prompt, asked, kind
         self.choices = choices
         # For an amount: the dice to pick up, without their adds.
@@ -99,3 +111,27 @@ class Question(Exception):
         # Every answer so far, with the dice that the app rolled, and what they led to.
         self.answers: Answers = {}
         self.so_far: list[str] = []
+        # The command that asked, bound to its characters.
+        self.resolved: Resolved | None = None
+        self.exchange: Exchange | None = None
+
+
+class Exchange(Struct, frozen=True):
+    """A command that has stopped at a question, which any window may answer, once."""
+
+    id: str
+    line: str
+    by: str
+    at: datetime
+    resolved: Resolved
+    answers: Answers
+    step: str
+    prompt: str
+    # The character whose question it is; with none, it is the GM's.
+    who: str = ""
+
+    @property
+    def dice(self) -> list[Given]:
+        """What has been rolled so far."""
+        given = (answer.given for answer in self.answers.values())
+        return [dice for dice in given if dice and dice != Given()]

@@ -4,11 +4,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.character.weapons import Ability
-from rules.log.event import Modifier
+from rules.sheet.effect import Effect, Modifier
 from rules.success import chance, percent
-
-# The label of the modifier for shock, by which a roll is known to have used it up.
-SHOCK = "shock"
 
 
 class Check(Struct, frozen=True):
@@ -23,6 +20,8 @@ class Check(Struct, frozen=True):
     secret: bool = False
     # Defences and checks are rolled however low the target is.
     forced: bool = False
+    # The effects that making the roll uses up.
+    spends: tuple[Effect, ...] = ()
 
     @property
     def target(self) -> int:

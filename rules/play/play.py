@@ -1,7 +1,8 @@
 """One command in progress: the state as it goes, the events so far, and where dice come from."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,18 +11,16 @@ from rules.book.rulebook import Rulebook
 from rules.character.profile import Profile
 from rules.dice import Dice, Roller
 from rules.errors import Refusal
-from rules.log import event as e
-from rules.log.event import Modifier
-from rules.log.fold import apply
+from rules.log.corrections import Revision
+from rules.log.effects import EffectEnded
+from rules.log.event import Event
+from rules.log.history import History
+from rules.log.rolled import Remarked, Rolled, Ruled, Thrown
 from rules.log.state import Character, State
-from rules.play.answers import Answer, Answers, Given, Question, Recorded
-from rules.play.check import SHOCK, Check
+from rules.play.answers import Answer, Answers, Exchange, Given, Question, Recorded, Resolved
+from rules.play.check import Check
+from rules.sheet.effect import Modifier
 from rules.success import Result, dice_for, judge, least_attempt
-
-if TYPE_CHECKING:
-    from rules.log.history import History
-
-__all__ = ["Check", "Manner", "Play"]
 
 # `do` never asks, the app asks at the steps that wait for it, and a preview stops at any dice.
 Manner = Literal["defaults", "asking", "preview"]
@@ -36,7 +35,7 @@ class Play:
         roller: Roller,
         manner: Manner = "defaults",
         answers: Answers | None = None,
-        history: "History | None" = None,
+        history: History | None = None,
         user: str = "",
         first_session: int = 1,
     ) -> None:
@@ -44,13 +43,21 @@ class Play:
         self.roller, self.manner = roller, manner
         self.answers = {} if answers is None else answers
         self.history, self.user, self.first_session = history, user, first_session
-        self.events: list[e.Event] = []
+        self.events: list[Event] = []
         self.force = False
-        # The dice typed on the line, in their places, and modifiers that belong to no one roll.
+        # The dice typed on the line, in their places or for a named step, and what the line meant.
         self.places: list[Given] = []
-        self.for_every_step: tuple[Modifier, ...] = ()
+        self.named: dict[str, Given] = {}
+        self.resolved: Resolved | None = None
+        # The questions that wait at the table, and the one that this command carries on.
+        self.waiting: Sequence[Exchange] = ()
+        self.exchange: Exchange | None = None
+        # Modifiers for whichever checks the command leads to.
+        self.for_checks: tuple[Modifier, ...] = ()
+        self.remarks: list[str] = []
+        self._whose_part = ""
         # While an old entry is judged again: what the fix changed, and its dice, by step.
-        self.revisions: dict[str, e.Revision] | None = None
+        self.revisions: dict[str, Revision] | None = None
         self.recorded: dict[str, Recorded] = {}
         # What the preview shows, what a correction changes, and the skills that PCs used well.
         self.forecast = ""
@@ -70,19 +77,19 @@ class Play:
     def name(self, who: str) -> str:
         return self.state.name(who)
 
-    def log(self, event: e.Event) -> None:
-        self.state = apply(self.state, event)
+    def log(self, event: Event) -> None:
+        self.state = event.fold(self.state)
         self.events.append(event)
 
     def say(self, text: str, *about: str) -> None:
         """Add a remark. One that gives numbers names whom they are `about`."""
-        self.log(e.Remarked(text, private=any(not self[who].pc for who in about)))
+        self.log(Remarked(text, private=any(not self[who].pc for who in about)))
 
     def limit(self, rule: str) -> None:
         """Refuse to break a limit of the rules, unless the line ends in `force`."""
         if not self.force:
             raise Refusal(f"{rule}. End the line with `force` to overrule that.")
-        self.log(e.Remarked(f"Forced, though {rule}", private=True))
+        self.log(Remarked(f"Forced, though {rule}", private=True))
 
     def foretell(self, forecast: Callable[[], str]) -> None:
         if self.manner == "preview" and not self.forecast:
@@ -93,14 +100,36 @@ class Play:
         if self.revisions is None:
             self.places = list(dice)
 
-    def revision(self, step: str) -> e.Revision:
-        return (self.revisions or {}).get(step, e.Revision())
+    def supply_for(self, step: str, given: Given) -> None:
+        """Dice that the line gives for one step, which take no place among the others."""
+        if self.revisions is None:
+            self.named[step] = given
+
+    @contextmanager
+    def part_of(self, who: str, among: Collection[str]) -> Iterator[None]:
+        """Where several go through the same steps in one entry, each one's are named apart."""
+        outer = self._whose_part
+        self._whose_part += f":{who}" if len(among) > 1 else ""
+        try:
+            yield
+        finally:
+            self._whose_part = outer
+
+    def step(self, step: str) -> str:
+        """A step's whole name."""
+        return f"{step}{self._whose_part}"
+
+    def answer(self, step: str) -> Answer:
+        return self.answers.get(self.step(step), Answer())
+
+    def revision(self, step: str) -> Revision:
+        return (self.revisions or {}).get(self.step(step), Revision())
 
     def typed(self, step: str, modifiers: Sequence[Modifier] = ()) -> tuple[Modifier, ...]:
         """The GM's own modifiers for a step: the line's and a question's, or a fix's instead."""
         if (revised := self.revision(step).modifiers) is not None:
             return revised
-        return (*modifiers, *self.for_every_step, *self.answers.get(step, Answer()).modifiers)
+        return (*modifiers, *self.answer(step).modifiers)
 
     def marked(self, step: str, check: Check, secret: bool, nohash: bool) -> Check:
         """The roll with the line's `secret` and `nohash`, unless a fix says otherwise."""
@@ -112,11 +141,11 @@ class Play:
     @property
     def secretive(self) -> bool:
         """Whether any roll so far is secret."""
-        return any(getattr(event, "secret", False) for event in self.events)
+        return any(event.secret for event in self.events)
 
     def ruled(self, step: str) -> bool:
         """Whether the GM settled a step without dice."""
-        return any(isinstance(event, e.Ruled) and event.step == step for event in self.events)
+        return any(isinstance(x, Ruled) and x.step == self.step(step) for x in self.events)
 
     def lot(self, step: str, sides: int) -> int:
         """A die that no one at the table throws. It stands through questions and fixes."""
@@ -137,29 +166,30 @@ class Play:
         unused = f" ({given} not used)" if given != Given() else ""
         if why or unused:
             told = f"No {what}{f': {why}' if why else ''}{unused}"
-            self.log(e.Remarked(told, private=bool(unused)))
-
-    def unused(self, dice: Iterable[Given]) -> None:
-        """Dice that were typed for one side alone, and that it did not come to."""
-        if self.revisions is None:
-            self.places += dice
+            self.log(Remarked(told, private=bool(unused)))
 
     def finish(self) -> None:
-        if unused := [str(given) for given in self.places if given != Given()]:
-            self.log(e.Remarked(f"Not needed: {' '.join(unused)}", private=True))
+        for remark in self.remarks:
+            self.log(Remarked(remark, private=True))
+        if unused := [str(x) for x in (*self.places, *self.named.values()) if x != Given()]:
+            self.log(Remarked(f"Not needed: {' '.join(unused)}", private=True))
 
-    def confirm(self, step: str, prompt: str) -> bool:
+    def confirm(self, step: str, prompt: str, who: str = "") -> bool:
         """A question whose default is yes."""
         if step not in self.answers and self.manner == "asking":
-            raise Question(step, prompt, kind="confirm")
+            raise Question(step, prompt, kind="confirm", who=who)
         return self.answers.get(step, Answer()).choice != "no"
 
-    def _dice(self, question: Question, dice: Dice, asks: bool, given: Given | None) -> Given:
+    def _dice(
+        self, question: Question, dice: Dice, asks: bool, given: Given | None = None
+    ) -> Given:
         """A step's dice: a fixed entry's own, or an answer, or the line's, or else the app's."""
+        assert self.resolved, "whatever rolls dice must be carried out as a Command"
         if (old := self.recorded.get(question.step)) and old.fits(dice):
             return old.given
         if old and question.kind == "roll":
             raise Refusal(f"That was rolled on {old.dice}, and {question.asked} takes {dice}.")
+        given = self.named.pop(question.step, given)
         given = self.places.pop(0) if given is None and self.places else given
         answer = self.answers.get(question.step, Answer())
         if answer.given and (answer.given.ruling or answer.asked in ("", question.asked)):
@@ -189,7 +219,6 @@ class Play:
         check: Check,
         *,
         asks: bool = False,
-        given: Given | None = None,
         prompt: str = "",
         choices: tuple[str, ...] = (),
     ) -> Result | None:
@@ -198,16 +227,26 @@ class Play:
         ability, target, name = check.ability, check.target, self.name(check.who)
         if target < least_attempt(ability.die) and not check.forced:
             self.limit(f"{name} cannot try {check.working(odds=False)}: the target is too low")
-        title = f"{name}{f' {check.action}' if check.action else ''}"
-        title += f" {self.name(check.against)}" if check.against else ""
+        title = " ".join(filter(None, (name, check.action, self.name(check.against))))
         prompt = prompt or f"{title}: {check.working()}"
         self.foretell(lambda: prompt)
-        question = Question(step, prompt, asked=f"{ability.name} {target}", choices=choices)
-        given = self._dice(question, dice_for(ability.die), asks, given)
+        step, asked = self.step(step), f"{ability.name} {target}"
+        question = Question(step, prompt, asked=asked, choices=choices, who=check.who)
+        given = self._dice(question, dice_for(ability.die), asks)
         if given.total is None or given.ruling:
-            label = f"{check.action} {ability.name}".strip()
             ruling = given.ruling or "skip"
-            self.log(e.Ruled(step, label, ruling, check.who, secret=check.secret))
+            self.log(
+                Ruled(
+                    step,
+                    ability.name,
+                    ruling,
+                    check.who,
+                    0,
+                    check.action,
+                    check.against,
+                    secret=check.secret,
+                )
+            )
             return _RULED.get(ruling)
         result = judge(given.total, target, ability.die)
         self._log_roll(step, check, given, result)
@@ -218,7 +257,7 @@ class Play:
         earns = who.pc and self.book.settings.hashes and not result.success
         earns = earns and bool(ability.hash) and who.presence != "retired"
         self.log(
-            e.Rolled(
+            Rolled(
                 step,
                 who.id,
                 ability.name or str(ability.level),
@@ -235,12 +274,11 @@ class Play:
                 check.note,
                 ability.hash if earns else "",
                 ability.hash_name if earns else "",
-                check.secret,
+                secret=check.secret,
             )
         )
-        shaken = any(m.label == SHOCK for m in check.modifiers)
-        if shaken and who.shock and self.state.fight is None:
-            self.log(e.ShockPassed(who.id))
+        for spent in check.spends:
+            self.log(EffectEnded(spent.name, spent.kind, who.id, secret=check.secret))
         if who.pc and result.success and ability.skill and not check.secret:
             self.successes.append((who.id, ability.skill))
 
@@ -251,23 +289,34 @@ class Play:
         label: str,
         *,
         who: str = "",
+        by: str = "",
         asks: bool = False,
         given: Given | None = None,
         secret: bool = False,
     ) -> int | None:
-        """Roll dice for an amount and log it. None if the GM skipped it."""
+        """Roll dice for an amount and log it. None if the GM skipped it.
+
+        The amount is `who`'s, and so are the dice unless they are thrown `by` someone else.
+        """
         prompt = f"{label[:1].upper()}{label[1:]}"
         # The label names the dice already, unless a multiplier has scaled them.
         prompt += "" if f" {dice} " in f"{label} " else f": {dice}"
         if (revised := self.revision(step).secret) is not None:
             secret = revised
         self.foretell(lambda: prompt)
-        question = Question(step, prompt, asked=str(dice), kind="dice", thrown=dice.thrown)
+        step, thrown = self.step(step), dice.thrown
+        question = Question(
+            step, prompt, asked=str(dice), kind="dice", thrown=thrown, who=by or who
+        )
         given = self._dice(question, dice, asks, given)
         if given.ruling or given.total is None:
-            self.log(e.Ruled(step, label, given.ruling or "skip", who, given.total or 0, secret))
+            self.log(
+                Ruled(step, label, given.ruling or "skip", who, given.total or 0, secret=secret)
+            )
             return given.total
         value = dice.value(given.total)
         faces, typed = given.faces, given.typed
-        self.log(e.Thrown(step, label, str(dice), given.total, value, who, faces, typed, secret))
+        self.log(
+            Thrown(step, label, str(dice), given.total, value, who, faces, typed, secret=secret)
+        )
         return value

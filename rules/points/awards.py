@@ -1,41 +1,17 @@
-"""Sessions, and the points and hashes that the GM gives."""
+"""The points and hashes that the GM gives."""
 
 from decimal import Decimal
 
 from rules.amounts import ZERO, plain
 from rules.character.budget import disadvantages
 from rules.errors import Refusal
-from rules.fights import turns
-from rules.log import event as e
 from rules.log.state import State
+from rules.play.amount import Amount
+from rules.play.command import Command
 from rules.play.play import Play
+from rules.points.events import Awarded, HashesChanged
 from rules.points.spending import require_pc
 from rules.sheet.build import id_of
-
-
-def next_session(play: Play) -> int:
-    """A session whose start was undone is used again."""
-    latest = play.history.sessions[-1] if play.history and play.history.sessions else 0
-    if not play.state.session:
-        return latest or play.first_session
-    return max(play.state.session + 1, latest)
-
-
-def start(play: Play, title: str) -> None:
-    if play.state.open:
-        session = play.state.session
-        raise Refusal(f"Session {session} is still open. `end` closes it, and `title` renames it.")
-    play.log(e.Started(next_session(play), title))
-
-
-def end(play: Play, left_out: list[str]) -> None:
-    state = play.state
-    if not state.open:
-        raise Refusal(f"Session {state.session} has ended already, and its points are paid.")
-    for who in left_out:
-        require_pc(play, who)
-    paid = tuple(pc.id for pc in state.pcs if pc.id not in left_out)
-    play.log(e.Ended(paid, state.book.settings.session_award))
 
 
 def disad_room(state: State, who: str) -> Decimal:
@@ -59,7 +35,7 @@ def disad(play: Play, who: str, points: int, which: str) -> None:
             f"{name} has had {plain(given)} of at most {most} for disadvantages this session"
         )
     reason = which or (has[0] if len(has) == 1 else "a disadvantage")
-    play.log(e.Awarded(who, Decimal(points), reason, disad=True))
+    play.log(Awarded(who, Decimal(points), reason, disad=True))
 
 
 def _require_earning(play: Play, who: str) -> None:
@@ -88,7 +64,7 @@ def award(play: Play, who: str, points: Decimal, trait: str, reason: str) -> Non
         raise Refusal(
             f"{play.name(who)} has only {plain(held)} CP {kind}; no balance goes below 0."
         )
-    play.log(e.Awarded(who, points, reason, what, name))
+    play.log(Awarded(who, points, reason, what, name))
 
 
 def change_hashes(play: Play, who: str, trait: str, amount: int) -> None:
@@ -98,16 +74,17 @@ def change_hashes(play: Play, who: str, trait: str, amount: int) -> None:
     what, name = earner(play, who, trait)
     if (held := play[who].account.hashes.get(what, 0)) + amount < 0:
         raise Refusal(f"{play.name(who)} has {held} in {name}; hashes do not go below 0.")
-    play.log(e.HashesChanged(who, what, name, amount))
+    play.log(HashesChanged(who, what, name, amount))
 
 
-def change_presence(play: Play, who: str, presence: e.Presence) -> None:
-    now = play[who].presence
-    if now == presence:
-        state = {"in": "here", "away": "away", "retired": "retired"}[presence]
-        raise Refusal(f"{play.name(who)} is {state} already.")
-    if now == "retired":
-        play.limit(f"{play.name(who)} has retired for good")
-    play.log(e.PresenceChanged(who, presence))
-    if presence == "in":
-        turns.join(play, who)
+class RolledAward(Command, frozen=True, tag="award"):
+    who: tuple[str, ...]
+    amount: Amount
+    trait: str = ""
+    reason: str = ""
+
+    def run(self, play: Play) -> None:
+        for who in self.who:
+            with play.part_of(who, self.who):
+                points = Decimal(self.amount.rolled(play, "points", who))
+            award(play, who, points, self.trait, self.reason)

@@ -1,6 +1,7 @@
 """Study, learning by doing and tested purchases, for campaigns whose settings have them."""
 
 from decimal import Decimal
+from typing import Literal
 
 from rules.amounts import ONE, ZERO, plain
 from rules.book.catalogue import Skill
@@ -9,12 +10,14 @@ from rules.book.system import Offer
 from rules.character.profile import Profile, bought_as, profile_of
 from rules.character.weapons import Ability
 from rules.errors import Refusal
-from rules.log import event as e
 from rules.log.state import Character
 from rules.names import listed
 from rules.play.check import Check
+from rules.play.command import Command
 from rules.play.play import Play
+from rules.points.events import Awarded, Bought, Marked
 from rules.sheet.build import Gain
+from rules.sheet.effect import Modifier
 
 EIGHTH = Decimal("0.125")
 # The hours that earn a whole point. Half as long earns half, down to an eighth.
@@ -39,11 +42,6 @@ def study(play: Play, who: str, skill: Skill, hours: Decimal, way: str) -> None:
         _earn(play, who, gain, f"{plain(hours)} hours of study {_WAYS[way]}")
 
 
-def dice_after_success(book: Rulebook) -> int:
-    """How many more sets of dice a roll's line may give, for `after_success`."""
-    return 2 if book.settings.options.get("learn_as_you_go") else 0
-
-
 def after_success(play: Play, who: str, skill: Skill) -> None:
     """Called once a command is done, for each skill that a PC used with success."""
     character, profile = play[who], play.profile(who)
@@ -56,18 +54,23 @@ def after_success(play: Play, who: str, skill: Skill) -> None:
     if today >= ONE or f"day:{mark}" in character.marks or character.presence == "retired":
         return
     step = f"learn:{who}:{skill.id}"
-    if not play.confirm(step, f"{character.name} may learn from using {skill.name}. Test?"):
+    if not play.confirm(step, f"{character.name} may learn from using {skill.name}. Test?", who):
         return
     if _test(play, step, who, skill):
         _earn(play, who, play.book.system.offer(profile, skill, EIGHTH).gain, "learning by doing")
-        play.log(e.Marked(who, mark, EIGHTH, "day"))
-        play.log(e.Marked(who, "learned", EIGHTH, "day"))
+        play.log(Marked(who, mark, EIGHTH, "day"))
+        play.log(Marked(who, "learned", EIGHTH, "day"))
 
 
 def barred(book: Rulebook, character: Character, skill: Skill) -> str | None:
     """Why the skill cannot be bought just now, if that is so."""
     if book.settings.options.get("tested_purchases") and f"award:{skill.id}" in character.marks:
         return f"{skill.name} failed its test, and must wait for the next session award"
+    if (
+        book.settings.options.get("tested_purchases")
+        and f"award:bought {skill.id}" in character.marks
+    ):
+        return f"{skill.name} has had its one purchase, and must wait for the next session award"
     return None
 
 
@@ -86,8 +89,9 @@ def allows_purchase(play: Play, who: str, skill: Skill, offer: Offer) -> bool:
             f"{skill.name} may rise only one level at a purchase, which costs {plain(one.cost)}"
         )
     if _test(play, "purchase", who, skill) is not False:
+        play.log(Marked(who, f"bought {skill.id}", ONE, "award"))
         return True
-    play.log(e.Marked(who, skill.id, ONE, "award"))
+    play.log(Marked(who, skill.id, ONE, "award"))
     play.say(f"No points are lost, but {skill.name} must wait for the next session award")
     return False
 
@@ -99,7 +103,7 @@ def _governing(who: Profile, skill: Skill) -> str:
 
 def _passes(play: Play, step: str, who: str, ability: Ability, action: str) -> bool | None:
     """None if the GM skipped the roll. Wounds and darkness have no part in learning."""
-    check = Check(who, ability, play.typed(step), action, forced=True)
+    check = Check(who, ability, play.typed(step, play.for_checks), action, forced=True)
     # A test that follows another roll waits, so that the table can throw its own dice.
     result = play.roll(step, check, asks=bool(play.successes))
     return result.success if result else None
@@ -125,5 +129,20 @@ def _test(play: Play, step: str, who: str, skill: Skill) -> bool | None:
 def _earn(play: Play, who: str, gain: Gain, reason: str) -> None:
     """The points pass through the ledger, tied to the skill and spent at once."""
     after = profile_of(play.book, play[who].build.gaining(gain))
-    play.log(e.Awarded(who, gain.points, reason, gain.id, gain.name))
-    play.log(e.Bought(who, gain.points, gain, bought_as(after, gain)))
+    play.log(Awarded(who, gain.points, reason, gain.id, gain.name))
+    play.log(Bought(who, gain.points, gain, bought_as(after, gain)))
+
+
+class Study(Command, frozen=True, tag="study"):
+    who: str
+    skill: str
+    hours: Decimal
+    way: Literal["teacher", "self", "job"]
+    modifiers: tuple[Modifier, ...] = ()
+
+    def run(self, play: Play) -> None:
+        profile = play.profile(self.who)
+        if (skill := profile.skill(self.skill)) is None or self.skill in profile.attributes:
+            raise Refusal(f"Only a skill can be studied, and {self.skill} is not one.")
+        play.for_checks = self.modifiers
+        study(play, self.who, skill, self.hours, self.way)

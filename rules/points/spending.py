@@ -12,11 +12,12 @@ from rules.character import budget
 from rules.character.profile import Profile, bought_as, profile_of, shown_level
 from rules.character.reading import complete_trait
 from rules.errors import Refusal
-from rules.log import event as e
 from rules.log.state import State
 from rules.names import key
+from rules.play.command import Command
 from rules.play.play import Play
 from rules.points import learning
+from rules.points.events import Bought
 from rules.sheet.build import Gain
 from rules.sheet.sheet import SkillLine, Trait
 
@@ -96,7 +97,9 @@ def require_pc(play: Play, who: str) -> None:
         raise Refusal(f"Only PCs have hashes and character points, and {play.name(who)} is an NPC.")
 
 
-def buy(play: Play, who: str, bought: Offer, skill: Skill | None = None) -> None:
+def buy(
+    play: Play, who: str, bought: Offer, skill: Skill | None = None, level: bool = False
+) -> None:
     require_pc(play, who)
     character, before = play[who], play.profile(who)
     if character.presence == "retired":
@@ -117,20 +120,40 @@ def buy(play: Play, who: str, bought: Offer, skill: Skill | None = None) -> None
     result = bought_as(after, bought.gain)
     play.foretell(lambda: f"{character.name} buys {result} for {plain(bought.cost)} CP")
     if skill is None or learning.allows_purchase(play, who, skill, bought):
-        play.log(e.Bought(who, bought.cost, bought.gain, result))
+        play.log(Bought(who, bought.cost, bought.gain, result, level))
 
 
-def spend(play: Play, who: str, what: str, points: Decimal | None) -> None:
-    require_pc(play, who)
-    buy(play, who, *offer(play.profile(who), what, points))
+class Spend(Command, frozen=True, tag="spend"):
+    """The next level of something, or so many `points` in it. `spell` describes a new one."""
+
+    who: str
+    what: str
+    points: Decimal | None = None
+    spell: SkillLine | None = None
+
+    def run(self, play: Play) -> None:
+        if self.spell is not None:
+            _learn_spell(play, self.who, self.what, self.points, self.spell)
+            return
+        require_pc(play, self.who)
+        found, skill = offer(play.profile(self.who), self.what, self.points)
+        buy(play, self.who, found, skill, level=self.points is None)
 
 
-def learn_spell(play: Play, who: str, name: str, points: Decimal | None, line: SkillLine) -> None:
+def _restates(known: SkillLine, spell: Skill, line: SkillLine) -> bool:
+    return line.cost not in (None, known.cost) or line.difficulty not in (None, spell.difficulty)
+
+
+def _learn_spell(play: Play, who: str, name: str, points: Decimal | None, line: SkillLine) -> None:
     profile = play.profile(who)
     spell = profile.skills.get(f"spell:{key(name)}")
+    if spell and line != SkillLine() and _restates(profile.line(spell), spell, line):
+        raise Refusal(
+            f"{profile.name} knows {spell.name} already. `set` changes its cost or difficulty."
+        )
     spell = spell or Skill(name, play.book.roles.spells, "hard", spell=True).amended(line)
     found = play.book.system.offer(profile, spell, points)
-    buy(play, who, Offer(found.cost, replace(found.gain, spell=line)), spell)
+    buy(play, who, Offer(found.cost, replace(found.gain, spell=line)), spell, points is None)
 
 
 def buy_trait(play: Play, who: str, name: str, points: Decimal) -> None:

@@ -5,13 +5,20 @@ from decimal import Decimal
 from rules.character.budget import disadvantages
 from rules.errors import Refusal
 from rules.language import phrases
+from rules.language.amounts import dice_amount, supply_amounts
+from rules.language.labels import free_text
 from rules.language.matching import Name, Names
+from rules.language.tail import expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Words
+from rules.play.command import Command
 from rules.play.play import Play
-from rules.points import awards, learning, spending
-from rules.rulings.verbs import trait_name
+from rules.points import awards, spending
+from rules.points.awards import RolledAward
+from rules.points.learning import Study
+from rules.points.spending import Spend
 from rules.sheet.sheet import SkillLine
+from rules.units import HOUR, SECONDS
 
 
 def _pc(words: Words, play: Play) -> str:
@@ -29,35 +36,41 @@ def disad(words: Words, play: Play) -> None:
         words.maybe(has)
     elif has.names and not play.force:
         which = words.name("one of their disadvantages", has).value
-        which += f": {words.phrase()}" if not words.done else ""
-    awards.disad(play, who, points, which or words.phrase())
+        which += f": {free_text(words, 'the reason')}" if not words.done else ""
+    awards.disad(play, who, points, which or free_text(words, "the reason"))
 
 
 @verb(
     "Points",
     "award WHO ±N [to TRAIT] [REASON]",
-    "Give or take back any other CP, free or tied. WHO may be `party`.",
+    "Give or take back any other CP, free or tied.",
 )
-def award(words: Words, play: Play) -> None:
-    party = words.keyword("party")
-    people = [pc.id for pc in play.state.party] if party else [_pc(words, play)]
-    if not people:
-        raise Refusal("There is no one in the party.")
-    if not (points := words.points("the points")):
+def award(words: Words, play: Play) -> Command | None:
+    people = phrases.group(words, play.state)
+    for who in people:
+        spending.require_pc(play, who)
+    rolled = dice_amount(words)
+    if rolled:
+        supply_amounts(words, play, rolled, people)
+    elif not (points := words.points("the points")):
         raise Refusal("An award of 0 would change nothing.")
-    trait = phrases.trait(words, play.state, *people) if words.keyword("to") else ""
-    reason = words.phrase()
+    trait = phrases.trait_to_gain(words, play.state, *people) if words.keyword("to") else ""
+    reason = free_text(words, "the reason")
+    if rolled:
+        return RolledAward(tuple(people), rolled, trait, reason)
     for who in people:
         awards.award(play, who, points, trait, reason)
+    return None
 
 
 @verb("Points", "hash WHO TRAIT ±N", "Give or take hashes by hand.")
 def hashes(words: Words, play: Play) -> None:
-    who = _pc(words, play)
-    trait = phrases.trait(words, play.state, who)
+    people = phrases.group(words, play.state, before_words=True)
+    trait = phrases.trait_to_gain(words, play.state, *people)
     amount = words.change("the hashes") if words.at("modifier") else words.number("the hashes", 1)
     words.end()
-    awards.change_hashes(play, who, trait, amount)
+    for who in people:
+        awards.change_hashes(play, who, trait, amount)
 
 
 def _points(words: Words, needed: bool = False) -> Decimal | None:
@@ -74,23 +87,27 @@ def _points(words: Words, needed: bool = False) -> Decimal | None:
     "spend WHO spell NAME [POINTS] [cost N] [vh]",
     "Buy the next level or put in points; buy an advantage; learn a spell. Tied CP go first.",
 )
-def spend(words: Words, play: Play) -> None:
+def spend(words: Words, play: Play) -> Command | None:
     who = _pc(words, play)
     kind = words.keyword("trait", "spell")
     if kind == "trait":
-        name, points = trait_name(words, play), _points(words, needed=True)
+        name, points = phrases.trait_name(words, play.state), _points(words, needed=True)
         words.end()
         spending.buy_trait(play, who, name, points or Decimal(0))
-        return
-    phrases.expect(words, ("cost", "vh") if kind else ())
+        return None
+    expect(words, ("cost", "vh") if kind else ())
     if not kind and not words.knows(*phrases.trait_tiers(play.state, who)):
         known = Names((Name(name, name) for name in play.book.traits.names), exact=True)
         if found := words.maybe(known):
             usage = f"spend {phrases.typed_name(who)} trait {found.value} POINTS"
             raise Refusal(f"{found.value} is a trait, which is bought with `{usage}`.")
-    what = trait_name(words, play) if kind else phrases.trait(words, play.state, who)
+    what = (
+        phrases.trait_name(words, play.state)
+        if kind
+        else phrases.trait_to_gain(words, play.state, who)
+    )
     points = _points(words)
-    tail = phrases.tail(words, play.state, who, ["vh"] if kind else (), ["cost"] if kind else ())
+    tail = read_tail(words, play.state, who, ["vh"] if kind else (), ["cost"] if kind else ())
     words.end()
     if tail.modifiers:
         raise Refusal("A purchase takes no modifier.")
@@ -99,9 +116,8 @@ def spend(words: Words, play: Play) -> None:
         line = SkillLine(
             cost=tail.numbers.get("cost"), difficulty="very hard" if tail.flags else None
         )
-        spending.learn_spell(play, who, what, points, line)
-    else:
-        spending.spend(play, who, what, points)
+        return Spend(who, what, points, line)
+    return Spend(who, what, points)
 
 
 @verb(
@@ -109,17 +125,15 @@ def spend(words: Words, play: Play) -> None:
     "study WHO SKILL HOURS teacher|self|job [=DICE]",
     "Learn from time spent, under rules that have study.",
 )
-def study(words: Words, play: Play) -> None:
+def study(words: Words, play: Play) -> Command:
     ways = ("teacher", "self", "job")
-    phrases.expect(words, ways)
+    expect(words, ways)
     who = _pc(words, play)
-    what = phrases.trait(words, play.state, who)
-    hours = words.points("the hours")
+    what = phrases.trait_to_gain(words, play.state, who)
+    span = words.measure(SECONDS) if words.current else None
+    hours = words.points("the hours") if span is None else Decimal(round(span)) / HOUR
     way = words.keyword(*ways) or words.missing("teacher, self or job")
-    tail = phrases.tail(words, play.state, who, ())
+    tail = read_tail(words, play.state, who, ())
     words.end()
-    if (skill := play.profile(who).skill(what)) is None or what in play.profile(who).attributes:
-        raise Refusal(f"Only a skill can be studied, and {what} is not one.")
     play.supply(tail.at_most(1, "Study takes one set of dice"))
-    play.for_every_step = tuple(tail.modifiers)
-    learning.study(play, who, skill, hours, way)
+    return Study(who, what, hours, way, tuple(tail.modifiers))  # type: ignore[arg-type]

@@ -1,88 +1,66 @@
 """Verbs that roll dice outside an exchange of blows."""
 
 import re
-from itertools import pairwise
 
 from msgspec.structs import replace
 
 from rules.dice import Dice, read_damage, read_dice
 from rules.errors import Refusal
 from rules.language import phrases
-from rules.language.phrases import ROLL_WORDS, Tail
+from rules.language.tail import ROLL_WORDS, dice, expect, read_tail
 from rules.language.verbs import VERBS, verb
 from rules.language.words import Words
-from rules.play.answers import Given
+from rules.play.answers import Answer
+from rules.play.command import Command
+from rules.play.exchanges import take_up
 from rules.play.play import Play
-from rules.points import learning
-from rules.rolls import rolls
-from rules.rolls.rolls import Attempt
-
-ONE_SET = "A roll takes one set of dice"
-_TYPE = re.compile(r"(?<![a-z])(?!dx|sw|thr)[a-z]{2}", re.IGNORECASE)
-
-
-def single(attempt: Attempt, places: int = 1, what: str = ONE_SET) -> Attempt:
-    Tail(dice=list(attempt.dice)).at_most(places, what)
-    return attempt
-
-
-def party(words: Words, play: Play, what: str = "") -> list[Attempt]:
-    """The words after `party`: one roll for each, with dice by name."""
-    state, present = play.state, [pc.id for pc in play.state.party]
-    if not present:
-        raise Refusal("There is no one in the party to roll.")
-    # Neither a skill's name nor a label may swallow the `mara` of `mara=9`.
-    touching = (t for t, d in pairwise(words.tokens) if d.kind == "dice" and d.start == t.end)
-    words.keywords = {*words.keywords, *(token.text.lower() for token in touching)}
-    what = what or phrases.subject(words, state, *present)
-    tail, given = phrases.tail(words, state, present[0], ROLL_WORDS), dict[str, tuple[Given]]()
-    while not words.done:
-        who = phrases.person(words, state)
-        if who not in present or who in given:
-            why = "has dice already" if who in given else "is not in the party just now"
-            raise Refusal(f"{play.name(who)} {why}.")
-        given[who] = (phrases.dice(words) if words.at("dice") else words.missing("their dice"),)
-        phrases.tail(words, state, present[0], ROLL_WORDS, into=tail)
-    if tail.dice:
-        raise Refusal(f"In a party roll, say whose dice they are: {present[0]}{tail.dice[0]}.")
-    return [replace(tail.attempt(who, what), dice=given.get(who, ())) for who in present]
+from rules.rolls.contests import SIDES_OF_A_CONTEST, Contest
+from rules.rolls.reading import ONE_SET, at_party, notation, read_attempt, read_group
+from rules.rolls.rolls import Attempt, GroupRoll, LooseDice, PlainRoll
 
 
 @verb(
     "Rolls",
-    "roll WHO TRAIT [±N [label]]… [on ATTR] [secret] [nohash] [=DICE]",
-    "Roll a skill, attribute, defence or bare number. The word `roll` may be left out. "
-    "WHO may be `party`, with dice as `mara=9`.",
+    "roll WHO TRAIT [time x4|/2] [±N [label]]… [on ATTR] [secret] [nohash] [=DICE]",
+    "Roll a skill, attribute, defence or bare number. The word `roll` may be left out. For "
+    "`party` or several names, dice are given as `mara=9`. `time` is extra time, or haste.",
 )
-def roll(words: Words, play: Play) -> None:
-    phrases.expect(words, ROLL_WORDS)
-    if words.keyword("party"):
-        rolls.party_roll(play, party(words, play))
-        return
-    who = phrases.person(words, play.state, () if words.place else [*VERBS, "party"])
-    more = learning.dice_after_success(play.book)
-    what = f"{ONE_SET}, and {more} more for learning" if more else ONE_SET
-    attempt = single(phrases.attempt(words, play.state, who), 1 + more, what)
+def roll(words: Words, play: Play) -> Command:
+    expect(words, ROLL_WORDS)
+    if not words.place and not at_party(words):
+        # Only so that a slip in the first word is offered the verbs too.
+        phrases.person(words.fork(), play.state, [*VERBS, "party"])
+    several = at_party(words)
+    people = phrases.group(words, play.state, before_words=True)
+    if several or len(people) > 1:
+        return GroupRoll(tuple(people), read_group(words, play, people))
+    attempt, tail = read_attempt(words, play.state, people[0])
+    more = 2 if play.book.settings.options.get("learn_as_you_go") else 0
+    play.supply(
+        tail.at_most(1 + more, f"{ONE_SET}, and {more} more for learning" if more else ONE_SET)
+    )
     words.end()
-    play.supply(attempt.dice[1:])
-    rolls.roll(play, attempt)
+    return PlainRoll(attempt)
 
 
-def _sides(words: Words, play: Play) -> tuple[Attempt, Attempt]:
-    phrases.expect(words, ROLL_WORDS, stop=["vs"])
-    first = phrases.attempt(words, play.state, phrases.person(words, play.state))
-    if not words.keyword("vs"):
-        words.missing("`vs` and the other side")
-    second = phrases.attempt(words, play.state, phrases.person(words, play.state))
+def _contest(words: Words, play: Play, regular: bool) -> Command:
+    expect(words, ROLL_WORDS, stop=["vs"])
+    sides: list[Attempt] = []
+    for step in SIDES_OF_A_CONTEST:
+        if sides and not words.keyword("vs"):
+            words.missing("`vs` and the other side")
+        attempt, tail = read_attempt(words, play.state, phrases.person(words, play.state))
+        given = tail.dice if regular else tail.at_most(1, "Each side takes one set of dice")
+        for turn, thrown in enumerate(given, 1):
+            play.supply_for(step.nth(turn), thrown)
+        sides.append(attempt)
     words.end()
-    return first, second
+    return Contest(sides[0], sides[1], regular)
 
 
 @verb("Rolls", "contest WHO TRAIT … vs WHO TRAIT …", "A Quick Contest; each side is a roll.")
-def contest(words: Words, play: Play) -> None:
-    first, second = _sides(words, play)
-    what = "Each side takes one set of dice"
-    rolls.contest(play, (single(first, 1, what), single(second, 1, what)))
+def contest(words: Words, play: Play) -> Command:
+    return _contest(words, play, regular=False)
 
 
 @verb(
@@ -90,18 +68,8 @@ def contest(words: Words, play: Play) -> None:
     "regular WHO TRAIT … vs WHO TRAIT …",
     "A Regular Contest: both roll until just one succeeds. Each side may give dice for each round.",
 )
-def regular(words: Words, play: Play) -> None:
-    rolls.regular_contest(play, _sides(words, play))
-
-
-def notation(words: Words) -> str:
-    """Dice or damage, which may have spaces anywhere in it, and ends with its type."""
-    found = []
-    while words.at("modifier") or (words.at("word") and words.at_name()):
-        found.append(words.take().text)
-        if _TYPE.search(found[-1]):
-            break
-    return " ".join(found) or words.missing("dice, such as 2d+1")
+def regular(words: Words, play: Play) -> Command:
+    return _contest(words, play, regular=True)
 
 
 def _thrown(text: str) -> tuple[Dice, str]:
@@ -115,13 +83,35 @@ def _thrown(text: str) -> tuple[Dice, str]:
 
 
 @verb("Rolls", 'dice DICE ["label"] [secret] [=DICE]', "Roll any dice: `2d+1`, `6dx2`, `1d20`.")
-def dice(words: Words, play: Play) -> None:
-    phrases.expect(words, ["secret"])
+def loose_dice(words: Words, play: Play) -> Command:
+    expect(words, ["secret"])
     thrown, label = _thrown(notation(words))
     label = words.take().text if words.at("quoted") else label
-    tail = phrases.tail(words, play.state, "", ["secret"])
+    tail = read_tail(words, play.state, "", ["secret"])
     words.end()
     if tail.modifiers:
         raise Refusal("Put the adds with the dice, as in 2d+1.")
     play.supply(tail.at_most(1, ONE_SET))
-    play.throw("dice", thrown, label, secret="secret" in tail.flags)
+    return LooseDice(str(thrown), label, "secret" in tail.flags)
+
+
+@verb(
+    "Rolls",
+    "answer [WHO] [=DICE]",
+    "Take up a question that waits in another window, or that a lost connection left: the oldest, "
+    "or someone's. It can be answered only once.",
+    since=2,
+)
+def answer(words: Words, play: Play) -> Command:
+    who = phrases.person(words, play.state) if words.at_name() else ""
+    given = dice(words) if words.at("dice") else None
+    words.end()
+    exchange = next((x for x in play.waiting if who in ("", x.who)), None)
+    if exchange is None:
+        raise Refusal(f"No question is waiting{f' on {play.name(who)}' if who else ''}.")
+    answers = dict(exchange.answers)
+    if given:
+        answers[exchange.step] = replace(
+            answers.get(exchange.step, Answer()), given=given, asked=""
+        )
+    return take_up(play, exchange, answers)

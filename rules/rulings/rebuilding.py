@@ -11,10 +11,11 @@ from rules.character.builder import SheetBuilder
 from rules.character.profile import Profile, profile_of
 from rules.character.reading import as_written, read_sheet, sheet_tables
 from rules.errors import Refusal
-from rules.log import event as e
 from rules.log.state import Character
 from rules.names import listed
 from rules.play.play import Play
+from rules.points.events import Bought
+from rules.rulings.events import Changed
 from rules.rulings.reimport import Merge, merge
 from rules.sheet.build import Build, Gain, id_of
 from rules.sheet.sheet import Sheet, StartingPoints
@@ -109,6 +110,6 @@ class Rebuilder(SheetBuilder):
                 "Lower something, or `award` the rest."
             )
         told = listed(self.changes, "and")
-        play.log(e.Changed(character.id, self._merge.patch, told, self.cost - due))
+        play.log(Changed(character.id, self._merge.patch, told, self.cost - due))
         if due:
-            play.log(e.Bought(character.id, due, _PURCHASE, _PURCHASE.name))
+            play.log(Bought(character.id, due, _PURCHASE, _PURCHASE.name))

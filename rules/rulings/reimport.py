@@ -12,9 +12,9 @@ from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
 from rules.errors import Refusal
-from rules.log import event as e
 from rules.names import key, listed
 from rules.play.play import Play
+from rules.rulings.events import Changed
 from rules.sheet.build import Build, Patch, Section, id_of
 from rules.sheet.sheet import Armour, Sheet, SkillLine, Trait, Weapon
 
@@ -33,7 +33,7 @@ def reimport(play: Play, who: str, sheet: Sheet) -> None:
     character = play[who]
     if found := merge(play.book, character.build, sheet, character.account.earned):
         said = listed(found.changes, "and") or "nothing that the sheet lacked"
-        play.log(e.Changed(who, found.patch, f"imported again: {said}", found.cost, sheet))
+        play.log(Changed(who, found.patch, f"imported again: {said}", found.cost, sheet))
 
 
 def merge(book: Rulebook, build: Build, sheet: Sheet, earned: Decimal = ZERO) -> Merge | None:

@@ -1,120 +1,178 @@
-"""The GM's changes to a sheet, at no cost."""
+"""The words of `set`, read into a ruling on a sheet."""
 
-from decimal import Decimal
+import re
+from itertools import pairwise
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from rules.amounts import counted, plain
+from rules import limits
+from rules.amounts import plain
+from rules.book.catalogue import Skill
 from rules.character.budget import new_faults
-from rules.character.profile import profile_of
+from rules.character.profile import Profile
 from rules.character.reading import complete_trait, has_levels
+from rules.character.ruling import SheetRuling, patch_for
+from rules.dice import read_damage
 from rules.errors import Refusal
-from rules.log import event as e
-from rules.names import key, suggestion
+from rules.language import phrases
+from rules.language.matching import Name, Names
+from rules.language.tail import expect
+from rules.language.words import Words
+from rules.log.state import State
+from rules.names import key
 from rules.play.play import Play
-from rules.sheet.build import Patch, id_of
-from rules.sheet.sheet import Armour, Trait, Weapon
-from rules.tables import PostureName
+from rules.rolls.reading import notation
+from rules.rulings.events import SheetSet
+from rules.sheet.keys import keys_of
+from rules.sheet.sheet import Armour, Sheet, SkillLine, Trait, Weapon
+from rules.tables import PARTS
+
+# Those keys of a sheet that are one plain value, and that no other verb or ruling has.
+_SHEET_KEYS = ("encumbrance", "sm", "notes", "player", "sex", "human", "budget", "strength")
+_YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
 
 
-def _change(play: Play, who: str, patch: Patch, summary: str) -> None:
+def rule_on(play: Play, who: str, ruling: SheetRuling) -> None:
     before = play.profile(who)
-    play.log(e.Changed(who, patch, summary))
+    patch_for(before, ruling)  # for its refusal, in its own words
+    play.log(SheetSet(who, ruling))
     if faults := new_faults(before, play.profile(who)):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
 
 
-def set_attribute(play: Play, who: str, name: str, score: Decimal) -> None:
-    profile = play.profile(who)
-    if score < 0 or score % profile.attributes[name].step:
-        raise Refusal(f"{name} cannot be {plain(score)}.")
-    old = profile.exact(name)
-    patch = Patch(levels={name: profile.levels[name] + score - old})
-    _change(play, who, patch, f"{name} {plain(old)} to {plain(score)}")
+def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
+    profile = state.profile(who)
+    own = Names(Name(f"trait:{name}", name) for name in profile.sheet.traits)
+    known = Names(Name(f"trait:{name}", name) for name in state.book.traits.names)
+    # Weapon Master begins with a keyword, and Strength is one.
+    whole = words.matches(own, known, phrases.attributes(state, who))
+    is_name = (
+        whole
+        and whole[0].exact
+        and (whole[0].run > 1 or words.at_number(1))
+        and not words.fork().keyword("sm")
+    )
+    word = None if is_name else words.keyword("dr", "trait", "weapon", "spell", *_SHEET_KEYS)
+    if word == "weapon":
+        return _weapon(words, state, who)
+    if word == "dr":
+        return _dr(words)
+    if word == "trait":
+        return _trait(words, profile, phrases.trait_name(words, state))
+    if word == "spell":
+        spells = Names(Name(s.id, s.name) for s in profile.skills.values() if s.spell)
+        return _skill(words, profile.skills[words.name("one of their spells", spells).value])
+    if word:
+        return _last(words, SheetRuling("sheet", "", {word: _value(words, word, Sheet)}))
+    what = phrases.trait_to_gain(words, state, who, also=(own, known))
+    if what.startswith("trait:"):
+        return _trait(words, profile, what.removeprefix("trait:"))
+    if what in profile.attributes:
+        return _last(words, SheetRuling("attribute", what, {"score": _unsigned(words)}))
+    if (skill := profile.skill(what)) is None:
+        raise Refusal(f"{what} is not something that can be set.")
+    return _skill(words, skill)
 
 
-def set_skill(play: Play, who: str, name: str, value: Decimal, in_points: bool) -> None:
-    """A PC's level is set by a bonus, so that it still rises with points and attributes."""
-    profile, system = play.profile(who), play.book.system
-    if (skill := profile.skill(name)) is None:
-        raise Refusal(f"{name} is not something that can be set.")
-    if value < 0 or (not in_points and value % 1):
-        raise Refusal(f"{skill.name} cannot be {plain(value)}.")
-    line, old = profile.line(skill), profile.level(skill)
-    if ruled := system.ruled_line(profile, skill, value, in_points):
-        line = ruled
-    elif in_points:
-        line = replace(line, points=value, level=None if system.fixed_level(line) else line.level)
-    else:
-        if not profile.trained(skill):
-            build = profile.build.gaining(system.offer(profile, skill, None).gain)
-            profile = profile_of(play.book, build)
-        level, line = profile.level(skill), profile.line(skill)
-        line = replace(line, bonus=line.bonus + int(value) - (level.value if level else 0))
-    patch = Patch(spells={skill.name: line}) if skill.spell else Patch(skills={skill.name: line})
-    before = f" {old.value}" if old and not in_points else ""
-    after = counted(value, "point") if in_points else plain(value)
-    _change(play, who, patch, f"{skill.name}{before} to {after}")
+def _last(words: Words, ruling: SheetRuling) -> SheetRuling:
+    words.end()
+    return ruling
 
 
-def set_trait(play: Play, who: str, name: str, value: Decimal | None, in_points: bool) -> None:
-    """`value` is the level of a trait that has levels, and otherwise its points."""
-    own = {key(n): (n, trait) for n, trait in play.profile(who).sheet.traits.items()}
-    name, old = own.get(key(name), (name, None))
-    if value is None:
-        if old is None:
-            raise Refusal(f"{play.name(who)} has no {name}.")
-        _change(play, who, Patch(dropped=(id_of("trait", name),)), f"{name} removed")
-        return
-    usual = old or complete_trait(play.book, name, Trait())[1]
-    if has_levels(play.book, name, usual) and not in_points and value >= 0 and not value % 1:
-        name, trait = complete_trait(play.book, name, replace(usual, level=int(value), points=None))
-        trait, shown = replace(trait, points=trait.points or usual.points), f"level {int(value)}"
-    else:
-        fresh = replace(usual, points=value, disadvantage=None)
-        (name, trait), shown = complete_trait(play.book, name, fresh), counted(value, "point")
-    _change(play, who, Patch(traits={name: trait}), f"{name} at {shown}")
+def _unsigned(words: Words) -> int | float:
+    if words.at("modifier"):
+        raise Refusal("`set` takes the new value itself, with no sign.")
+    return plain(words.points("the new value"))
 
 
-def set_posture(play: Play, who: str, posture: PostureName) -> None:
-    rising = (play[who].posture, posture) == ("lying", "standing")
-    play.log(e.PostureChanged(who, posture))
-    if rising and play.state.fight:
-        play.say("Standing up from lying takes two changes of posture")
+def _value(words: Words, name: str, kind: type[Struct]) -> object:
+    """One key's value, which is checked as a file's would be."""
+    if words.done:
+        words.missing(f"a value for `{name}`")
+    if name == "damage":
+        return str(read_damage(words.take().text if words.at("quoted") else notation(words)))
+    if name == "notes":
+        return words.phrase()
+    if keys_of(kind)[name] is not str and words.at_number():
+        return plain(words.points(f"`{name}`"))
+    text = words.label() or words.take().text
+    return _YES_OR_NO.get(text.lower(), text) if keys_of(kind)[name] is not str else text
 
 
-def set_weapon(play: Play, who: str, name: str, skill: str, damage: str) -> None:
-    """Give a weapon, or change one. Without `skill`, a new one takes the skill of its name."""
-    profile = play.profile(who)
-    old = next((w for w in profile.sheet.weapons if key(w.name) == key(name)), None)
-    if old is None:
-        named = profile.skill(skill or name)
-        if not named or not damage:
-            wanted = "`damage sw+1 cut`" if named else "`skill SKILL`"
-            raise Refusal(f"{play.name(who)} has no {name} yet, so it needs {wanted}.")
-        weapon = Weapon(f"{name[:1].upper()}{name[1:]}", damage, named.name)
-        weapons = (*profile.sheet.weapons, weapon)
-    else:
-        weapon = replace(old, skill=skill or old.skill, damage=damage or old.damage)
-        weapons = tuple(weapon if other is old else other for other in profile.sheet.weapons)
-    told = ", ".join(filter(None, (weapon.name, weapon.damage, weapon.skill)))
-    _change(play, who, Patch(weapons=weapons), f"weapon {told}")
+def _plain_keys(kind: type[Struct]) -> list[str]:
+    """Those that hold one value, and not a table or a list."""
+    rows = keys_of(kind).items()
+    return [n for n, holds in rows if n != "name" and not re.search("dict|tuple", str(holds))]
 
 
-def remove_weapon(play: Play, who: str, name: str) -> None:
-    held = play.profile(who).sheet.weapons
-    if (old := next((weapon for weapon in held if key(weapon.name) == key(name)), None)) is None:
-        hint = suggestion(name, (weapon.name for weapon in held))
-        raise Refusal(f"{play.name(who)} has no weapon called {name}.{hint}")
-    _change(play, who, Patch(weapons=tuple(w for w in held if w is not old)), f"{old.name} removed")
+def _keyed(words: Words, kind: type[Struct]) -> dict[str, Any]:
+    values, keys = dict[str, Any](), _plain_keys(kind)
+    expect(words, keys)
+    while name := words.keyword(*keys):
+        if name in values:
+            raise Refusal(f"The line gives `{name}` twice. Keep one.")
+        values[name] = _value(words, name, kind)
+    return values
 
 
-def set_dr(play: Play, who: str, part: str, dr: int) -> None:
-    """With no part, everywhere: the locations that had their own DR take the new one too."""
-    parts = [part] if part else ["all", *play.profile(who).sheet.dr]
-    patch = Patch(dr={name: Armour(dr) for name in parts})
-    _change(play, who, patch, f"DR {dr}{f' on the {part}' if part else ''}")
+def _skill(words: Words, skill: Skill) -> SheetRuling:
+    values: dict[str, Any] = {}
+    if words.at_number():
+        value = _unsigned(words)
+        values = {"points" if words.keyword("points") else "level": value}
+    elif not words.keyword("none"):
+        values = _keyed(words, SkillLine) or words.missing("the new value")
+    return _last(words, SheetRuling(skill.section, skill.name, values))
 
 
-def set_encumbrance(play: Play, who: str, level: int) -> None:
-    _change(play, who, Patch(encumbrance=level), f"encumbrance level {level}")
+def _trait(words: Words, who: Profile, name: str) -> SheetRuling:
+    """A bare value is the level of a trait that has levels, and otherwise its points."""
+    values: dict[str, Any] = {}
+    if words.at_number():
+        value = words.points("a level, points or `none`")
+        old = next((t for n, t in who.sheet.traits.items() if key(n) == key(name)), None)
+        levelled = has_levels(who.book, name, old or complete_trait(who.book, name, Trait())[1])
+        in_levels = not words.keyword("points") and levelled and value >= 0 and not value % 1
+        values = {"level" if in_levels else "points": plain(value)}
+    elif not words.keyword("none"):
+        values = _keyed(words, Trait) or words.missing("a level, points or `none`")
+    return _last(words, SheetRuling("trait", name, values))
+
+
+def _dr(words: Words) -> SheetRuling:
+    part = ""
+    if words.at("place"):
+        words.take()
+        part = words.name("a hit location", Names(Name(name, name) for name in PARTS)).value
+    values = {"all": words.number("the DR")}
+    return _last(words, SheetRuling("dr", part, values | _keyed(words, Armour)))
+
+
+def _weapon(words: Words, state: State, who: str) -> SheetRuling:
+    profile, keys = state.profile(who), _plain_keys(Weapon)
+    # A weapon's name may hold a word that has since become a key, as in `Parry Dagger`.
+    valued = {
+        a.text.lower() for a, b in pairwise(words.tokens) if b.kind != "word" or _is_value(b.text)
+    }
+    expect(words, ["skill", "damage", "none", "notes", *valued.intersection(keys)])
+    name = words.label() or words.missing("the weapon's name")
+    if not key(name) or len(name) > limits.NAME_LENGTH:
+        raise Refusal(f"A weapon needs a name, of at most {limits.NAME_LENGTH} characters.")
+    if words.keyword("none"):
+        return _last(words, SheetRuling("weapon", name))
+    values: dict[str, Any] = {}
+    while word := words.keyword(*keys):
+        if word != "skill":
+            values[word] = _value(words, word, Weapon)
+        elif skill := profile.skill(named := phrases.trait(words, state, who)):
+            values[word] = skill.name
+        else:
+            raise Refusal(f"A weapon is used with a skill, and {named} is not one.")
+    if not values:
+        words.missing("`damage`, `skill` or `none`")
+    return _last(words, SheetRuling("weapon", name, values))
+
+
+def _is_value(word: str) -> bool:
+    return word[0].isdigit() or word.lower() in _YES_OR_NO

@@ -1,7 +1,8 @@
 """A character's build: the sheet they joined with, and what play has changed since."""
 
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,10 +10,11 @@ from msgspec.structs import replace
 from rules.amounts import ZERO
 from rules.limits import Count, Number
 from rules.names import key
+from rules.sheet.keys import carried_over, with_keys
 from rules.sheet.sheet import Armour, Custom, Record, Sheet, SkillLine, Trait, Weapon
 
 V = TypeVar("V")
-Section = Literal["attribute", "skill", "spell", "trait"]
+Section = Literal["attribute", "skill", "spell", "trait", "weapon"]
 
 
 def id_of(section: Section, name: str) -> str:
@@ -34,6 +36,8 @@ class Gain(Record, frozen=True):
     # For a trait or spell that the sheet lacks: what it is.
     trait: Trait | None = None
     spell: SkillLine | None = None
+    # How much of the points and credit was paid at format 1's prices.
+    dated: Decimal = ZERO
 
     @property
     def id(self) -> str:
@@ -50,11 +54,16 @@ class Patch(Record, frozen=True):
     spells: dict[str, SkillLine] = {}
     traits: dict[str, Trait] = {}
     dr: dict[str, Armour] = {}
+    # All the weapons at once, as an import gives them.
     weapons: tuple[Weapon, ...] | None = None
     encumbrance: Count | None = None
     budget: Number | None = None
-    # The ids of skills, spells and traits that are gone.
+    # The ids of skills, spells, traits and weapons that are gone.
     dropped: tuple[str, ...] = ()
+    # Some of the weapons, by name.
+    arms: dict[str, Weapon] = {}
+    # Any other key of the sheet, such as `sm`, as its file would have it.
+    keys: dict[str, Any] = {}
 
     def ids(self) -> set[str]:
         sections: dict[Section, list[str]] = {
@@ -62,6 +71,7 @@ class Patch(Record, frozen=True):
             "skill": [*self.skills],
             "spell": [*self.spells],
             "trait": [*self.traits],
+            "weapon": [*self.arms],
         }
         named = {id_of(section, name) for section, names in sections.items() for name in names}
         return named | set(self.dropped)
@@ -95,12 +105,14 @@ class Build(Struct, frozen=True):
                 points=old.points + gain.points,
                 levels=old.levels + gain.levels,
                 credit=old.credit + gain.credit,
+                dated=old.dated + gain.dated,
                 default_from=gain.default_from or old.default_from,
             )
         return replace(self, gains=self.gains | {gain.id: gain}, spent=self.spent + cost)
 
     def patched(self, new: Patch, cost: Decimal = ZERO) -> "Build":
         """A patch gives whole values, so it absorbs the gains in whatever it names."""
+        new = new if new.weapons is None else self._by_name(new, new.weapons)
         old, named = self.patch, new.ids()
         patch = Patch(
             old.levels | new.levels,
@@ -109,13 +121,48 @@ class Build(Struct, frozen=True):
             _overlaid("spell", old.spells, new.spells, new.dropped),
             _overlaid("trait", old.traits, new.traits, new.dropped),
             old.dr | new.dr,
-            _first(new.weapons, old.weapons),
-            _first(new.encumbrance, old.encumbrance),
-            _first(new.budget, old.budget),
-            (*(gone for gone in old.dropped if gone not in named), *new.dropped),
+            arms=_overlaid("weapon", old.arms, new.arms, new.dropped),
+            keys=old.keys | new.keys,
+            encumbrance=_first(new.encumbrance, old.encumbrance),
+            budget=_first(new.budget, old.budget),
+            dropped=(*(gone for gone in old.dropped if gone not in named), *new.dropped),
         )
         gains = {name: gain for name, gain in self.gains.items() if name not in named}
         return replace(self, patch=patch, gains=gains, spent=self.spent + cost)
+
+    def _by_name(self, patch: Patch, weapons: tuple[Weapon, ...]) -> Patch:
+        """Only the weapons that differ are kept, so the rest still follow the sheet."""
+        now, named = self.sheet().weapons, {key(weapon.name) for weapon in weapons}
+        gone = (id_of("weapon", old.name) for old in now if key(old.name) not in named)
+        arms = {weapon.name: weapon for weapon in weapons if weapon not in now}
+        return replace(patch, weapons=None, arms=arms, dropped=(*patch.dropped, *gone))
+
+    def edited(self, sheet: Sheet, moved: Callable[[str], Decimal]) -> "Build":
+        """The file has changed. What it changes applies, though a ruling lies over the same row.
+
+        `moved` gives the levels that the edit has added to an attribute.
+        """
+        old, patch = self.joined, self.patch
+        if patch == Patch():
+            return replace(self, joined=sheet)
+        edited = {n for n in Sheet.__struct_fields__ if getattr(old, n) != getattr(sheet, n)}
+        dr = {
+            part: worn for part, worn in patch.dr.items() if old.dr.get(part) == sheet.dr.get(part)
+        }
+        patch = replace(
+            patch,
+            levels={name: levels + moved(name) for name, levels in patch.levels.items()},
+            custom=carried_over(old.custom, sheet.custom, patch.custom),
+            skills=carried_over(old.skills, sheet.skills, patch.skills),
+            spells=carried_over(old.spells, sheet.spells, patch.spells),
+            traits=carried_over(old.traits, sheet.traits, patch.traits),
+            arms=carried_over(_named(old.weapons), _named(sheet.weapons), patch.arms),
+            dr=dr,
+            keys={name: value for name, value in patch.keys.items() if name not in edited},
+            encumbrance=None if "encumbrance" in edited else patch.encumbrance,
+            budget=None if "budget" in edited else patch.budget,
+        )
+        return replace(self, joined=sheet, patch=patch)
 
     def sheet(self) -> Sheet:
         """The sheet as it stands now, but for attributes, which need the ruleset."""
@@ -134,16 +181,27 @@ class Build(Struct, frozen=True):
                 name = _spelling(lines, gain.name)
                 lines[name] = _raised_skill(lines.get(name) or gain.spell or SkillLine(), gain)
         return replace(
-            joined,
+            with_keys(joined, patch.keys),
             custom=joined.custom | patch.custom,
             skills=skills,
             spells=spells,
             traits=traits,
             dr=joined.dr | patch.dr,
-            weapons=_first(patch.weapons, joined.weapons),
+            weapons=_armed(joined.weapons, patch),
             encumbrance=_first(patch.encumbrance, joined.encumbrance),
             budget=joined.budget if patch.budget is None else Decimal(patch.budget),
         )
+
+
+def _named(weapons: tuple[Weapon, ...]) -> dict[str, Weapon]:
+    return {weapon.name: weapon for weapon in weapons}
+
+
+def _armed(weapons: tuple[Weapon, ...], patch: Patch) -> tuple[Weapon, ...]:
+    """A sheet may list one name twice, for two ways of using it. A ruling is on the first."""
+    ruled = {key(name): weapon for name, weapon in patch.arms.items()}
+    kept = [w for w in weapons if id_of("weapon", w.name) not in patch.dropped]
+    return (*[ruled.pop(key(weapon.name), weapon) for weapon in kept], *ruled.values())
 
 
 def _spelling(rows: dict[str, V], name: str) -> str:

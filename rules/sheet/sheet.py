@@ -151,6 +151,8 @@ class Sheet(Record, frozen=True):
     player: str = ""
     sex: Literal["male", "female", "other"] | None = None
     human: bool = True
+    # Size Modifier.
+    sm: Annotated[int, Meta(ge=-30, le=30)] = 0
     notes: str = ""
     budget: Decimal | None = None
     encumbrance: Annotated[int, Meta(ge=0, le=4)] = 0

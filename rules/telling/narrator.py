@@ -1,45 +1,67 @@
 """One entry being told: the rows so far, and the table before and after the event in hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.log import event as e
-from rules.log.fold import apply
-from rules.log.folds.common import Contradiction
+from rules.log.corrections import Fixed
+from rules.log.event import Event
+from rules.log.folding import Contradiction
+from rules.log.rolled import Roll
 from rules.log.state import State
 from rules.telling.rows import Row, Tone, short_name
 
 
+class Moment(Struct, frozen=True):
+    """An event as someone may know it, and the table on each side of it as they may know that."""
+
+    event: Event
+    before: State
+    after: State
+    # False once the events stop following from the state, so that totals cannot be given.
+    folded: bool = True
+
+
+def moments(events: Iterable[Event], state: State) -> list[Moment]:
+    """A fix's own events belong to an earlier table, which is not at hand."""
+    found, folding = [], True
+    for event in events:
+        before, folding = state, folding and not isinstance(event, Fixed)
+        try:
+            state = event.fold(state) if folding else state
+        except Contradiction:
+            folding = False
+        found.append(Moment(event, before, state, folding))
+    return found
+
+
 class Narrator:
-    def __init__(self, state: State, gm: bool) -> None:
+    """It tells all that it is given. What players may not know never reaches it."""
+
+    def __init__(self, state: State) -> None:
         self.before = self.state = state
-        self.gm = gm
         self.rows: list[Row] = []
         self.dice_seen = 0
-        # False once the events stop following from the state, so that totals cannot be given.
         self.folding = True
 
-    def advance(self, event: e.Event) -> None:
-        self.before = self.state
-        if self.folding:
-            try:
-                self.state = apply(self.state, event)
-            except Contradiction:
-                self.folding = False
-        self.dice_seen += isinstance(event, e.Rolled | e.Thrown)
+    def tell(self, moment: Moment) -> None:
+        self.before, self.state, self.folding = moment.before, moment.after, moment.folded
+        if isinstance(moment.event, Roll):
+            self.dice_seen += 1
+        if wording := _WORDING.get(type(moment.event)):
+            wording(self, moment.event)
 
     def name(self, who: str) -> str:
-        return self.state.name(who)
+        return self._knowing(who).name(who)
 
     def short(self, who: str) -> str:
-        return short_name(self.state, who)
+        return short_name(self._knowing(who), who)
 
-    def open(self, who: str) -> bool:
-        """Whether a character's numbers may be shown. The scene's, with no `who`, always may."""
-        character = self.state.characters.get(who)
-        return self.gm or not who or (character is not None and character.pc)
+    def _knowing(self, who: str) -> State:
+        """Someone who has just left the players' sight still has a name."""
+        return self.state if who in self.state.characters else self.before
 
     def add(self, text: str, who: str = "", note: str = "", tone: Tone = "plain") -> None:
         """A line without dice. `text` follows the character's name, if there is one."""
@@ -61,5 +83,15 @@ class Narrator:
             self.rows.append(replace(last, note=note, sentence=told))
 
 
-# For each kind of event, the function that tells one.
-Wording = dict[type, Callable[[Narrator, Any], None]]
+Wording = Callable[[Narrator, Any], None]
+_WORDING: dict[type[Event], Wording] = {}
+
+
+def tells(kind: type[Event]) -> Callable[[Wording], Wording]:
+    """Register the wording of one kind of event. One that has none goes without saying."""
+
+    def register(wording: Wording) -> Wording:
+        _WORDING[kind] = wording
+        return wording
+
+    return register

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.log.state import State
+from rules.names import given_name, is_title
 
 Tone = Literal["plain", "good", "bad", "great", "awful", "note", "points", "quiet", "struck"]
 
@@ -48,14 +49,15 @@ def _plural(says: str) -> str:
 
 
 def short_name(state: State, who: str) -> str:
-    """The one word that the table would use: the id if it is part of the name, else the first."""
+    """The word that the table would use: the id if it is in the name, else the given name."""
     character = state.characters.get(who)
     if character is None:
         return who
     words = character.name.split()
     if character.origin == "spawned":
         return " ".join(words[-2:])
-    word = next((word for word in words if word.casefold() == who.casefold()), words[0])
+    own = (word for word in words if word.casefold() == who.casefold() and not is_title(word))
+    word = next(own, given_name(character.name))
     others = (other.name for other in state.characters.values() if other is not character)
     shared = any(word in name.split() and not name[-1].isdigit() for name in others)
     return character.name if shared or len(word) < 3 or word.endswith(".") else word

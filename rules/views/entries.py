@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
-from rules.log.event import Discarded, Ref, Undone
+from rules.log.corrections import Undone
+from rules.log.event import Ref
+from rules.log.rolled import Discarded
 from rules.log.session import SessionLog
-from rules.telling.narration import narrate
 from rules.telling.rows import Row
+from rules.views.narration import narrate
 
 
 def near(ref: Ref, session: int) -> str:
@@ -13,15 +15,13 @@ def near(ref: Ref, session: int) -> str:
     return str(ref.entry) if ref.session == session else str(ref)
 
 
-def entry_rows(night: SessionLog, place: int, gm: bool = True) -> list[Row]:
-    """The GM sees every entry. Players see only what stands, as it stands."""
+def entry_rows(night: SessionLog, place: int) -> list[Row]:
+    """For the GM, who sees every entry, whether it stands or not."""
     entry, state = night.entries[place], night.states[place]
     verdict = night.verdict(entry)
     if not entry.number:
         return []
     problem = next((fault.problem for fault in night.faults if fault.ref == entry.ref), None)
-    if not gm:
-        return [] if problem else narrate(night.effect(entry), state, gm=False)
     if verdict.undone_by:
         return _struck(night, place, f"undone by {near(verdict.undone_by, night.session)}")
     if problem:
@@ -31,7 +31,7 @@ def entry_rows(night: SessionLog, place: int, gm: bool = True) -> list[Row]:
         # What else the fix did is told under its own entry.
         mended = [x for x in night.effect(entry) if not isinstance(x, Discarded | Undone)]
         return [*_struck(night, place, mark), *narrate(mended, state)]
-    rows = narrate(entry.events, state)
+    rows = narrate(night.effect(entry) or entry.events, state)
     # The mended rolls are shown under their own entry, when that is in this session.
     if entry.fixes and entry.fixes.session == night.session:
         besides = narrate((x for x in entry.events if isinstance(x, Discarded | Undone)), state)

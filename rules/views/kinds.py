@@ -1,22 +1,29 @@
 """What kind of thing each entry of a session is, for a timeline and for filters."""
 
-from rules.log import event as e
+from rules.fights.events import Attacked
+from rules.grappling.events import HoldChanged
+from rules.health.events import Wounded
+from rules.log.corrections import Fixed, Undone
+from rules.log.event import Event
 from rules.log.replay import Replay
+from rules.log.rolled import Rolled, Thrown
+from rules.points.events import Awarded, Bought, HashesChanged
+from rules.sessions.events import Ended, Noted
 
 KINDS = ("rolls", "criticals", "hashes", "points", "fights", "grapples", "notes", "corrections")
-_BY_EVENT: dict[type[e.Event], str] = {
-    e.Rolled: "rolls",
-    e.Thrown: "rolls",
-    e.HashesChanged: "hashes",
-    e.Awarded: "points",
-    e.Bought: "points",
-    e.Ended: "points",
-    e.Attacked: "fights",
-    e.Wounded: "fights",
-    e.HoldChanged: "grapples",
-    e.Noted: "notes",
-    e.Undone: "corrections",
-    e.Fixed: "corrections",
+_BY_EVENT: dict[type[Event], str] = {
+    Rolled: "rolls",
+    Thrown: "rolls",
+    HashesChanged: "hashes",
+    Awarded: "points",
+    Bought: "points",
+    Ended: "points",
+    Attacked: "fights",
+    Wounded: "fights",
+    HoldChanged: "grapples",
+    Noted: "notes",
+    Undone: "corrections",
+    Fixed: "corrections",
 }
 
 
@@ -27,11 +34,11 @@ def kinds(replay: Replay) -> list[set[str]]:
         before, after = night.states[place : place + 2]
         events = replay.entries[place].events
         these = {_BY_EVENT[type(event)] for event in events if type(event) in _BY_EVENT}
-        for roll in (event for event in events if isinstance(event, e.Rolled)):
+        for roll in (event for event in events if isinstance(event, Rolled)):
             these |= {"criticals"} if roll.outcome.startswith("critical") else set()
             these |= {"hashes"} if roll.hash else set()
-        if not any(isinstance(event, e.Attacked) for event in events):
-            grapples = any(isinstance(x, e.Rolled) and x.step == "attack" for x in events)
+        if not any(isinstance(event, Attacked) for event in events):
+            grapples = any(isinstance(x, Rolled) and x.step == "attack" for x in events)
             these |= {"grapples"} if grapples else set()
         these |= {"points"} if before.payments != after.payments else set()
         these |= {"fights"} if before.fight or after.fight else set()

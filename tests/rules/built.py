@@ -7,11 +7,13 @@ import rtoml
 from rules.book.rulebook import rulebook
 from rules.character.profile import Profile, profile_of
 from rules.character.reading import read_setup, read_sheet
-from rules.log import event as e
-from rules.log.fold import fold
+from rules.log.event import FORMAT, fold
+from rules.log.files import SetupRead, SheetRead
 from rules.log.state import State
 from rules.play.answers import Given
 from rules.play.play import Play
+from rules.points.events import Awarded
+from rules.sessions.events import Started
 
 
 def built(rules: str, sheet: str = "", campaign: str = "") -> Profile:
@@ -28,8 +30,8 @@ def level(who: Profile, name: str) -> int | None:
 
 def seated(who: Profile, points: int = 0) -> Play:
     """A command in progress for `ada`, in which any die that is not typed is an error."""
-    events = [e.SetupRead(e.FORMAT, who.book.setup), e.SheetRead("ada", who.sheet), e.Started(1)]
-    return Play(fold(State(), [*events, e.Awarded("ada", Decimal(points))]), roller=None)
+    events = [SetupRead(FORMAT, who.book.setup), SheetRead("ada", who.sheet), Started(1)]
+    return Play(fold(State(), [*events, Awarded("ada", Decimal(points))]), roller=None)
 
 
 def typed(play: Play, *totals: int) -> Play:

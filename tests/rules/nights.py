@@ -4,8 +4,8 @@ import random
 
 from rules.errors import Refusal
 from rules.log.replay import Replay
-from rules.telling.players import players_night
 from rules.views.entries import entry_rows
+from rules.views.view import View
 from saves.campaign import Campaign
 
 PCS = ("rook", "zoe")
@@ -78,7 +78,8 @@ def check_replays(campaign: Campaign, live: dict) -> None:
             ref = replay.ref(frame)
             assert replay.state(frame) == cached.at(*ref) == live[ref], ref
         night = fresh.history.session_log(session)
+        seen = View(fresh.history, players=True).session(session)
         for place, entry in enumerate(night.entries):
             assert bool(entry_rows(night, place)) == bool(entry.number), entry.line
-            told = entry_rows(players_night(night), place, gm=False)
+            told = seen.rows(place)
             assert not any("secret" in row.sentence or "hush" in row.sentence for row in told)

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.errors import Refusal
-from rules.log import event as e
+from rules.log.rolled import Rolled
 from tui.reports.data import character_json
 
 
@@ -25,8 +25,8 @@ def of(receipt, kind: type) -> list:
     return [event for event in receipt.entry.events if isinstance(event, kind)]
 
 
-def rolls(campaign, *lines: str) -> list[e.Rolled]:
-    return of(run(campaign, *lines), e.Rolled)
+def rolls(campaign, *lines: str) -> list[Rolled]:
+    return of(run(campaign, *lines), Rolled)
 
 
 def target(campaign, *lines: str) -> int:

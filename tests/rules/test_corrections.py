@@ -3,7 +3,8 @@
 import pytest
 
 from rules.corrections.undoing import Entangled
-from rules.log import event as e
+from rules.health.events import Wounded
+from rules.log.rolled import Discarded, Rolled, Thrown
 from rules.views.entries import entry_rows
 from tests.rules.playing import left, loaded, no_dice, of, refused, rolls, run, sheet, shown
 
@@ -144,7 +145,7 @@ def test_a_miss_that_becomes_a_hit_takes_new_dice_only_for_new_steps(campaign):
 def test_a_sum_of_other_dice_is_not_used_again(campaign):
     run(campaign, "set thug hp 50", "attack rook thug @neck nodef =11 =12")
     loaded(campaign, 1, 1, 1)
-    (damage,) = of(campaign.do("fix 2 =12"), e.Thrown)
+    (damage,) = of(campaign.do("fix 2 =12"), Thrown)
     assert (damage.roll, damage.total) == ("3d", 3)
 
 
@@ -200,8 +201,8 @@ def test_a_short_line_is_not_fixed_once_it_means_someone_else(campaign):
 def test_a_reroll_logs_every_roll_and_counts_one(campaign, words, kept, dropped):
     loaded(campaign, 3, 3, 3, 4, 4, 4)
     receipt = run(campaign, "rook stealth =14", "note between", f"reroll {words}")
-    assert of(receipt, e.Rolled)[0].total == kept
-    assert [roll.total for roll in of(receipt, e.Discarded)] == dropped
+    assert of(receipt, Rolled)[0].total == kept
+    assert [roll.total for roll in of(receipt, Discarded)] == dropped
     assert hashes(campaign) == ({} if kept <= 12 else {"Stealth": 1})
     night = campaign.history.latest
     rows = [row for place in range(len(night.entries)) for row in entry_rows(night, place)]
@@ -210,8 +211,8 @@ def test_a_reroll_logs_every_roll_and_counts_one(campaign, words, kept, dropped)
 
 def test_the_best_of_the_fright_table_is_low_and_of_damage_high(campaign):
     run(campaign, "fright rook =15 =10", "hit thug 1d burn =2")
-    assert of(campaign.do("reroll 1.1.2 =5 =16"), e.Thrown)[0].total == 5
-    assert of(campaign.do("reroll 2 =1 =4"), e.Thrown)[0].total == 4
+    assert of(campaign.do("reroll 1.1.2 =5 =16"), Thrown)[0].total == 5
+    assert of(campaign.do("reroll 2 =1 =4"), Thrown)[0].total == 4
 
 
 @pytest.mark.parametrize(
@@ -257,7 +258,7 @@ def test_an_attack_can_be_given_another_target(brawl):
 def test_an_attack_can_be_given_another_location(brawl):
     run(brawl, "attack al bo dodge =10 =15 =2")
     fixed = brawl.do("fix 1 @leg")
-    assert (of(fixed, e.Rolled)[0].target, of(fixed, e.Wounded)[0].part) == (12, "leg")
+    assert (of(fixed, Rolled)[0].target, of(fixed, Wounded)[0].part) == (12, "leg")
     run(brawl, "fix 1 @skull")
     assert left(brawl, "bo") == 10
 

@@ -1,8 +1,8 @@
 """An edit of a sheet or of the settings applies from then on, and never to the past."""
 
-from rules.log import event as e
-from rules.telling.narration import sentences
+from rules.log.files import SheetRead
 from rules.views.entries import entry_rows
+from rules.views.narration import sentences
 from saves.campaign import Campaign
 from tests.rules.playing import edit, left, rolls, run, sheet, shown, target
 from tui.reports.data import state_json
@@ -39,7 +39,7 @@ def test_an_edit_shows_at_once_is_logged_without_a_number_and_outlasts_an_undo(t
     assert shown(campaign, "rook")["skills"]["Stealth"] == {"points": 8, "level": 14}
     assert campaign.do("rook stealth").entry.number == 3
     logged = campaign.history.latest.entries[-2]
-    assert (logged.number, type(logged.events[0])) == (0, e.SheetRead)
+    assert (logged.number, type(logged.events[0])) == (0, SheetRead)
     assert target(campaign, "undo", "undo", "rook stealth") == 13
 
 

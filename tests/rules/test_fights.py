@@ -2,7 +2,9 @@
 
 import pytest
 
-from rules.log import event as e
+from rules.fights.events import Attacked
+from rules.health.events import Wounded
+from rules.log.rolled import Rolled, Thrown
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
 
@@ -116,7 +118,7 @@ def test_a_feverish_defence_tires_and_a_fumbled_dodge_falls(table):
 
 @pytest.mark.parametrize(("words", "dice"), [("-3 dark", "3d"), ("strong", "3d+3")])
 def test_modifiers_to_hit_and_to_damage_keep_apart(table, words, dice):
-    assert of(run(table(), f"attack rook thug {words} nodef =8"), e.Thrown)[0].roll == dice
+    assert of(run(table(), f"attack rook thug {words} nodef =8"), Thrown)[0].roll == dice
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,7 @@ def test_modifiers_to_hit_and_to_damage_keep_apart(table, words, dice):
 )
 def test_a_miss_by_one(table, words, parts):
     receipt = run(table(), f"attack rook thug nodef {words}")
-    assert [wound.part for wound in of(receipt, e.Wounded)] == parts
+    assert [wound.part for wound in of(receipt, Wounded)] == parts
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,7 @@ def test_a_miss_by_one(table, words, parts):
     [("shots 3 nodef =7", 3), ("shots 4 nodef =11", 2), ("shots 4 dodge =7 =7", 2)],
 )
 def test_rapid_fire(table, words, hits):
-    assert len(of(run(table(), f"attack rook thug rifle {words}"), e.Wounded)) == hits
+    assert len(of(run(table(), f"attack rook thug rifle {words}"), Wounded)) == hits
 
 
 def test_turn_order_is_speed_then_dx_and_stays_fixed(table):
@@ -180,7 +182,7 @@ def test_the_rolls_that_a_turn_brings(table, before, line, due):
 def test_the_usual_attack(table):
     campaign = table()
     run(campaign, "spawn 1 Strongman", "fight thug", "a thug kick =17")
-    assert of(run(campaign, "a strong =17"), e.Attacked) != []
+    assert of(run(campaign, "a strong =17"), Attacked) != []
     assert campaign.state.characters["rook"].usual == ("Kick", "thug")
     assert "all-out attack" in campaign.state.characters["rook"].stances
 
@@ -282,6 +284,6 @@ def test_a_failed_knockback_roll_falls(table):
 def test_a_party_roll_passes_over_whoever_cannot_try(table):
     campaign = table(al=sheet("Al", PER=14), bo=sheet("Bo"), cy=sheet("Cy", PER=14))
     receipt = run(campaign, "condition cy unconscious", "roll party per -8")
-    assert [roll.who for roll in of(receipt, e.Rolled)] == ["al"]
+    assert [roll.who for roll in of(receipt, Rolled)] == ["al"]
     assert "Bo cannot try at 2" in receipt.text
     assert "Bo cannot try at 2" in refused(campaign, "roll party per -8 bo=9")

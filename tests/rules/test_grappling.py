@@ -7,7 +7,8 @@ from itertools import product
 import pytest
 
 from rules.grappling import grapple
-from rules.log import event as e
+from rules.health.events import Wounded
+from rules.log.rolled import Rolled, Thrown
 from rules.play import status
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
@@ -114,7 +115,7 @@ def test_what_enters_a_grab(pair):
 
 def test_a_critical_grab_passes_over_the_defence_and_its_dice(pair):
     receipt = run(pair(ST=12), "grab ada bo dodge =4 =7 =5")
-    assert (len(of(receipt, e.Rolled)), receipt.state.control("ada", "bo")) == (1, 5)
+    assert (len(of(receipt, Rolled)), receipt.state.control("ada", "bo")) == (1, 5)
     assert "=7 not used" in receipt.text
 
 
@@ -146,13 +147,13 @@ def test_a_lock(pair):
     assert "steps of 3" in refused(campaign, "lock ada bo 4")
     assert "only 10" in refused(campaign, "lock ada bo 12")
     receipt = run(campaign, "set bo dr 2", "lock ada bo 9 @arm nodef =7 =10")
-    assert (of(receipt, e.Rolled)[0].target, of(receipt, e.Thrown)[0].roll) == (8, "3d")
+    assert (of(receipt, Rolled)[0].target, of(receipt, Thrown)[0].roll) == (8, "3d")
     assert (receipt.state.control("ada", "bo"), left(campaign, "bo")) == (1, 22)
 
 
 def test_a_choke_goes_for_the_neck(pair):
     receipt = run(pair(), "hold ada bo 6", "choke ada nodef =5 =3")
-    assert (of(receipt, e.Rolled)[0].target, of(receipt, e.Wounded)[0].part) == (5, "neck")
+    assert (of(receipt, Rolled)[0].target, of(receipt, Wounded)[0].part) == (5, "neck")
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from rules.character import budget
 from rules.character.profile import profile_of
 from rules.character.reading import read_setup, read_sheet
 from rules.character.weapons import arms
-from rules.log.event import FORMAT, PoolChanged, SetupRead, SheetRead
-from rules.log.fold import fold
+from rules.health.events import PoolChanged
+from rules.log.event import FORMAT, fold
+from rules.log.files import SetupRead, SheetRead
 from rules.log.state import State
 from rules.play import status
 from rules.strength import basic_lift, thrust_and_swing

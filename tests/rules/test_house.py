@@ -7,8 +7,10 @@ from rules.character.paths import on_logged_path
 from rules.character.profile import profile_of
 from rules.character.weapons import arms
 from rules.errors import Refusal
+from saves.campaign import Campaign
+from saves.health import sheet_warnings
 from tests.rules.built import built, level
-from tests.rules.playing import left, refused, run, sheet, shown, target
+from tests.rules.playing import edit, left, refused, run, sheet, shown, target
 
 
 def ada(*tables: str, top: str = "", **attributes: int):
@@ -352,6 +354,32 @@ def test_a_spell_has_the_default_that_it_states(table):
     assert "default" in refused(campaign, "cast ada daze")
     run(campaign, "award ada 1", "spend ada light")
     assert target(campaign, "cast ada light =8") == 14
+
+
+def test_the_campaign_may_state_a_spells_default(table):
+    campaign = table(
+        settings="[spells]\nLight = { default = -6, cost = 1 }\nFog = { cost = 2 }",
+        ada=sheet("Ada", top='path = "supernatural"', KN=14),
+        bo=sheet("Bo", "[spells]\nlight = { default = -4 }", KN=14),
+        cy=sheet("Cy", KN=14),
+    )
+    assert [target(campaign, f"cast {who} light =6") for who in ("ada", "bo")] == [6, 8]
+    assert left(campaign, "bo", "QP") == 9
+    assert list(campaign.state.profile("ada").sheet.spells) == ["Light"]
+    assert "mundane" in refused(campaign, "cast cy light")
+    assert Campaign.open(campaign.folder, cache=False).state == campaign.state
+    with pytest.raises(Refusal, match="penalty such as"):
+        table(settings="[spells]\nLight = { default = 6 }")
+
+
+def test_a_power_that_the_log_took_for_ordinary_changes_no_budget(table):
+    campaign = table(ada=sheet("Ada", "[traits]\nDowsing = { points = 5, supernatural = false }"))
+    run(campaign, "start")
+    edit(campaign, "characters/ada.toml", ", supernatural = false", "")
+    for _ in range(2):
+        assert budget.budget(campaign.state.profile("ada")) == 300
+        assert "mundane path allows no Dowsing" in " ".join(sheet_warnings(campaign))
+        run(campaign, "note on")
 
 
 def chain(length, link):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.log import event as e
+from rules.log.rolled import Contested, Rolled, Thrown
 from rules.magic import casting
 from tests.rules.playing import left, of, refused, rolls, run, sheet, shown, target
 
@@ -52,7 +52,7 @@ def test_casting_modifiers(table, words, level):
 )
 def test_a_tie_protects_the_subject(table, dice, winners):
     receipt = run(table(), f"cast zoe daze vs thug {dice}")
-    assert [contest.winner for contest in of(receipt, e.Contested)] == winners
+    assert [contest.winner for contest in of(receipt, Contested)] == winners
 
 
 def test_no_force_pays_for_a_spell(table):
@@ -81,8 +81,8 @@ def test_psi_and_extra_effort(table):
 )
 def test_fright_checks(table, trait, words, score):
     receipt = run(table(ada=sheet("Ada", "[traits]", trait)), f"fright ada {words} =14 =10")
-    assert of(receipt, e.Rolled)[0].target == score
-    assert of(receipt, e.Thrown)[0].value == 10 + 14 - score
+    assert of(receipt, Rolled)[0].target == score
+    assert of(receipt, Thrown)[0].value == 10 + 14 - score
 
 
 def test_dice_for_a_fright_table_that_is_not_rolled_are_reported(table):

@@ -4,7 +4,7 @@ import pytest
 
 from rules import interpreter
 from rules.errors import Refusal
-from rules.log import event as e
+from rules.log.rolled import Rolled
 from rules.play.answers import Given, Question
 from tests.rules.playing import loaded, no_dice, npc, of, run, sheet
 
@@ -51,12 +51,12 @@ def test_dice_that_the_app_rolled_are_not_rolled_again(table):
     campaign = table()
     loaded(campaign, 3, 3, 3, 5, 5, 5, 4)
     _, receipt = converse(campaign, "grab thug rook", "", "", "")
-    assert [roll.total for roll in of(receipt, e.Rolled)] == [9, 15]
+    assert [roll.total for roll in of(receipt, Rolled)] == [9, 15]
 
 
 def test_a_pcs_checks_wait_and_an_npcs_roll_themselves(table):
     assert converse(table(), "hit rook 7 burn", "9")[0] == ["knockdown"]
-    assert of(converse(table(), "hit thug 9 burn")[1], e.Rolled)[0].action == "knockdown"
+    assert of(converse(table(), "hit thug 9 burn")[1], Rolled)[0].action == "knockdown"
 
 
 def test_a_tie_in_the_turn_order_is_broken_once(table):
@@ -84,7 +84,7 @@ def test_replies_at_the_defence(table, replies, defence):
     for text in replies:
         answers = answered(asked(campaign, "grab thug rook =9", answers), text)
     receipt = campaign.perform(interpreter.command("grab thug rook =9"), "", answers=answers)
-    assert [(r.trait, r.target, r.total) for r in of(receipt, e.Rolled)[1:]] == defence
+    assert [(r.trait, r.target, r.total) for r in of(receipt, Rolled)[1:]] == defence
 
 
 def test_a_command_is_no_reply_and_a_slip_is_no_command(table):
@@ -108,7 +108,7 @@ def test_a_changed_target_is_asked_again_and_enter_keeps_the_dice(table):
     campaign.do("mod -3 dark")
     again = asked(campaign, line, answered(effect, "4"))
     assert (again.step, again.stale, "-3 dark" in again.prompt) == ("attack", Given(10), True)
-    (roll,) = of(campaign.ask(line, answered(again, "")), e.Rolled)
+    (roll,) = of(campaign.ask(line, answered(again, "")), Rolled)
     assert (roll.total, roll.outcome) == (10, "failure")
 
 

@@ -6,10 +6,10 @@ import pytest
 from rules.character import budget
 from rules.character.weapons import skill_ability
 from rules.errors import Refusal
-from rules.log import event as e
 from rules.play.answers import Answer
 from rules.points import learning, spending
 from rules.rulings import rulings
+from rules.sessions.events import DayBegan, Ended
 from tests.rules.built import built, level, seated, typed
 
 EIGHTH = Decimal("0.125")
@@ -142,7 +142,7 @@ def test_a_day_teaches_an_eighth_in_one_skill_and_a_point_in_all():
     for name in (skills[0], *skills):
         play = use(play, name, 10, 17)
     assert [points(play, name) for name in skills] == [EIGHTH] * 8 + [0]
-    play.log(e.DayBegan())
+    play.log(DayBegan())
     assert points(use(play, "Acting", 10, 17), "Acting") == 2 * EIGHTH
 
 
@@ -170,7 +170,7 @@ def test_a_failed_purchase_loses_nothing_and_blocks_that_skill_until_the_award(d
     with pytest.raises(Refusal, match="Merchant failed its test"):
         spend(play, "Merchant", 10, 11)
     play = spend(play, "Chemistry", 10, 11)
-    play.log(e.Ended(("ada",), Decimal(1)))
+    play.log(Ended(("ada",), Decimal(1)))
     assert points(spend(play, "Merchant", 10, 11), "Merchant") == 4
 
 

@@ -2,11 +2,13 @@
 
 from decimal import Decimal
 
+import msgspec
 import pytest
 
 from rules.character import budget, repricing
 from rules.character.profile import profile_of
 from rules.errors import Refusal
+from rules.log.upgrade import upgrade
 from rules.points import spending
 from rules.sheet.build import Gain
 from tests.rules.built import built, level, seated
@@ -72,3 +74,12 @@ def test_flow_drawn_in_play_is_not_taken_back_by_the_starting_sheet():
 def test_a_changed_level_is_told(lines, told):
     (found,) = repricing.corrections(built("escargo", f"[skills]\n{lines}"))
     assert found.startswith(told)
+
+
+def test_a_level_bought_at_the_old_price_is_kept():
+    bought = {"kind": "bought", "gain": {"section": "skill", "name": "Physics", "points": 40}}
+    upgrade([bought], 1)
+    who = built("yaugs", "skills.Physics.level = 3")
+    who = profile_of(who.book, who.build.gaining(msgspec.convert(bought["gain"], Gain)))
+    assert level(who, "Physics") == 4
+    assert who.book.system.offer(who, who.skill("Physics"), None).cost == 75

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.telling.narration import narrate
 from rules.telling.rows import packed
+from rules.views.narration import narrate
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,16 @@ import re
 
 import pytest
 
-from rules.telling.players import players_night, visible_conditions
-from rules.views.entries import entry_rows
+from rules.play import status
+from rules.views.veil import veiled
+from rules.views.view import View
 from tests.rules.playing import run
 
 
 def heard(campaign, lines: str) -> list:
     run(campaign, *lines.split("; "))
-    night = players_night(campaign.history.latest)
-    return [row for place in range(len(night.entries)) for row in entry_rows(night, place, False)]
+    session = View(campaign.history, players=True).latest
+    return [row for place in range(len(session)) for row in session.rows(place)]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_a_secret_hash_is_not_counted_aloud_until_the_session_ends(table):
 def test_a_secret_hash_in_downtime_stays_hidden(table):
     campaign = table()
     run(campaign, "rook per secret =15", "end", "rook will secret =18")
-    assert players_night(campaign.history.latest).state.characters["rook"].account.hashes == {
+    assert View(campaign.history, players=True).state().characters["rook"].account.hashes == {
         "PER": 1
     }
 
@@ -114,5 +115,5 @@ def test_a_secret_hash_in_downtime_stays_hidden(table):
 def test_the_roster_gives_nothing_away(table):
     campaign = table()
     assert len(run(campaign, "thug stealth secret").state.roster) == 2
-    state = run(campaign, "hp thug -12", "posture thug lying").state
-    assert visible_conditions(state, "thug") == ["lying"]
+    state = run(campaign, "back thug", "hp thug -12", "posture thug lying").state
+    assert status.conditions(veiled(state), "thug") == ["lying"]

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from rules import success, tables
-from rules.log import event as e
+from rules.log.rolled import Contested, Rolled
 from tests.rules.playing import of, refused, rolls, run, shown, target
 
 SUMS = [sum(faces) for faces in product(range(1, 7), repeat=3)]
@@ -60,7 +60,7 @@ def test_only_a_defence_is_tried_under_3(table):
 
 def test_an_automatic_failure_keeps_its_margin_but_does_not_tell_it(table):
     receipt = run(table(), "rook 20 =17")
-    assert of(receipt, e.Rolled)[0].result == success.Result("failure", 3)
+    assert of(receipt, Rolled)[0].result == success.Result("failure", 3)
     assert receipt.text.endswith("rolled 17, failure.")
 
 
@@ -76,7 +76,7 @@ def test_an_automatic_failure_keeps_its_margin_but_does_not_tell_it(table):
     ],
 )
 def test_quick_contests(table, line, winner, margin):
-    (contest,) = of(run(table(), f"contest {line}"), e.Contested)
+    (contest,) = of(run(table(), f"contest {line}"), Contested)
     assert (contest.winner, contest.margin) == (winner, margin)
 
 
@@ -99,8 +99,8 @@ def test_regular_contests_move_extreme_scores(table, scores, moved):
 
 def test_a_regular_contest_goes_on_until_just_one_succeeds(table):
     receipt = run(table(), "regular rook 12 =9 =15 =14 =3 vs zoe 10 =8 =16 =7")
-    assert len(of(receipt, e.Rolled)) == 6
-    assert of(receipt, e.Contested)[0].winner == "zoe"
+    assert len(of(receipt, Rolled)) == 6
+    assert of(receipt, Contested)[0].winner == "zoe"
     assert "Not needed: =3" in receipt.text
 
 

@@ -4,7 +4,9 @@ import pytest
 
 from rules.dice import read_damage
 from rules.errors import Refusal
-from rules.log import event as e
+from rules.health.events import Wounded
+from rules.log.rolled import Rolled, Thrown
+from rules.sessions.events import Noted
 from tests.rules.playing import of, refused, rolls, run, sheet, target
 
 
@@ -26,7 +28,7 @@ def test_damage(table, typed, meant):
     assert str(read_damage(typed)) == meant
     campaign = table()
     for verb in ("hit thug", "dice"):
-        label = of(campaign.do(f"{verb} {typed}"), e.Thrown)[0].label
+        label = of(campaign.do(f"{verb} {typed}"), Thrown)[0].label
         plain = (verb, meant) == ("dice", "6dx2 cr")
         assert label.startswith("dice" if plain else f"damage {meant}")
 
@@ -47,7 +49,7 @@ def test_what_is_not_damage(typed):
 
 def test_typed_dice_are_the_sum_of_the_faces(table):
     campaign = table()
-    assert of(campaign.do("dice 4d×2+5 =10"), e.Thrown)[0].value == 25
+    assert of(campaign.do("dice 4d×2+5 =10"), Thrown)[0].value == 25
     (faces,), (own,) = rolls(campaign, "rook dx = 3, 4,5"), rolls(campaign, "rook dx =?")
     assert (faces.total, faces.dice, faces.typed) == (12, (3, 4, 5), True)
     assert (own.total, len(own.dice), own.typed) == (sum(own.dice), 3, False)
@@ -84,7 +86,7 @@ def test_names(table, line, who, trait, score):
 
 def test_a_verb_is_always_the_verb_and_a_surname_gives_back_an_attribute(table):
     campaign = table(note=sheet("Note", DX=12), sam=sheet("Sam Stone", ST=13))
-    assert of(campaign.do("note dx"), e.Noted)[0].text == "dx"
+    assert of(campaign.do("note dx"), Noted)[0].text == "dx"
     assert (target(campaign, "roll note dx"), target(campaign, "sam st")) == (12, 13)
 
 
@@ -124,8 +126,8 @@ def test_a_later_word_of_ones_own_skill_is_not_passed_over_for_the_catalogue(tab
 def test_a_line_with_ids_means_the_same_once_numbered_copies_exist(table):
     campaign = table()
     run(campaign, "spawn 3 thug")
-    assert of(campaign.do("hit thug 2 cr"), e.Wounded)[0].who == "thug"
-    assert of(campaign.do("hit thug 2 2 cr"), e.Wounded)[0].who == "alley-thug2"
+    assert of(campaign.do("hit thug 2 cr"), Wounded)[0].who == "thug"
+    assert of(campaign.do("hit thug 2 2 cr"), Wounded)[0].who == "alley-thug2"
     assert campaign.do("hold rook thug 3").state.control("rook", "thug") == 3
     assert campaign.do("hold thug 1 thug 2").state.control("alley-thug1", "thug") == 2
     assert "skill or attribute" in refused(campaign, "thug 3")
@@ -141,7 +143,7 @@ def test_neither_side_of_a_contest_may_be_dead(table):
 def test_a_party_roll_takes_dice_by_name_and_tells_the_best_first(table):
     campaign = table()
     receipt = campaign.do("party per -1 dark rook=15 zoe=8")
-    made = [(roll.who, roll.target, roll.total) for roll in of(receipt, e.Rolled)]
+    made = [(roll.who, roll.target, roll.total) for roll in of(receipt, Rolled)]
     assert made == [("rook", 12, 15), ("zoe", 9, 8)]
     assert receipt.text.startswith("Zoë")
     assert campaign.do("party per -8 rook=15 zoe=4 force").text.count("rolled") == 2
@@ -151,7 +153,7 @@ def test_a_party_roll_takes_dice_by_name_and_tells_the_best_first(table):
 def test_text_is_kept_as_typed_but_for_control_characters(table):
     campaign = table()
     text = 'The  crate says [b]"use force"[/] =3 force'
-    assert of(campaign.do(f"note {text}"), e.Noted)[0].text == text
+    assert of(campaign.do(f"note {text}"), Noted)[0].text == text
     assert "\x1b" not in campaign.do("note \x1b[2Jgone").text
     assert "(blunt force)" in campaign.do("hp rook -1 blunt force").text
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rules.dice import read_dice
-from rules.log import event as e
+from rules.health.events import Wounded
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
 
@@ -79,13 +79,13 @@ def test_dice_and_adds_scale(dice, times, scaled):
     ],
 )
 def test_rolled_damage(victim, blow, injury):
-    assert of(run(victim(HP=30), f"hit ada {blow}"), e.Wounded)[0].injury == injury
+    assert of(run(victim(HP=30), f"hit ada {blow}"), Wounded)[0].injury == injury
 
 
 @pytest.mark.parametrize(("blow", "injury"), [("10 cr", 2), ("10 pi", 1), ("9 cut", 0)])
 def test_blunt_trauma(victim, blow, injury):
     campaign = victim("[dr]\nall = { all = 12, flexible = true }")
-    assert of(run(campaign, f"hit ada {blow}"), e.Wounded)[0].injury == injury
+    assert of(run(campaign, f"hit ada {blow}"), Wounded)[0].injury == injury
 
 
 @pytest.mark.parametrize(

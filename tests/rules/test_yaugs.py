@@ -7,13 +7,14 @@ import pytest
 from rules.character import budget
 from rules.character.weapons import skill_ability
 from rules.errors import Refusal
-from rules.fights import defence
-from rules.log import event as e
+from rules.log.files import SheetRead
+from rules.play import defences
 from rules.play.answers import Given
 from rules.points import spending
 from rules.rolls import rolls
 from rules.rolls.rolls import Attempt
 from rules.rulings import rulings
+from rules.sheet.effect import Modifier
 from tests.rules.built import built, level, seated
 
 EXAMPLE = {
@@ -261,20 +262,20 @@ def test_the_gm_sets_the_level_in_use():
 )
 def test_rolls_are_percentile_with_nothing_automatic(own, modifier, die, outcome):
     play = seated(ada({"Reading": own}))
-    rolls.roll(play, Attempt("ada", "Reading", (e.Modifier(modifier),), dice=(Given(die),)))
+    rolls.roll(play, Attempt("ada", "Reading", (Modifier(modifier),), dice=(Given(die),)))
     assert (play.events[0].die, play.events[0].outcome) == ("d100", outcome)
 
 
 def test_dodge_is_the_only_defence_and_spells_stay_on_three_dice():
     who = ada(EXAMPLE, "[spells]\nDaze = 4")
     state = seated(who).state
-    assert [len(defence.checks(state, "ada", kind)) for kind in rolls.DEFENCES] == [1, 0, 0]
+    assert [len(defences.checks(state, "ada", kind)) for kind in rolls.DEFENCES] == [1, 0, 0]
     ability = skill_ability(who, who.skill("spell:daze"))
     assert (ability.level, ability.die) == (10, "3d")
 
 
 def test_a_mixed_contest_is_refused():
     play = seated(ada({"Stealth": 5}))
-    play.log(e.SheetRead("bo", ada().sheet))
+    play.log(SheetRead("bo", ada().sheet))
     with pytest.raises(Refusal, match="Stealth is rolled on d100 and PER on 3d"):
         rolls.contest(play, (Attempt("ada", "Stealth"), Attempt("bo", "PER")))

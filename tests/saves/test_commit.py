@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 
 from rules import Refusal
-from rules.log.event import PoolChanged
+from rules.health.events import PoolChanged
 from rules.play.answers import Question
 from rules.sheet.sheet import Sheet, SkillLine
 from saves import Campaign, create, drafts

@@ -9,8 +9,9 @@ import pytest
 from rules.book.ruleset import RULESETS
 from rules.character import budget
 from rules.errors import Refusal
-from rules.log import event as e
+from rules.log.rolled import Contested, Rolled
 from rules.points import spending
+from rules.points.events import Bought
 from saves.campaign import Campaign
 from tests.saves.running import hashmark
 
@@ -52,7 +53,7 @@ def night(table, rules):
 
 
 def rolled(receipt):
-    return [event for event in receipt.entry.events if isinstance(event, e.Rolled)]
+    return [event for event in receipt.entry.events if isinstance(event, Rolled)]
 
 
 def stealth(state):
@@ -71,7 +72,7 @@ def test_a_roll_succeeds_at_its_target_and_fails_above_it(night, rules):
 
 def test_a_contest(night):
     events = night.do("contest ada stealth =7 vs bo stealth =9").entry.events
-    assert [(x.winner, x.margin) for x in events if isinstance(x, e.Contested)] == [("ada", 2)]
+    assert [(x.winner, x.margin) for x in events if isinstance(x, Contested)] == [("ada", 2)]
 
 
 def test_a_grapple(night):
@@ -186,5 +187,5 @@ def test_a_sample_party_is_on_budget_and_its_past_needs_no_dice(name, tmp_path):
         if not line.startswith("#"):
             receipt = campaign.do(line)
             assert "Not needed" not in receipt.text
-    assert any(isinstance(event, e.Bought) for event in receipt.entry.events)
+    assert any(isinstance(event, Bought) for event in receipt.entry.events)
     assert Campaign.open(campaign.folder, cache=False).state == campaign.state

@@ -10,7 +10,7 @@ import pytest
 
 from rules.book.ruleset import RULESETS
 from rules.events import AnyEvent
-from rules.log import event as e
+from rules.points.events import HashesChanged, Marked
 from saves import Campaign
 from tests.saves.running import contents, hashmark
 
@@ -65,6 +65,6 @@ def test_this_format_has_a_campaign_with_every_kind_of_event(rules):
     log = Campaign.open(RELEASED / "format-1" / rules, cache=False).log
     found = {type(x) for n in log.sessions() for entry in log.entries(n) for x in entry.events}
     # Only the house rules have hashes, and only racial average keeps tallies.
-    own = {"house": {e.HashesChanged}, "racial-average": {e.Marked}}
+    own = {"house": {HashesChanged}, "racial-average": {Marked}}
     absent = set().union(*own.values()) - own.get(rules, set())
     assert set(typing.get_args(AnyEvent)) - found == absent

@@ -8,8 +8,9 @@ from rules.log.entries import people
 from rules.log.history import Archive
 from rules.log.replay import Replay
 from rules.names import key, listed
-from rules.telling.narration import narrate, sentences
 from rules.views.kinds import KINDS, kinds
+from rules.views.narration import narrate, sentences
+from rules.views.view import View
 from tui.app.scene import Scene
 
 
@@ -37,10 +38,11 @@ class Playback:
 
     def scene(self) -> Scene:
         replay, frame = self.replay, self.frame
+        view = View(replay.history(frame))
         scene = Scene(
             replay.state(frame),
-            replay.history(frame),
-            replay.session_log(frame),
+            view,
+            view.session(replay.session),
             upto=replay.places[frame] + 1,
             before=replay.before(frame),
             live=False,

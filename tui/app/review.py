@@ -4,9 +4,9 @@ from rules import interpreter
 from rules.amounts import plain, signed
 from rules.character.budget import disadvantages
 from rules.language.phrases import typed_name
-from rules.log.event import Ended
 from rules.play.play import Play
 from rules.points.awards import disad_room
+from rules.sessions.events import Ended
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.text import pad

@@ -11,21 +11,26 @@ from rules.errors import Refusal
 from rules.language.phrases import characters
 from rules.language.verbs import VERBS
 from rules.language.words import Words
-from rules.play.answers import Answers, Given, Question
+from rules.log.steps import Step
+from rules.play.answers import Exchange, Question
+from rules.play.exchanges import Settled
 from rules.play.play import Play
-from rules.points.awards import next_session
-from saves import drafts
+from rules.sessions.sessions import next_session
 from saves.campaign import Campaign, Receipt
 from tui.app.review import Review
 
 IDLE = timedelta(hours=8)
 
 
-class Exchange(Struct):
-    """A command that has stopped at a question."""
+class Asking(Struct):
+    """A command that has stopped at a question in this window."""
 
-    line: str
+    exchange: Exchange
     question: Question
+
+    @property
+    def line(self) -> str:
+        return self.exchange.line
 
 
 class Choice(Struct):
@@ -41,7 +46,7 @@ class Choice(Struct):
 class LineRunner:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.waiting: Exchange | Choice | Review | None = None
+        self.waiting: Asking | Choice | Review | None = None
         self.receipt: Receipt | None = None
         # A refused line, or a better one, to put back for mending.
         self.mend = ""
@@ -49,17 +54,33 @@ class LineRunner:
         self._downtime = 0
 
     def greet(self) -> None:
-        """Offer what was left half done."""
-        if (draft := drafts.unfinished(self.campaign)) is None:
+        """Offer what this user left half done."""
+        own = (x for x in self.campaign.waiting if x.by == self.campaign.user and x.dice)
+        if (left := next(own, None)) is None:
             self.check_idle()
             return
-        dice = " ".join(str(answer.given) for answer in draft.answers.values() if answer.given)
         self.waiting = Choice(
-            f"Carry on with `{draft.line}`{f', rolled so far {dice}' if dice else ''}?",
-            lambda: self._attempt(draft.line, draft.answers),
-            lambda: drafts.discard(self.campaign),
+            f"Carry on with `{left.line}`, rolled so far {' '.join(map(str, left.dice))}?",
+            lambda: self._decide(lambda: self.campaign.answer(left, left.answers)),
+            lambda: self.campaign.withdraw(left),
             default=True,
         )
+
+    @property
+    def elsewhere(self) -> list[Exchange]:
+        """The questions that wait in other windows."""
+        own = self.waiting.exchange.id if isinstance(self.waiting, Asking) else ""
+        return [exchange for exchange in self.campaign.waiting if exchange.id != own]
+
+    def overtaken(self) -> bool:
+        """Let go of a question that another window has answered. True if there was one."""
+        if not isinstance(self.waiting, Asking):
+            return False
+        own = self.waiting.exchange
+        if any((x.id, x.answers) == (own.id, own.answers) for x in self.campaign.waiting):
+            return False
+        self.waiting = None
+        return True
 
     def check_idle(self) -> bool:
         night, state = self.campaign.history.latest, self.campaign.state
@@ -101,19 +122,21 @@ class LineRunner:
             self._answer("")
 
     def cancel(self) -> None:
+        if isinstance(self.waiting, Asking):
+            self.campaign.withdraw(self.waiting.exchange)
         self.waiting = None
-        drafts.discard(self.campaign)
 
     def _answer(self, text: str) -> bool:
         waiting = self.waiting
-        if isinstance(waiting, Exchange):
+        if isinstance(waiting, Asking):
             question = waiting.question
             if (answer := interpreter.reply(text, question)) is None:
                 return False
-            if answer.choice == "no" and question.step == "confirm":
+            if answer.choice == "no" and question.step == Step.CONFIRM:
                 self.cancel()
             else:
-                self._attempt(waiting.line, question.answers | {question.step: answer}, waiting)
+                answers = question.answers | {question.step: answer}
+                self._decide(lambda: self.campaign.answer(waiting.exchange, answers))
             return True
         yes = {"": None, "y": True, "yes": True, "n": False, "no": False}
         if text.strip().lower() not in yes:
@@ -121,12 +144,12 @@ class LineRunner:
         said, self.waiting, self.mend = yes[text.strip().lower()], None, ""
         if isinstance(waiting, Review) and said is not False:
             for line in waiting.lines():
-                self._attempt(line, {})
+                self._attempt(line)
         elif isinstance(waiting, Choice):
             (waiting.yes if (waiting.default if said is None else said) else waiting.no)()
             if waiting.then:
                 self.mend = waiting.then
-                self._attempt(waiting.then, {})
+                self._attempt(waiting.then)
         return True
 
     def _begin(self, line: str) -> None:
@@ -137,37 +160,41 @@ class LineRunner:
             number = next_session(Play(state, campaign.roller, history=campaign.history))
             self.waiting = Choice(
                 f"No session is open. Start session {number}? If not, this is downtime.",
-                lambda: self._attempt("start", {}),
+                lambda: self._attempt("start"),
                 lambda: setattr(self, "_downtime", state.session),
                 default=True,
                 then=line,
             )
         else:
-            self._attempt(line, {})
+            self._attempt(line)
 
     def _needs_session(self, line: str) -> bool:
         """Rolls and fights do. Learning and shopping are what downtime is for."""
         state = self.campaign.state
         if state.open or state.session in (0, self._downtime):
             return False
-        if any(interpreter.is_verb(line, verb) for verb in ("spend", "study", "dice")):
+        if any(
+            interpreter.is_verb(line, verb, state)
+            for verb in ("spend", "study", "dice", "hp", "fp", "qp", "pool", "award", "spawn")
+        ):
             return False
         preview = self.campaign.preview(line)
         return preview.rolls or (interpreter.is_verb(line, "fight") and not preview.refused)
 
-    def _attempt(self, line: str, answers: Answers, asked: Exchange | None = None) -> None:
+    def _attempt(self, line: str) -> None:
+        self._decide(lambda: self.campaign.ask(line))
+
+    def _decide(self, step: Callable[[], Receipt]) -> None:
         """A refused answer leaves its question standing, and a refused line changes nothing."""
         try:
-            self.receipt = self.campaign.ask(line, answers)
+            self.receipt, self.waiting = step(), None
         except Question as question:
-            self.waiting = Exchange(line, question)
-            if any(answer.given not in (None, Given()) for answer in question.answers.values()):
-                drafts.save(self.campaign, line, question.answers)
+            assert question.exchange
+            self.waiting = Asking(question.exchange, question)
+        except Settled:
+            self.waiting, self.mend = None, ""
+            raise
         except Entangled as entangled:
             self.cancel()
             self.mend = entangled.together
             raise Refusal(f"{entangled.reason} Enter offers to undo them together.") from None
-        else:
-            self.waiting = None
-            if asked or answers:
-                drafts.discard(self.campaign)

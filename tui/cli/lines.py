@@ -6,11 +6,8 @@ import sys
 from collections.abc import Iterator
 
 from rules.errors import Refusal
-from rules.log.event import Ref
-from rules.log.session import SessionLog
-from rules.telling.narration import sentences
-from rules.telling.players import players_night
-from rules.views.entries import entry_rows
+from rules.views.narration import sentences
+from rules.views.view import SessionView, View
 from saves.campaign import Campaign
 from saves.health import alarms
 from tui.cli.common import complain, say
@@ -38,29 +35,27 @@ def converse(campaign: Campaign) -> None:
             complain(str(refusal))
 
 
-def _news(night: SessionLog, told: dict[Ref, tuple[object, str]]) -> Iterator[str]:
+def _news(session: SessionView, told: dict[object, tuple[object, str]]) -> Iterator[str]:
     """What players have not yet been told of a session, or were told and no longer stands."""
-    night = players_night(night)
-    for place, entry in enumerate(night.entries):
-        verdict = night.verdict(entry)
-        version = bool(verdict.undone_by), verdict.fix and verdict.fix.ref
-        was, old = told.get(entry.ref, (None, ""))
+    for place, (entry, version) in enumerate(session.versions()):
+        was, old = told.get(entry, (None, ""))
         if version != was:
-            text = " ".join(sentences(entry_rows(night, place, gm=False)))
-            told[entry.ref] = version, text
+            text = " ".join(sentences(session.rows(place)))
+            told[entry] = version, text
             if text != old:
-                yield f"{'Corrected: ' * bool(old)}{text}" if text else f"Taken back: {old}"
+                yield (f"Corrected: {text}" if old else text) if text else f"Taken back: {old}"
 
 
 def follow(campaign: Campaign) -> None:
     """Print the players' lines as they come, until standard input closes."""
-    told: dict[Ref, tuple[object, str]] = {}
+    told: dict[object, tuple[object, str]] = {}
     first, changed = max(campaign.history.sessions, default=0), True
     while True:
         try:
-            for session in (n for n in campaign.history.sessions if changed and n >= first):
-                first = session
-                for line in _news(campaign.history.session_log(session), told):
+            view = View(campaign.history, players=True) if changed else None
+            for session in (view.session(n) for n in view.sessions if n >= first) if view else ():
+                first = session.number
+                for line in _news(session, told):
                     say(line)
             if select.select([sys.stdin], [], [], POLL_SECONDS)[0] and not os.read(0, 4096):
                 return

@@ -9,7 +9,7 @@ import click
 from rules import limits
 from rules.errors import Refusal
 from rules.log.edits import edits
-from rules.log.event import SheetRead
+from rules.log.files import SheetRead
 from saves.campaign import Campaign
 from saves.health import sheet_warnings
 from tui.cli.common import complain, pass_campaign, say, say_json

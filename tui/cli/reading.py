@@ -4,9 +4,8 @@ import click
 
 from rules.interpreter import who_is
 from rules.log.edits import with_edits
-from rules.log.history import require_session
-from rules.log.session import SessionLog
 from rules.points.ledger import every_line
+from rules.views.view import View
 from saves.campaign import Campaign
 from saves.health import sheet_warnings
 from tui.cli.common import Moment, complain, pass_campaign, say, say_json
@@ -32,19 +31,11 @@ def show(
     if as_json:
         for warning in () if at else sheet_warnings(campaign):
             complain(f"Warning: {warning}")
-        say_json(state_json(state, only))
+        say_json(state_json(state, only, () if at else campaign.waiting))
     else:
         for warning in () if at else campaign.sheets.warnings:
             complain(f"Warning: {warning}")
         say("\n".join(sheet_text(state, only) if only else table_text(state)))
-
-
-def chosen_night(campaign: Campaign, session: int | None) -> SessionLog:
-    """A session with every correction; the latest, if none is named."""
-    sessions = campaign.history.sessions
-    number = session if session is not None else campaign.state.session or 1
-    require_session(sessions, number)
-    return campaign.history.session_log(number)
 
 
 @click.command()
@@ -53,7 +44,9 @@ def chosen_night(campaign: Campaign, session: int | None) -> SessionLog:
 @pass_campaign
 def recap(campaign: Campaign, session: int | None, gm: bool) -> None:
     """Print a session as Markdown, for the players."""
-    say("\n".join(markdown.recap(chosen_night(campaign, session), gm)))
+    view = View(campaign.history, players=not gm)
+    number = session if session is not None else campaign.state.session or 1
+    say("\n".join(markdown.recap(view.session(number))))
 
 
 @click.command()

@@ -1,14 +1,16 @@
 """The JSON that programs rely on. Keys may be added, but never removed or changed."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rules.amounts import plain
 from rules.character import budget
 from rules.character.profile import Profile
-from rules.fights import defence
-from rules.log.event import Rolled
+from rules.log.rolled import Rolled
 from rules.log.state import State
-from rules.play import status
+from rules.play import defences, status
+from rules.play.answers import Exchange
+from rules.play.exchanges import addressed
 from saves.campaign import Receipt
 
 
@@ -57,19 +59,20 @@ def character_json(state: State, who: str) -> dict[str, Any]:
         "id": who,
         "name": character.name,
         "kind": profile.sheet.kind,
+        "sm": profile.sheet.sm,
         "presence": character.presence,
         "attributes": {name: plain(profile.exact(name)) for name in scores},
         "derived": {
             "speed": plain(profile.exact("SPEED")),
             "move": status.move(state, who),
-            "dodge": defence.dodge(state, who),
+            "dodge": defences.dodge(state, who),
             "thrust": str(thrust),
             "swing": str(swing),
             "basic_lift": plain(profile.lift(status.strength(state, who))),
         },
         "pools": {name: {"current": left, "max": most} for name, (left, most) in pools.items()},
         "conditions": status.conditions(state, who),
-        "modifiers": [{"value": row.value, "label": row.label} for row in character.modifiers],
+        "modifiers": [{"value": row.value, "label": row.name} for row in character.modifiers],
         "traits": {
             name: {"points": plain(trait.points or 0), "level": trait.level}
             for name, trait in profile.sheet.traits.items()
@@ -89,7 +92,7 @@ def character_json(state: State, who: str) -> dict[str, Any]:
     }
 
 
-def state_json(state: State, only: str = "") -> dict[str, Any]:
+def state_json(state: State, only: str = "", waiting: Sequence[Exchange] = ()) -> dict[str, Any]:
     fight = state.fight
     order = [fighter.who for fighter in fight.fighters] if fight else []
     return {
@@ -103,6 +106,7 @@ def state_json(state: State, only: str = "") -> dict[str, Any]:
             {"holder": hold.holder, "victim": hold.victim, "control": hold.control}
             for hold in state.holds
         ],
-        "scene": [{"value": row.value, "label": row.label} for row in state.scene],
+        "scene": [{"value": row.value, "label": row.name} for row in state.scene],
         "fight": fight and {"round": fight.round, "turn": fight.turn, "order": order},
+        "asked": [{"who": x.who or None, "text": addressed(state, x)} for x in waiting],
     }

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.fights import defence
 from rules.log.replay import Replay
 from rules.log.state import State
-from rules.play import status
-from rules.telling.narration import narrate, sentences
+from rules.play import defences, status
+from rules.views.narration import narrate, sentences
 from tui.reports.sheet import sheet_lines, summary
 
 
@@ -23,14 +22,14 @@ def table_text(state: State) -> Iterator[str]:
     if state.fight:
         yield f"Round {state.fight.round}: {state.name(state.fight.turn)}'s turn"
     for row in state.scene:
-        yield f"Scene: {row.value:+} {row.label}"
+        yield f"Scene: {row}"
     shown = {character.id: character for character in state.roster} | state.characters
     for who, character in shown.items():
         marks = [who, *(["NPC"] if not character.pc else [])]
         marks += [character.presence] if character.presence in ("away", "retired") else []
         first, *rest = summary(state, who)
         yield f"\n{character.name} ({', '.join(marks)})"
-        yield f"  Dodge {defence.dodge(state, who)}  {first}"
+        yield f"  Dodge {defences.dodge(state, who)}  {first}"
         yield from (f"  {line}" for line in rest)
     for hold in state.holds:
         grip = status.held(state, hold.victim)

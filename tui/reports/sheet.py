@@ -8,9 +8,8 @@ from rules.amounts import counted, plain
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
 from rules.character.weapons import arms
-from rules.fights import defence
 from rules.log.state import State
-from rules.play import status
+from rules.play import defences, status
 from rules.points.ledger import progress
 
 
@@ -76,7 +75,7 @@ def _traits(who: Profile) -> Iterator[SheetLine]:
 
 def _combat(state: State, who: Profile, whose: str) -> Iterator[SheetLine]:
     for kind in state.book.roles.defences:
-        for check in defence.checks(state, whose, kind)[:1]:
+        for check in defences.checks(state, whose, kind)[:1]:
             rule = f"Speed {who.score('SPEED')} + 3" if kind == "dodge" else "half skill + 3"
             extras = [f"{add:+} {why}" for add, why in who.bonuses(kind)]
             extras += (
@@ -106,7 +105,7 @@ def _combat(state: State, who: Profile, whose: str) -> Iterator[SheetLine]:
 def summary(state: State, whose: str) -> list[str]:
     character, who = state.characters[whose], state.profile(whose)
     pools = (f"{n} {'/'.join(map(str, status.pool(state, whose, n)))}" for n in who.pools)
-    lasting = (f"{row.value:+} {row.label}" for row in character.modifiers)
+    lasting = (f"{row}" for row in character.modifiers)
     lines = ["  ".join([*pools, *status.conditions(state, whose), *lasting])]
     if (allowed := budget.budget(who)) is not None:
         account, path = character.account, f"{who.path} path, " if who.path else ""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.amounts import ZERO
 from rules.book.catalogue import Skill
+from rules.book.former import as_format_1
 from rules.character.profile import Profile, profile_of
 from rules.sheet.build import Gain
 from rules.sheet.sheet import SkillLine
@@ -19,18 +20,19 @@ _NO_GAIN = Gain("skill", "")
 
 
 class Stake(NamedTuple):
-    """CP, and points that flowed from the parent."""
+    """CP, points that flowed from the parent, and a rise in price that came after the purchase."""
 
     paid: Decimal = ZERO
     flowed: Decimal = ZERO
+    waived: Decimal = ZERO
 
     @property
     def total(self) -> Decimal:
-        return self.paid + self.flowed
+        return self.paid + self.flowed + self.waived
 
     def flowing(self, points: Decimal) -> "Stake":
         """With these points taken from the flow instead of paid."""
-        return Stake(self.paid - points, self.flowed + points)
+        return Stake(self.paid - points, self.flowed + points, self.waived)
 
 
 Stakes = dict[str, Stake]
@@ -95,6 +97,14 @@ def _first_stakes(who: Profile) -> Stakes:
     return held
 
 
+def _waived(who: Profile, skill: Skill, gain: Gain) -> Decimal:
+    """What was bought before a price was corrected is worth as many levels as it was then."""
+    if not gain.dated or not who.book.settings.options["advanced_sciences"]:
+        return ZERO
+    then = as_format_1(who.book).catalogue.find(skill.name) or Skill(skill.name)
+    return gain.dated * max(ZERO, cost(skill, 1) / cost(then.amended(who.line(skill)), 1) - 1)
+
+
 def _yield_to_play(who: Profile, first: Profile, held: Stakes) -> None:
     """Flow that purchases have drawn is theirs, however the starting sheet is settled later."""
     for parent, children in _families(who).items():
@@ -126,7 +136,7 @@ def stakes(who: Profile) -> Stakes:
                 set_to = {"points": line.points - gain.points, "credit": line.credit - gain.credit}
                 start = _written(skill, replace(line, **set_to))
             paid, flowed = start.paid + gain.points, start.flowed + gain.credit
-            held[skill.id] = Stake(paid, flowed)
+            held[skill.id] = Stake(paid, flowed, _waived(who, skill, gain))
         if who.book.settings.options["partial_flow"]:
             _yield_to_play(who, first, held)
         who.memo["stakes"] = held

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from rules.log.event import Rolled, Thrown
+from rules.log.rolled import Rolled, Thrown
 from saves.campaign import Campaign
 from tests.terminal import (
     CTRL_Q,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.log.event import Rolled
+from rules.log.rolled import Rolled
 from saves.folder import create
 from tests.terminal import (
     BACKSPACE,

@@ -9,7 +9,7 @@ from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.builder import SheetBuilder
 from rules.character.weapons import arm_of
-from rules.names import key, tidy
+from rules.names import given_name, key, tidy
 from rules.sheet.sheet import Armour, Path, Sheet, Weapon
 from saves.campaign import Campaign
 from tui.app.bindings import BUILDER, Key
@@ -85,7 +85,7 @@ class BuilderPage(FormPage):
     def save(self) -> None:
         taken = [character.name for character in self._campaign.state.characters.values()]
         sheet = self.draft.finished(taken)
-        who = self._campaign.add_sheet(sheet, sheet.name.split()[0] if sheet.kind == "pc" else "")
+        who = self._campaign.add_sheet(sheet, given_name(sheet.name) if sheet.kind == "pc" else "")
         spare = f", with {plain(sheet.carried.free)} CP to spend" if sheet.carried.free else ""
         self.host.close(said=f"Saved characters/{who}.toml{spare}. Try `{who} per`.")
 

@@ -47,7 +47,7 @@ class FourPanes(Page):
         parts, extras = heading(state), []
         if fight := state.fight:
             extras.append(f"round {fight.round}: {short_name(state, fight.turn)}")
-        extras += [f"{row.value:+} {row.label}" for row in state.scene]
+        extras += map(str, state.scene)
         for drop in (2, 0):
             if extras and len(" · ".join([*parts, *extras])) > self.app.size.width - 14:
                 del parts[drop : drop + 1]
@@ -137,13 +137,11 @@ class FourPanes(Page):
         return places | {self.sheet: below}
 
     def _choose_sheet(self) -> None:
-        scene, state = self.scene, self.scene.state
+        state = self.scene.state
         pointed = self.party.chosen if self.active is self.party and not self.party.nested else None
         wishes = [str(pointed.key) if pointed else "", self.shown, *(c.id for c in state.roster)]
         wishes[1:1] = [state.fight.turn] if state.fight else []
-        allowed = (
-            w for w in wishes if w in state.characters and (scene.gm or state.characters[w].pc)
-        )
+        allowed = (w for w in wishes if w in state.characters and not state.characters[w].veiled)
         if (who := next(allowed, "")) != self._sheet_of and self.active is not self.sheet:
             self._sheet_of = who
             self.sheet.reset(sheet(self.now, who) if who else Menu("Sheet", lambda room: []))

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from rules.amounts import counted
 from rules.interpreter import Preview
 from rules.language.words import Completion
+from rules.log.state import State
+from rules.play.exchanges import addressed
 from rules.telling.rows import short_name
 from saves import health
 from saves.campaign import Campaign
@@ -16,13 +18,13 @@ from tui.app.menu import Item
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.page import HINT_ROWS
 from tui.app.review import Review
-from tui.app.runner import Choice, Exchange
+from tui.app.runner import Asking, Choice
 from tui.app.scene import Scene
 from tui.app.text import Line, Span, fit, hint_lines
 from tui.app.typing_aids import Completer
 from tui.app.widgets.pane import Pane
 
-Waiting = Exchange | Choice | Review
+Waiting = Asking | Choice | Review
 
 
 def cut(lines: list[Line], width: int, rows: int = HINT_ROWS) -> list[Line]:
@@ -54,7 +56,7 @@ def of_item(item: Item, preview: Preview | None, width: int) -> list[Line]:
     return [command, *cut(hint_lines(preview.text, role, width), width)]
 
 
-def of_question(waiting: Waiting, width: int, overtaken: bool) -> list[Line]:
+def of_question(waiting: Waiting, state: State, width: int, overtaken: bool) -> list[Line]:
     """`overtaken` is true while a whole command is being typed in place of an answer."""
     if isinstance(waiting, Review):
         return hint_lines(f"Enter runs: {'; '.join(waiting.lines())}", "note", width)
@@ -67,7 +69,7 @@ def of_question(waiting: Waiting, width: int, overtaken: bool) -> list[Line]:
         prompt = f"This has changed. {question.prompt}"
         how = f"Enter keeps the {question.stale.total} that was rolled, or type other dice"
     elif question.kind == "dice":
-        prompt = question.prompt
+        prompt = addressed(state, waiting.exchange) if question.who else question.prompt
         how = f"Enter rolls, or type what {question.thrown} shows, before adds. Also: !TOTAL, skip"
     else:
         words = question.choices or ("±N", "pass", "fail", "skip")
@@ -88,7 +90,7 @@ def idle(scene: Scene, active: Pane | None, held: int) -> str:
         return "You may read this campaign but not write to it. It follows the others as they play."
     if state.open and state.fight and state.fight.turn in state.characters:
         who = state.characters[state.fight.turn]
-        foe = state.characters.get(who.usual[1])
+        foe = state.characters.get(who.last_attack.target)
         last = foe and not foe.down and f"; `a` alone, {short_name(state, foe.id)} again"
         return f"{who.name}'s turn. `a WHO` attacks{last or ''}. Ctrl+N is the next turn."
     if not state.pcs or (state.open and scene.upto > 6):
@@ -111,8 +113,10 @@ def preview_of(campaign: Campaign, text: str) -> Preview:
 def pending(lines: LineQueue) -> list[Span]:
     """What stands under the log: an exchange in progress, and the lines that have not run."""
     found: list[Span] = []
-    if isinstance(waiting := lines.runner.waiting, Exchange):
+    if isinstance(waiting := lines.runner.waiting, Asking):
         found += [(f"… {waiting.line}", "accent"), *((x, "note") for x in waiting.question.so_far)]
+    for other in lines.runner.elsewhere[:3]:
+        found.append((f"`answer` takes up: {addressed(lines.campaign.state, other)}", "warning"))
     queued = [line.text.strip() or "(Enter)" for line in lines.queued]
     for word, texts in (("waiting", queued), ("held", lines.held.lines)):
         found += [(f"{word}: {text}", "warning") for text in texts[:3]]
@@ -138,13 +142,15 @@ def of_table(page: FourPanes, lines: LineQueue, completer: Completer, width: int
         return [*found, (), ()][:3] if pane.nested else cut(found, width)
     if waiting:
         # A letter or two is more likely an answer than a verb's short form.
-        return of_question(waiting, width, len(text) > 2 and lines.runner.is_command(text))
+        return of_question(
+            waiting, campaign.state, width, len(text) > 2 and lines.runner.is_command(text)
+        )
     if text.strip() and not page.active and not text.lstrip().startswith("#"):
         preview = preview_of(campaign, text)
         more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
         return of_preview(preview, completer.choices if completer.cycling(text) else more, width)
     if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):
-        return hint_lines(alarms[0].replace("hashmark restore", "restore"), "bad", width)
+        return hint_lines(alarms[0].replace("`hashmark restore`", "`restore`"), "bad", width)
     return hint_lines(idle(page.scene, page.active, len(lines.held.lines)), "quiet", width)
 
 

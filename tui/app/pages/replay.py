@@ -12,7 +12,7 @@ from rules.amounts import plain
 from rules.errors import Refusal
 from rules.log.history import Archive, History
 from rules.names import listed
-from rules.telling.changes import changes
+from rules.views.changes import changes
 from rules.views.kinds import KINDS
 from tui.app.bindings import REPLAY, Key
 from tui.app.menu import Item, Menu, Room, rank, say

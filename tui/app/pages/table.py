@@ -6,6 +6,7 @@ from rules.amounts import counted
 from rules.errors import Refusal
 from rules.interpreter import who_is
 from rules.log.entries import people
+from rules.views.view import View
 from saves import health, restoring
 from saves.campaign import Campaign, Receipt
 from saves.locking import may_write
@@ -17,7 +18,7 @@ from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.table_keys import TableKeys
 from tui.app.panes.sheet import sheet
 from tui.app.review import Review
-from tui.app.runner import Exchange
+from tui.app.runner import Asking
 from tui.app.scene import Scene
 from tui.app.text import Line
 from tui.app.widgets.pane import Pane
@@ -40,10 +41,13 @@ class TablePage(FourPanes):
             self.activate(self.party)
 
     def _scene(self) -> Scene:
-        history = self.campaign.history
-        return Scene(self.campaign.state, history, history.latest, live=self.writable)
+        view = View(self.campaign.history)
+        return Scene(self.campaign.state, view, view.latest, live=self.writable)
 
     def changed(self) -> None:
+        # With dice half typed, the question stands until Enter, so they cannot go to another.
+        if not self.line.value and not self.lines.queued and self.runner.overtaken():
+            self.message = "That question has been answered or dropped in another window.", "note"
         self.scene = self._scene()
         self.scene.pending = hints.pending(self.lines)
         if (review := self.lines.review) is not self._reviewing:
@@ -73,7 +77,7 @@ class TablePage(FourPanes):
             return self.caption(), "waiting", "bar"
         if self.app.size.width < 80 or self.app.size.height < 24:
             return self.caption(), "needs 80x24", "bar"
-        status = "unfinished" if isinstance(self.runner.waiting, Exchange) else "saved"
+        status = "unfinished" if isinstance(self.runner.waiting, Asking) else "saved"
         return self.caption(), status if self.writable else "read-only", "bar"
 
     def keys(self) -> list[Key]:
@@ -130,8 +134,12 @@ class TablePage(FourPanes):
 
     def command(self, word: str, rest: str) -> None:
         if word == "cancel":
-            self.message = ("Dropped; nothing was logged." if self.runner.waiting else ""), "note"
+            others = [] if self.runner.waiting else self.runner.elsewhere
+            dropped = others or self.runner.waiting
+            self.message = ("Dropped; nothing was logged." if dropped else ""), "note"
             self.runner.cancel()
+            if others:
+                self.campaign.withdraw(others[0])
         elif word == "drop":
             self.lines.held.lines.clear()
         elif word == "restore":

@@ -2,9 +2,7 @@
 
 from textual import events
 
-from rules.log.edits import edits
-from rules.log.fold import fold
-from rules.telling.players import players_night
+from rules.views.view import View
 from saves.campaign import Campaign
 from tui.app.bindings import Key
 from tui.app.pages.four_panes import FourPanes
@@ -14,10 +12,8 @@ from tui.settings import UNAVAILABLE
 
 
 def _scene(campaign: Campaign) -> Scene:
-    tonight = campaign.history.latest
-    night = players_night(tonight) if tonight else None
-    state = fold(night.state, edits(night.state, campaign.files)) if night else campaign.state
-    return Scene(state, campaign.history, night, gm=False, live=False)
+    view = View(campaign.history, players=True)
+    return Scene(view.state(campaign.files), view, view.latest, live=False)
 
 
 class WatchPage(FourPanes):

@@ -47,7 +47,7 @@ def _hold_items(
     names = f"{short_name(state, hold.holder)} holds {short_name(state, hold.victim)}"
     changed = scene.before and scene.before.control(hold.holder, hold.victim) != hold.control
     plight = f"{grip.name} {grip.dx}" if grip else "no penalty"
-    if not scene.gm:
+    if not hold.control:
         return [Item(apart([(names, "strong")], [(f" {plight}", "warning")], room.width))]
     amount = f" {hold.control}/{status.control_maximum(state, hold.holder)}"
     amount += " ctrl" * (len(names) + len(amount) + 5 <= room.width)
@@ -117,7 +117,7 @@ def holds(now: Now) -> Menu:
         for hold in state.holds:
             opens = partial(_hold_menu, now, hold.holder, hold.victim)
             found += _hold_items(scene, hold, room, opens)
-            if scene.gm and room.width >= 47 and room.height >= _ROOMY * len(state.holds):
+            if hold.control and room.width >= 47 and room.height >= _ROOMY * len(state.holds):
                 found += _resolver(scene, hold, room)
         if scene.live and (room.height > len(found) or not found):
             label = "Another grab…" if found else "No holds. Start a grab…"

@@ -23,7 +23,7 @@ def _history(scene: Scene, lines: Iterable[LedgerLine], named: int = 0) -> list[
         where = str(line.ref) if line.ref.entry else str(line.ref.session)
         who = pad(short_name(scene.state, line.who), named + 1) if named else ""
         points = (f"{signed(line.points):>4} ", "points" if line.points > 0 else "plain")
-        spans = ((f"{where if scene.gm else line.ref.session:<6}", "quiet"), (who, "plain"), points)
+        spans = ((f"{where:<6}", "quiet"), (who, "plain"), points)
         found.append(Item((*spans, (described(line), "plain"))))
     return found
 

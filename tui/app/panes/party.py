@@ -5,10 +5,8 @@ from functools import partial
 
 from rich.cells import cell_len
 
-from rules.fights import defence
 from rules.log.state import Character, State
-from rules.play import status
-from rules.telling.players import visible_conditions
+from rules.play import defences, status
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room
 from tui.app.panes.sheet import sheet
@@ -33,13 +31,13 @@ _SHORT = {
 
 def _marks(scene: Scene, who: Character, terse: bool) -> str:
     state, grip = scene.state, status.held(scene.state, who.id)
-    found = status.conditions(state, who.id) if scene.gm else visible_conditions(state, who.id)
+    found = status.conditions(state, who.id)
     if who.down and terse:
         found = [condition for condition in found if condition in list(_SHORT)[:3]]
     found.sort(key=lambda c: list(_SHORT).index(c) if c in list(_SHORT)[:5] else 5)
     words = []
     for condition in found:
-        if grip and condition == grip.name.lower() and (scene.gm or who.pc):
+        if grip and condition == grip.name.lower() and not who.veiled:
             words.append(f"DX{grip.dx}" if terse else f"{condition} {grip.dx}")
         elif condition == "shock":
             words.append(f"{'sh' if terse else 'shock '}-{who.shock}")
@@ -47,8 +45,7 @@ def _marks(scene: Scene, who: Character, terse: bool) -> str:
             words.append(_SHORT.get(condition, condition.replace("crippled ", "crip ")))
         else:
             words.append(condition)
-    if scene.gm or who.pc:
-        words += [f"{row.value:+} {row.label}" for row in who.modifiers]
+    words += map(str, who.modifiers)
     words += [stance for stance in who.stances if stance.startswith("all-out")]
     return (" " if terse else ", ").join(["away"] * (who.presence == "away") + words)
 
@@ -64,7 +61,7 @@ class _Columns:
 
     def __init__(self, scene: Scene, room: Room) -> None:
         state, self.people = scene.state, scene.state.roster
-        seen = [who for who in self.people if scene.gm or who.pc]
+        seen = [who for who in self.people if not who.veiled]
         self.cells = {
             who.id: {pool: status.pool(state, who.id, pool) for pool in _pools(state, who)}
             for who in seen
@@ -122,7 +119,7 @@ def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool
             line = (
                 (pad(name, columns.name_width), "strong" if role == "plain" and who.pc else role),
                 *(_pool_cell(pools.get(pool), width) for pool, width in columns.widths.items()),
-                (f" {defence.dodge(state, who.id) if seen else '':>2} ", "plain"),
+                (f" {defences.dodge(state, who.id) if seen else '':>2} ", "plain"),
                 (marks, "warning"),
             )
             mark = ">" if turn else "*" if _changed(scene, who) else " "

@@ -2,31 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 from rich.cells import cell_len
 
 from rules.language.phrases import typed_name
-from rules.log.event import Rolled, Thrown
-from rules.log.session import SessionLog
-from rules.telling.narration import sentences
+from rules.log.rolled import Rolled, Thrown
 from rules.telling.rows import Row, packed
-from rules.views.entries import entry_rows
+from rules.views.narration import sentences
+from rules.views.view import SessionView
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
 from tui.app.scene import Now
 from tui.app.text import Line, apart, pad, width_of, wrap
 
 _RESULT, _NOTE = 13, 19
-_TOLD: WeakKeyDictionary[SessionLog, dict[tuple[int, bool], list[Row]]] = WeakKeyDictionary()
-
-
-def told(night: SessionLog, place: int, gm: bool = True) -> list[Row]:
-    known = _TOLD.setdefault(night, {})
-    if (place, gm) not in known:
-        known[place, gm] = entry_rows(night, place, gm)
-    return known[place, gm]
 
 
 def _lines(row: Row, width: int) -> list[Line]:
@@ -57,17 +47,18 @@ def _lines(row: Row, width: int) -> list[Line]:
     return [*lines, *(((indent + line, noted),) for line in wrap(row.note, width))]
 
 
-def _entry_items(now: Now, night: SessionLog, place: int, width: int, margin: int) -> list[Item]:
-    scene, entry = now(), night.entries[place]
+def _entry_items(now: Now, session: SessionView, place: int, width: int, margin: int) -> list[Item]:
+    scene, night = now(), session.log
+    entry_number = night.entries[place].number if night else ""
     marked = scene.before is not None and place == scene.upto - 1
     items: list[Item] = []
-    for row in packed(told(night, place, scene.gm)):
+    for row in packed(session.rows(place)):
         for number, line in enumerate(_lines(row, width - margin)):
-            label = f"{entry.number if not items else '':>{margin - 1}} " if margin else ""
+            label = f"{entry_number if not items else '':>{margin - 1}} " if margin else ""
             opens = None
-            if scene.gm and not number and (not items or row.roll):
-                opens = partial(_entry_menu, now, night, place, row.roll)
-            key, mark = (entry.ref, len(items)), "*" if marked else " "
+            if night and not number and (not items or row.roll):
+                opens = partial(_entry_menu, now, session, place, row.roll)
+            key, mark = (session.number, place, len(items)), "*" if marked else " "
             items.append(Item(((label, "quiet"), *line), opens=opens, key=key, mark=mark))
     return items
 
@@ -82,22 +73,24 @@ def rolls(now: Now, is_active: Callable[[], bool]) -> Menu:
                 Item((("A contest…", "quiet"),), opens=lambda: pickers.contest(now), key="contest"),
                 Item((("Roll a skill…", "quiet"),), opens=lambda: pickers.roll(now), key="roll"),
             ]
-        if (night := scene.night) is None:
+        if (session := scene.session) is None:
             start = "Type a character and a skill to make the first roll. F1 explains the rest."
             start = start if scene.state.pcs else "First bring in a character: `new` or `import`."
             return prose(start, room, "quiet") * scene.live + found
-        margin = max(2, len(str(night.last_number))) + 1 if scene.gm else 0
+        margin = max(2, len(str(session.log.last_number))) + 1 if session.log else 0
         for place in reversed(range(scene.upto)):
             if len(found) >= room.height + room.depth:
                 break
             if scene.only is None or place in scene.only:
-                found[:0] = _entry_items(now, night, place, room.width, margin)
+                found[:0] = _entry_items(now, session, place, room.width, margin)
         return found
 
     return Menu("Rolls", items, tail=True)
 
 
-def _entry_menu(now: Now, night: SessionLog, place: int, roll: int) -> Menu:
+def _entry_menu(now: Now, session: SessionView, place: int, roll: int) -> Menu:
+    night = session.log
+    assert night, "only the GM opens an entry"
     entry, verdict = night.entries[place], night.verdict(night.entries[place])
     dice = [event for event in night.effect(entry) if isinstance(event, Rolled | Thrown)]
     ref = f"{entry.ref}.{roll}" if roll and len(dice) > 1 else str(entry.ref)
@@ -117,6 +110,8 @@ def _entry_menu(now: Now, night: SessionLog, place: int, roll: int) -> Menu:
         found = [choice("Undo it", Item((), f"undo {entry.ref}"))]
         if verdict.fix:
             found.append(choice("Undo its fix", Item((), f"undo {verdict.fix.ref}")))
+        if any(event.secret for event in night.effect(entry)):
+            found.append(choice("Reveal it to the players", Item((), f"reveal {entry.ref}")))
         if not dice:
             return found
         one = dice[max(0, roll - 1)]
@@ -136,7 +131,9 @@ def _entry_menu(now: Now, night: SessionLog, place: int, roll: int) -> Menu:
         when = f"{entry.at.astimezone():%Y-%m-%d %H:%M}" if entry.at else ""
         found = [*actions(), say("")] if now().live else []
         found += prose(f"{entry.by} typed, {when}: {entry.line}", room, "quiet")
-        standing = [row for row in told(night, place) if row.tone != "struck"] or told(night, place)
+        standing = [row for row in session.rows(place) if row.tone != "struck"] or session.rows(
+            place
+        )
         for sentence in sentences(standing):
             found += prose(sentence, room)
         for event in (event for event in dice if isinstance(event, Rolled)):

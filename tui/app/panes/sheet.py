@@ -75,6 +75,8 @@ def _actions(now: Now, who: str) -> list[Item]:
     found += [Item(((label, "plain"),), fill=fill) for label, fill in fills.items()]
     verb = "away" if state.characters[who].presence == "in" else "back"
     label = "Send away" if verb == "away" else "Bring in"
+    if state.characters[who].origin == "file":
+        found.append(Item((("Edit in the builder…", "plain"),), run=f"edit {typed}"))
     return [*found, Item(((label, "plain"),), run=f"{verb} {typed}")]
 
 

@@ -1,11 +1,12 @@
 """What differs between two states, in words: for a correction, and for a step of replay."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from rules.amounts import plain
-from rules.log.state import Character, Lasting, State
+from rules.log.state import Character, State
 from rules.play import status
+from rules.sheet.effect import Effect
 
 
 def _moved(what: str, old: object, new: object) -> list[str]:
@@ -20,9 +21,9 @@ def _tallies(
         yield from _moved(f"{names[key]} {what}", plain(old.get(key, 0)), plain(new.get(key, 0)))
 
 
-def _lasting(old: tuple[Lasting, ...], new: tuple[Lasting, ...]) -> Iterator[str]:
-    yield from (f"no longer {row.value:+} {row.label}" for row in old if row not in new)
-    yield from (f"now {row.value:+} {row.label}" for row in new if row not in old)
+def _lasting(old: Sequence[Effect], new: Sequence[Effect]) -> Iterator[str]:
+    yield from (f"no longer {row}" for row in old if row not in new)
+    yield from (f"now {row}" for row in new if row not in old)
 
 
 def _turn(state: State) -> str:
@@ -52,6 +53,12 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
         yield from (f"gains {name}" for name in now.sheet.traits if name not in was.sheet.traits)
         if (was.sheet.dr, was.sheet.encumbrance) != (now.sheet.dr, now.sheet.encumbrance):
             yield "armour or load changes"
+        yield from _moved("Size Modifier", was.sheet.sm, now.sheet.sm)
+        had_arms, has_arms = ({w.name: w for w in p.sheet.weapons} for p in (was, now))
+        yield from (f"loses {name}" for name in had_arms if name not in has_arms)
+        for name, weapon in has_arms.items():
+            if weapon != had_arms.get(name):
+                yield f"{name} changes" if name in had_arms else f"gains {name}"
     yield from _lasting(old.modifiers, new.modifiers)
     had, has = status.conditions(before, old.id), status.conditions(after, new.id)
     yield from (f"no longer {condition}" for condition in had if condition not in has)

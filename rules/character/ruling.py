@@ -1,0 +1,141 @@
+"""What the GM has ruled of a sheet, and what that makes of the sheet as it stands."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from rules.amounts import plain
+from rules.book.catalogue import Skill
+from rules.character.profile import Profile, profile_of
+from rules.character.reading import complete_trait
+from rules.dice import read_damage
+from rules.errors import Refusal
+from rules.names import key, suggestion
+from rules.schema import read
+from rules.sheet.build import Patch, id_of
+from rules.sheet.keys import with_keys
+from rules.sheet.sheet import Armour, Record, SkillLine, Trait, Weapon
+
+
+class SheetRuling(Record, frozen=True):
+    """`values` are by the keys of a sheet's file. With none, the thing is taken away.
+
+    A skill's `level` is the one that the sheet is to print, and an attribute's `score` likewise.
+    """
+
+    section: Literal["attribute", "skill", "spell", "trait", "weapon", "dr", "sheet"]
+    name: str = ""
+    values: dict[str, Any] = {}
+
+
+def patch_for(who: Profile, ruling: SheetRuling) -> Patch:
+    """Raises a Refusal if the ruling makes no sense for them."""
+    return _PATCHES[ruling.section](who, ruling.name, dict(ruling.values))
+
+
+def _attribute(who: Profile, name: str, values: dict[str, Any]) -> Patch:
+    score = read(Decimal, values.get("score"), (name,))
+    if name not in who.attributes:
+        raise Refusal(f"{who.name} has no {name}.")
+    if score < 0 or score % who.attributes[name].step:
+        raise Refusal(f"{name} cannot be {plain(score)}.")
+    return Patch(levels={name: who.levels[name] + score - who.exact(name)})
+
+
+def _skill(who: Profile, name: str, values: dict[str, Any], spell: bool = False) -> Patch:
+    skill = who.skills.get(id_of("spell", name)) if spell else who.skill(name)
+    if skill is None:
+        raise Refusal(f"{who.name} has no {name}.")
+    if not values:
+        if skill.id not in who.skills:
+            raise Refusal(f"{who.name} has no {skill.name}.")
+        return Patch(dropped=(skill.id,))
+    line = who.line(skill)
+    for measure in ("points", "level"):
+        if measure in values:
+            value = read(Decimal, values.pop(measure), (measure,))
+            line = _ruled_line(who, skill, value, in_points=measure == "points")
+    line = with_keys(line, values)
+    return Patch(spells={skill.name: line}) if spell else Patch(skills={skill.name: line})
+
+
+def _ruled_line(who: Profile, skill: Skill, value: Decimal, in_points: bool) -> SkillLine:
+    """A level is set by a bonus, so that it still rises with points and attributes."""
+    system, line = who.book.system, who.line(skill)
+    if value < 0 or (not in_points and value % 1):
+        raise Refusal(f"{skill.name} cannot be {plain(value)}.")
+    if ruled := system.ruled_line(who, skill, value, in_points):
+        return ruled
+    if in_points:
+        return replace(line, points=value, level=None if system.fixed_level(line) else line.level)
+    if not who.trained(skill):
+        who = profile_of(who.book, who.build.gaining(system.offer(who, skill, None).gain))
+    level, line = who.level(skill), who.line(skill)
+    return replace(line, bonus=line.bonus + int(value) - (level.value if level else 0))
+
+
+def _trait(who: Profile, name: str, values: dict[str, Any]) -> Patch:
+    own = {key(n): (n, trait) for n, trait in who.sheet.traits.items()}
+    name, old = own.get(key(name), (name, None))
+    if not values:
+        if old is None:
+            raise Refusal(f"{who.name} has no {name}.")
+        return Patch(dropped=(id_of("trait", name),))
+    usual = old or complete_trait(who.book, name, Trait())[1]
+    ruled = with_keys(usual, values)
+    if "points" in values:
+        ruled = replace(ruled, disadvantage=None)
+    elif "level" in values:
+        ruled = replace(ruled, points=None)
+    name, trait = complete_trait(who.book, name, ruled)
+    if "points" not in values:
+        trait = replace(trait, points=trait.points or usual.points)
+    return Patch(traits={name: trait})
+
+
+def _weapon(who: Profile, name: str, values: dict[str, Any]) -> Patch:
+    """Without a `skill`, a new one takes the skill of its name."""
+    held = who.sheet.weapons
+    weapon = next((weapon for weapon in held if key(weapon.name) == key(name)), None)
+    if not values:
+        if weapon is None:
+            hint = suggestion(name, (other.name for other in held))
+            raise Refusal(f"{who.name} has no weapon called {name}.{hint}")
+        return Patch(dropped=(id_of("weapon", name),))
+    if weapon is None:
+        skill = who.skill(str(values.get("skill", name)))
+        if not skill or "damage" not in values:
+            wanted = "`damage sw+1 cut`" if skill else "`skill SKILL`"
+            raise Refusal(f"{who.name} has no {name} yet, so it needs {wanted}.")
+        weapon = Weapon(f"{name[:1].upper()}{name[1:]}", skill=skill.name)
+    weapon = with_keys(weapon, values)
+    if weapon.damage:
+        read_damage(weapon.damage)
+    return Patch(arms={weapon.name: weapon})
+
+
+def _dr(who: Profile, part: str, values: dict[str, Any]) -> Patch:
+    """With no part, everywhere: the locations that had their own DR take the new one too."""
+    parts = [part] if part else ["all", *who.sheet.dr]
+    return Patch(dr=dict.fromkeys(parts, with_keys(Armour(), values)))
+
+
+def _sheet(who: Profile, _: str, values: dict[str, Any]) -> Patch:
+    sheet = with_keys(who.sheet, values)
+    if "encumbrance" in values:
+        return Patch(encumbrance=sheet.encumbrance)
+    return Patch(keys=values)
+
+
+_PATCHES: dict[str, Callable[[Profile, str, dict[str, Any]], Patch]] = {
+    "attribute": _attribute,
+    "skill": _skill,
+    "spell": partial(_skill, spell=True),
+    "trait": _trait,
+    "weapon": _weapon,
+    "dr": _dr,
+    "sheet": _sheet,
+}

@@ -1,0 +1,82 @@
+"""The events by which effects begin and end, and how turns wear them away."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rules.log.event import Event, Sight
+from rules.log.folding import changed, character_in, involved
+from rules.log.state import State
+from rules.names import key
+from rules.sheet.effect import Effect, Kind
+
+
+def _bearers(state: State, who: str) -> tuple[Effect, ...]:
+    return character_in(state, who).effects if who else state.scene
+
+
+def _with(state: State, who: str, effects: Iterable[Effect]) -> State:
+    if who:
+        return involved(state, who, effects=tuple(effects))
+    return replace(state, scene=tuple(effects))
+
+
+def ended(state: State, who: str, name: str, kind: Kind) -> State:
+    """With no `name`, every effect of that kind ends."""
+    old = _bearers(state, who)
+    return _with(
+        state, who, (x for x in old if x.kind != kind or key(name) not in ("", key(x.name)))
+    )
+
+
+def begun(state: State, who: str, new: Effect) -> State:
+    """It replaces one of its name, but for a stance: each Parry in a turn counts."""
+    if new.kind == "stance" and state.fight is None:
+        return state
+    state = state if new.kind == "stance" else ended(state, who, new.name, new.kind)
+    return _with(state, who, (*_bearers(state, who), new))
+
+
+def turn_passed(state: State, last: str, now: str) -> State:
+    """`last`'s turn has ended, and `now`'s begins."""
+    if last in state.characters and (effects := state.characters[last].effects):
+        kept = (x for x in effects if x.until != "turn end")
+        aged = (replace(x, until="turn end") if x.until == "next turn end" else x for x in kept)
+        state = changed(state, last, effects=tuple(aged))
+    if effects := character_in(state, now).effects:
+        state = changed(state, now, effects=tuple(x for x in effects if x.until != "turn"))
+    return state
+
+
+class EffectBegan(Event, frozen=True, tag="effect"):
+    """On the whole scene when `who` is empty."""
+
+    effect: Effect
+    who: str = ""
+
+    AUDIENCE = "party"
+
+    def fold(self, state: State) -> State:
+        return begun(state, self.who, self.effect)
+
+    def shown(self, sight: Sight) -> Event | None:
+        # Anyone can see how a fighter stands.
+        plain = self.effect.kind == "stance" and sight.sees(self.who)
+        return self if plain else super().shown(sight)
+
+
+class EffectEnded(Event, frozen=True, tag="effect ended"):
+    """With no `name`, all the effects of that sort."""
+
+    name: str = ""
+    sort: Kind = "modifier"
+    who: str = ""
+
+    AUDIENCE = "party"
+
+    def fold(self, state: State) -> State:
+        return ended(state, self.who, self.name, self.sort)
+
+    def shown(self, sight: Sight) -> Event | None:
+        plain = self.sort == "condition" and sight.sees(self.who)
+        return self if plain else super().shown(sight)

@@ -1,1 +1,0 @@
-"""What each kind of event does to the state, by topic. `rules.log.fold` joins them up."""

@@ -1,0 +1,1 @@
+"""The rolls of the mind: fright, self-control, reactions and extra effort."""

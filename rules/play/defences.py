@@ -1,0 +1,133 @@
+"""Dodge, Parry and Block: which of them someone has, and at what score just now."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.book.conditions import ARMS, DISARMED, LEGS
+from rules.character.weapons import Ability, arms, bare_hands, skill_ability
+from rules.errors import Refusal
+from rules.log.corrections import Revision
+from rules.log.effects import EffectBegan
+from rules.log.state import State
+from rules.play import status
+from rules.play.check import Check
+from rules.play.effects import ready
+from rules.sheet.effect import Effect, Modifier
+from rules.sheet.sheet import Record
+from rules.tables import UNARMED
+
+DEFENCES = ("dodge", "parry", "block")
+RETREATED = "retreated"
+
+
+class Guard(Record, frozen=True):
+    """How the line says to defend. With no `choice`, the best defence is used."""
+
+    choice: str = ""
+    retreat: bool = False
+    feverish: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+
+    def revised(self, revision: Revision) -> "Guard":
+        if revision.base or revision.trait not in ("", *DEFENCES, "nodef"):
+            raise Refusal("A defence can only become another: dodge, parry, block or nodef.")
+        return replace(self, choice=revision.trait or self.choice)
+
+
+class Score(Struct, frozen=True):
+    """A defence before the moment's modifiers."""
+
+    ability: Ability
+    weapon: str = ""
+    fencing: bool = False
+
+
+def _behind(name: str, score: int, skill: Ability) -> Ability:
+    """A failed Parry or Block is a hash for the skill behind it."""
+    return Ability(name, score, hash=skill.hash, hash_name=skill.name, skill=skill.skill)
+
+
+def scores(state: State, who: str, kind: str) -> list[Score]:
+    profile = state.profile(who)
+    if kind not in state.book.roles.defences:
+        return []
+    if kind == "dodge":
+        return [Score(Ability("Dodge", profile.dodge))]
+    armed = [] if DISARMED in state.characters[who].conditions else arms(profile)
+    found = [
+        Score(_behind(kind.title(), score, arm.ability), arm.name, arm.fencing)
+        for arm in armed
+        if (score := arm.parry if kind == "parry" else arm.block) is not None
+        and arm.ability
+        and arm.name not in UNARMED
+    ]
+    if kind == "parry":
+        hands = bare_hands(profile)
+        if hands.parry is not None and hands.ability:
+            found.append(
+                Score(_behind("Parry", hands.parry, hands.ability), "unarmed", hands.fencing)
+            )
+    elif not found:
+        shields = (skill for skill in profile.skills.values() if "shields" in skill.labels)
+        for ability in filter(None, (skill_ability(profile, shield) for shield in shields)):
+            if ability.die == "3d":
+                score = ability.level // 2 + 3 + profile.bonus(kind)
+                found.append(Score(_behind("Block", score, ability)))
+    return found
+
+
+def checks(
+    state: State,
+    who: str,
+    kind: str,
+    guard: Guard = Guard(),  # noqa: B008
+    own: Sequence[tuple[int, str]] = (),
+    against: str = "",
+) -> list[Check]:
+    """Every way to make one kind of defence, the best first."""
+    character, profile, found = state.characters[who], state.profile(who), []
+    for score in scores(state, who, kind):
+        rules = _weariness(state, who, score.ability.level) if kind == "dodge" else []
+        rules.append((max((weapon.db for weapon in profile.sheet.weapons), default=0), "shield"))
+        if kind == "parry":
+            rules.append((-4 * character.stances.count(kind), "further parry"))
+        if guard.retreat:
+            rules.append((3 if kind == "dodge" or score.fencing else 1, "retreat"))
+        if guard.feverish:
+            rules.append((2, "feverish"))
+        check = ready(
+            state,
+            who,
+            score.ability,
+            "defence",
+            guard.modifiers,
+            [*rules, *own],
+            against=against,
+            counts_as=[LEGS if kind == "dodge" else ARMS],
+        )
+        found.append(replace(check, note=score.weapon))
+    return sorted(found, key=lambda check: -check.target)
+
+
+def _weariness(state: State, who: str, dodge: int) -> list[tuple[int, str]]:
+    """Reeling and tiredness halve Dodge as it is before encumbrance, and leave at least 1."""
+    burden, found = state.profile(who).sheet.encumbrance, []
+    unburdened = dodge + burden
+    for why in status.halvings(state, who):
+        unburdened = status.halved(unburdened)
+        left = min(dodge, max(1, unburdened - burden))
+        found.append((left - dodge, why))
+        dodge = left
+    return found
+
+
+def dodge(state: State, who: str) -> int:
+    """Dodge as it stands now."""
+    return checks(state, who, "dodge")[0].target
+
+
+def stance(who: str, name: str) -> EffectBegan:
+    """Something used up or taken on until their next turn, such as a Parry or a retreat."""
+    return EffectBegan(Effect(name, "stance", until="turn"), who)

@@ -1,0 +1,96 @@
+"""Lasting effects, and changes to a sheet."""
+
+from decimal import Decimal
+
+from rules.amounts import counted, plain
+from rules.book.conditions import ALL_OUT_DEFENCE
+from rules.character.profile import Profile
+from rules.character.ruling import SheetRuling
+from rules.log.effects import EffectBegan, EffectEnded
+from rules.names import key
+from rules.rulings.events import Changed, SheetSet
+from rules.sheet.build import id_of
+from rules.telling.narrator import Narrator, tells
+
+
+@tells(EffectBegan)
+def _began(narrator: Narrator, event: EffectBegan) -> None:
+    new = event.effect
+    if new.kind == "stance":
+        # The other stances are plain from the rolls that took them.
+        if new.name == ALL_OUT_DEFENCE:
+            narrator.add(f" makes an {new.name}", event.who)
+        return
+    scope = "".join(f" on {what}" for what in new.alters if what != "actions")
+    narrator.add(f"{'' if event.who else 'The scene'}: {new}{scope}", event.who)
+
+
+@tells(EffectEnded)
+def _ended(narrator: Narrator, event: EffectEnded) -> None:
+    who, before = event.who, narrator.before
+    had = before.characters[who].effects if who in before.characters else before.scene
+    names = [x.name for x in had if x.kind == event.sort and key(event.name) in ("", key(x.name))]
+    if event.sort == "shock":
+        # After a roll or a rest it goes without saying.
+        if names and not any(row.dice or row.tone == "quiet" for row in narrator.rows):
+            narrator.add(" is over the shock", who)
+        return
+    for name in names or filter(None, [event.name]):
+        if event.sort == "condition":
+            narrator.state_of(who, f"is no longer {name}")
+        else:
+            narrator.add(f"{'' if who else 'The scene'}: no {name}", who)
+
+
+@tells(Changed)
+def _changed(narrator: Narrator, event: Changed) -> None:
+    narrator.add(f": {event.summary}", event.who)
+
+
+@tells(SheetSet)
+def _set(narrator: Narrator, event: SheetSet) -> None:
+    sides = (narrator.before, narrator.state)
+    known = narrator.folding and event.who in narrator.before.characters
+    before, after = (state.profile(event.who) if known else None for state in sides)
+    narrator.add(f": {_ruled(event.ruling, before, after)}", event.who)
+
+
+def _ruled(ruling: SheetRuling, before: Profile | None, after: Profile | None) -> str:
+    name, values, section = ruling.name, dict(ruling.values), ruling.section
+    if section in ("trait", "weapon") and before and after:
+        sheets = (before.sheet, after.sheet)
+        spellings = (n for s in sheets for n in (*s.traits, *(w.name for w in s.weapons)))
+        name = next((spelled for spelled in spellings if key(spelled) == key(name)), name)
+    if not values:
+        return f"{name} removed"
+    if section == "attribute":
+        return f"{name}{f' {plain(before.exact(name))}' if before else ''} to {values['score']}"
+    first = name
+    if section in ("skill", "spell") and "level" in values:
+        skill = before and before.skill(id_of(section, name) if section == "spell" else name)
+        old = before.level(skill) if before and skill else None
+        first = f"{name}{f' {old.value}' if old else ''} to {values.pop('level')}"
+    elif section == "trait" and "level" in values:
+        first = f"{name} at level {values.pop('level')}"
+    elif "points" in values:
+        points = counted(Decimal(str(values.pop("points"))), "point")
+        first = f"{name} {'at' if section == 'trait' else 'to'} {points}"
+    elif section == "dr":
+        first = f"DR {values.pop('all', 0)}{f' on the {name}' if name else ''}"
+    elif section == "weapon":
+        weapon = next((w for w in after.sheet.weapons if w.name == name), None) if after else None
+        damage, skill_name = values.pop("damage", ""), values.pop("skill", "")
+        facts = (weapon.damage, weapon.skill) if weapon else (damage, skill_name)
+        first = ", ".join(filter(None, (f"weapon {name}", *facts)))
+    rest = (
+        f"{_KEYS.get(what, what.replace('_', ' '))} {_said(value)}"
+        for what, value in values.items()
+    )
+    return ", ".join(filter(None, (first, *rest)))
+
+
+_KEYS = {"encumbrance": "encumbrance level", "sm": "Size Modifier"}
+
+
+def _said(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

@@ -1,0 +1,81 @@
+"""The table as the players may know it. Only what is named here gets through."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.amounts import ZERO
+from rules.log.event import Sight
+from rules.log.state import Character, Fight, Fighter, Hold, State
+from rules.play import status
+from rules.sheet.build import Build
+from rules.sheet.sheet import Sheet
+from rules.telling.narrator import Moment
+
+
+@lru_cache(maxsize=256)
+def _blank(name: str) -> Build:
+    """One object for each name, so that its profile is worked out once."""
+    return Build(Sheet(name, "npc"))
+
+
+def _character(character: Character) -> Character:
+    if character.pc:
+        account = character.account
+        if not account.unseen:
+            return character
+        earning = {*account.tied, *account.hashes}
+        names = {what: name for what, name in account.names.items() if what in earning}
+        return replace(character, account=replace(account, unseen={}, names=names))
+    looks = tuple(one for one in character.effects if one.kind in ("condition", "stance"))
+    return Character(
+        character.id,
+        _blank(character.name),
+        "in",
+        posture=character.posture,
+        effects=looks,
+        origin=character.origin,
+        seen=True,
+        veiled=True,
+    )
+
+
+def _hold(state: State, hold: Hold) -> Hold:
+    grip = status.held(state, hold.victim)
+    return Hold(hold.holder, hold.victim, 0, grip.name if grip else "", hold.parts)
+
+
+def veiled(state: State) -> State:
+    """`state` is folded from the log without its secrets. This takes out the NPCs' numbers."""
+    seen = {who: _character(c) for who, c in state.characters.items() if c.pc or c.seen}
+    # The order in which sheets were first logged may follow from a secret.
+    seen = dict(sorted(seen.items(), key=lambda row: _place(row[1])))
+    fight = state.fight
+    if fight:
+        order = tuple(Fighter(x.who, ZERO, 0, 0) for x in fight.fighters if x.who in seen)
+        fight = Fight(order, fight.round, fight.turn if fight.turn in seen else "")
+    return State(
+        state.setup,
+        state.skills,
+        state.session,
+        state.title,
+        state.open,
+        day=state.day,
+        characters=seen,
+        holds=tuple(_hold(state, hold) for hold in state.holds),
+        scene=state.scene,
+        fight=fight,
+    )
+
+
+def _place(character: Character) -> tuple[bool, bool, str]:
+    filed_npc = not character.pc and character.origin == "file"
+    return not character.pc, not filed_npc, character.id if filed_npc else ""
+
+
+def shown(moment: Moment) -> Moment | None:
+    """One event of the log without its secrets, as the players see it."""
+    event = moment.event.shown(Sight(moment.before, moment.after))
+    if event is None:
+        return None
+    return Moment(event.unstamped(), veiled(moment.before), veiled(moment.after), moment.folded)
