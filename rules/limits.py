@@ -14,9 +14,15 @@ SPAWN = 50
 SHOTS = 1_000
 CONTEST_ROUNDS = 100
 TABLE_ROWS = 1_000
+# The timers that may wait at once, and how often one may repeat.
+TIMERS = 100
+REPEATS = 1_000
+# The times that one passage of time may stop for a roll or a timer's command.
+STOPS = 2_000
 
 Number = Annotated[int, Meta(ge=-NUMBER, le=NUMBER)]
 Count = Annotated[int, Meta(ge=0, le=NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=NUMBER)]
 # What dice and multipliers can make of numbers within the limits.
 Total = Annotated[int, Meta(ge=-(10**15), le=10**15)]
+Seconds = Annotated[int, Meta(ge=0, le=YEARS * 366 * 86400)]

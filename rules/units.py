@@ -26,6 +26,13 @@ _YARDS = {
 }
 SECONDS = {unit: Fraction(size) for size, units in _SECONDS.items() for unit in units.split()}
 YARDS = {unit: size for size, units in _YARDS.items() for unit in units.split()}
+_SPANS = (
+    (365 * DAY, "year", "yr"),
+    (DAY, "day", "d"),
+    (HOUR, "hour", "h"),
+    (MINUTE, "minute", "min"),
+    (1, "second", "s"),
+)
 _PART = re.compile(r"(\d{1,12}(?:\.\d{1,6})?|\.\d{1,6}) ?([a-z]+)", re.ASCII)
 
 
@@ -41,8 +48,16 @@ def measure(text: str, units: Mapping[str, Fraction]) -> Fraction | None:
 def duration_text(seconds: int) -> str:
     """`8 hours`, or `1 day 30 minutes`."""
     parts = []
-    for size, name in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")):
+    for size, name, _ in _SPANS:
         count, seconds = divmod(seconds, size)
         if count:
             parts.append(counted(count, name))
     return " ".join(parts) or "no time"
+
+
+def brief_duration(seconds: int) -> str:
+    """For a narrow pane: `45s`, `10min`, `3h` or `40d`, rounded up."""
+    size, _, unit = next(
+        (span for span in _SPANS if seconds >= 2 * span[0] or not seconds % span[0]), _SPANS[-1]
+    )
+    return f"{-(-seconds // size)}{unit}"

@@ -1,5 +1,6 @@
 """A ruleset: attributes, a skill system and settings, composed in a data file."""
 
+from datetime import date, time
 from decimal import Decimal
 from functools import cache
 from typing import Any, Literal
@@ -7,6 +8,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from rules.book.calendar import read_start
 from rules.book.settings import Settings
 from rules.errors import BadValue, Refusal
 from rules.names import key, listed, suggestion
@@ -113,6 +115,8 @@ def read_settings(rules: Ruleset, typed: object) -> Settings:
             options[name] = read(type(options[name]), value, (*path, name))
         elif name in ("costs", "paths"):
             values[name] |= _prices(rules, name, value)
+        elif name == "starts" and isinstance(value, date | time):
+            values[name] = value.isoformat()
         else:
             values[name] = value
     settings = read(Settings, values | {"options": options}, path)
@@ -133,6 +137,10 @@ def _prices(rules: Ruleset, setting: str, typed: object) -> dict[str, Any]:
 
 
 def _check(settings: Settings) -> None:
+    try:
+        read_start(settings.starts)
+    except Refusal as refusal:
+        raise BadValue(("settings", "starts"), str(refusal)) from None
     amounts = [settings.budget, settings.session_award, *settings.costs.values()]
     if min(*amounts, *settings.paths.values()) < 0:
         raise BadValue(("settings",), "budgets, costs and the session award cannot be negative")

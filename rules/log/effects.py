@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from rules.limits import Seconds
+from rules.log.clock import expired
 from rules.log.event import Event, Sight
 from rules.log.folding import changed, character_in, involved
 from rules.log.state import State
@@ -29,16 +31,35 @@ def ended(state: State, who: str, name: str, kind: Kind) -> State:
     )
 
 
-def begun(state: State, who: str, new: Effect) -> State:
+def begun(state: State, who: str, new: Effect, lasts: int = 0) -> State:
     """It replaces one of its name, but for a stance: each Parry in a turn counts."""
     if new.kind == "stance" and state.fight is None:
         return state
+    if new.kind == "condition":
+        same = (x for x in _bearers(state, who) if (x.kind, x.name) == (new.kind, new.name))
+        new = replace(new, since=next((x.since for x in same), state.clock))
+    if lasts:
+        new = replace(new, ends=state.clock + lasts, turn_of=state.turn)
+        state = replace(state, timing=True)
     state = state if new.kind == "stance" else ended(state, who, new.name, new.kind)
     return _with(state, who, (*_bearers(state, who), new))
 
 
+def _ticked(state: State, last: str, now: str) -> State:
+    """A second passes whenever the order comes round."""
+    if state.fight is None:
+        return state
+    order = [fighter.who for fighter in state.fight.fighters]
+    if last in order and now in order and order.index(now) <= order.index(last):
+        state = replace(state, clock=state.clock + 1)
+    if not state.timing or state.fight is None:
+        return state
+    return replace(expired(replace(state, fight=replace(state.fight, turn=now))), fight=state.fight)
+
+
 def turn_passed(state: State, last: str, now: str) -> State:
     """`last`'s turn has ended, and `now`'s begins."""
+    state = _ticked(state, last, now)
     if last in state.characters and (effects := state.characters[last].effects):
         kept = (x for x in effects if x.until != "turn end")
         aged = (replace(x, until="turn end") if x.until == "next turn end" else x for x in kept)
@@ -53,11 +74,16 @@ class EffectBegan(Event, frozen=True, tag="effect"):
 
     effect: Effect
     who: str = ""
+    # With 0, time does not end it.
+    lasts: Seconds = 0
+    # Whether the GM gave that duration, and so keeps time.
+    keeps: bool = False
 
     AUDIENCE = "party"
 
     def fold(self, state: State) -> State:
-        return begun(state, self.who, self.effect)
+        state = begun(state, self.who, self.effect, self.lasts)
+        return replace(state, timed=True) if self.keeps else state
 
     def shown(self, sight: Sight) -> Event | None:
         # Anyone can see how a fighter stands.

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.log.state import Account, Character, LastAttack, State
+from rules.log.tallies import following
 
 
 class Contradiction(Refusal):
@@ -20,7 +21,10 @@ def character_in(state: State, who: str) -> Character:
 
 
 def changed(state: State, who: str, **changes: Any) -> State:
-    character = replace(character_in(state, who), **changes)
+    old = character_in(state, who)
+    character = replace(old, **changes)
+    if "lost" in changes:
+        character = following(old, character)
     return replace(state, characters=state.characters | {who: character})
 
 

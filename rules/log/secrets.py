@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from rules.log.account import hashed, uncovered
+from rules.log.clock import TimePassed
 from rules.log.event import Event
 from rules.log.rolled import Rolled, Ruled, Thrown
 from rules.log.state import State
@@ -44,7 +45,8 @@ class HashesUncovered(Event, frozen=True):
 def secrets_in(events: Sequence[Event]) -> list[bool]:
     """For each event of an entry. When the first roll is secret, so is all that came of it."""
     first = next((x for x in events if isinstance(x, Rolled | Thrown | Ruled)), None)
-    if first is None or not first.secret:
+    # In a passage of time a secret roll is one happening among many, and marks what came of it.
+    if first is None or not first.secret or any(isinstance(x, TimePassed) for x in events):
         return [event.secret for event in events]
     return [event.secret or not _is_own_roll(event) for event in events]
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from rules.amounts import ZERO
+from rules.book.calendar import Start, read_start
 from rules.book.catalogue import Skill
 from rules.book.conditions import DEAD, DOWN, MENTALLY_STUNNED, STUNNED
 from rules.book.rulebook import Rulebook, rulebook
@@ -17,6 +18,7 @@ from rules.sheet.build import Build
 from rules.sheet.effect import Effect, Kind, Modifier
 from rules.sheet.sheet import Record
 from rules.tables import PostureName
+from rules.units import DAY
 
 
 class Unseen(NamedTuple):
@@ -70,6 +72,8 @@ class Character(Struct, frozen=True):
     # Conditions, lasting modifiers, shock and stances, oldest first.
     effects: tuple[Effect, ...] = ()
     marks: dict[str, Decimal] = {}
+    # The counts that healing, fatigue and sleep go by, as named in `tallies.py`. None is 0.
+    tallies: dict[str, int] = {}
     last_attack: LastAttack = LastAttack()
     origin: Literal["file", "spawned", "kept"] = "file"
     # For an NPC: whether the players know that they are there, and whether they were made ready
@@ -81,7 +85,7 @@ class Character(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return self.build.joined.name
+        return str(self.build.patch.keys.get("name", self.build.joined.name))
 
     @property
     def pc(self) -> bool:
@@ -138,6 +142,32 @@ class Fight(Struct, frozen=True):
     turn: str = ""
 
 
+class Dose(Record, frozen=True):
+    """A cyclic poison: whom it is in, what a cycle does, and the modifier to resist it."""
+
+    who: str
+    damage: str
+    resist: Total = 0
+
+
+class Timer(Struct, frozen=True):
+    """It is next `due` at that time on the clock, and has so many `times` to go."""
+
+    number: int
+    text: str
+    due: int
+    every: int
+    times: int = 1
+    # Whether the text is a command.
+    runs: bool = False
+    dose: Dose | None = None
+    turn_of: str = ""
+
+    @property
+    def acts(self) -> bool:
+        return self.runs or self.dose is not None
+
+
 class State(Struct, frozen=True):
     setup: Setup | None = None
     skills: dict[str, Skill] = {}
@@ -146,7 +176,12 @@ class State(Struct, frozen=True):
     open: bool = False
     # Whether the session was opened by a campaign's first entry, and still awaits its `start`.
     unannounced: bool = False
-    day: int = 1
+    # The seconds since the campaign began, and whether a line has asked for time to be kept.
+    clock: int = 0
+    timed: bool = False
+    # Whether anything has ever been given an end on the clock.
+    timing: bool = False
+    timers: tuple[Timer, ...] = ()
     characters: dict[str, Character] = {}
     holds: tuple[Hold, ...] = ()
     scene: tuple[Effect, ...] = ()
@@ -158,6 +193,22 @@ class State(Struct, frozen=True):
     def book(self) -> Rulebook:
         assert self.setup is not None, "the fold takes nothing before the setup"
         return rulebook(self.setup, self.skills)
+
+    @property
+    def start(self) -> Start:
+        return read_start(self.setup.settings.starts if self.setup else "")
+
+    @property
+    def day(self) -> int:
+        return (self.start.hour + self.clock) // DAY + 1
+
+    @property
+    def keeps_time(self) -> bool:
+        """Until it does, the clock runs unseen and calls for no rolls."""
+        if self.timed or self.setup is None:
+            return self.timed
+        settings = self.setup.settings
+        return bool(settings.starts) or settings.bleeding or settings.missed_sleep
 
     def profile(self, who: str) -> Profile:
         return profile_of(self.book, self.characters[who].build)

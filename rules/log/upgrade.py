@@ -1,5 +1,6 @@
 """Old events, raised one format at a time as they are read. Their files stay as they are."""
 
+import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
@@ -39,6 +40,13 @@ def _purchase_of_1(event: Written) -> None:
     gain["dated"] = str(sum(Decimal(str(gain.get(part, 0))) for part in ("points", "credit")))
 
 
+def _remark_of_1(event: Written) -> None:
+    """A rest left only this remark to say how long it was."""
+    if rested := re.fullmatch(r"Rested (\d{1,6}) minutes?", event["text"], re.ASCII):
+        del event["text"]
+        event.update(kind="time", seconds=60 * int(rested[1]), spent="rest", dayless=True)
+
+
 # For each format, what makes each kind of its events one of the next format's.
 _STEPS: dict[int, dict[str, Callable[[Written], None]]] = {
     1: {
@@ -46,6 +54,8 @@ _STEPS: dict[int, dict[str, Callable[[Written], None]]] = {
         "sheet": lambda event: event.update(beneath=True),
         "started": lambda event: event.update(sweeps=True, unannounced=not event.get("entry")),
         "bought": _purchase_of_1,
+        "remarked": _remark_of_1,
+        "day": lambda event: event.update(moves=True),
         "modifier": _modifier_of_1,
         "committed": _stance_of_1,
         "steadied": lambda event: event.update(kind="effect ended", sort="shock", name="shock"),

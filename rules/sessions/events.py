@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.amounts import ZERO
 from rules.log.account import awarded
+from rules.log.clock import lapsed_marks, new_day, until_morning
 from rules.log.event import Event, Serial
 from rules.log.folding import Contradiction, character_in, disengaged, everyone, paid, steadied
 from rules.log.state import Character, State
@@ -70,7 +71,7 @@ class Ended(Event, frozen=True, tag="ended"):
         for who in self.paid:
             character = character_in(state, who)
             account = awarded(character.account, self.points)
-            state = paid(state, who, account, marks=_lapsed(character, "award"))
+            state = paid(state, who, account, marks=lapsed_marks(character, "award"))
         state = replace(state, open=False)
         return state if state.fight else everyone(state, steadied)
 
@@ -81,16 +82,16 @@ class Ended(Event, frozen=True, tag="ended"):
         return "session", "", f"session {after.session}"
 
 
-def _lapsed(character: Character, until: str) -> dict[str, Decimal]:
-    return {mark: n for mark, n in character.marks.items() if not mark.startswith(f"{until}:")}
-
-
 class DayBegan(Event, frozen=True, tag="day"):
+    # Format 1 logged no time with it, so there it moves the clock itself.
+    moves: bool = False
+
     AUDIENCE = "table"
 
     def fold(self, state: State) -> State:
-        state = everyone(state, lambda one: replace(one, marks=_lapsed(one, "day")))
-        return replace(state, day=state.day + 1)
+        if self.moves:
+            state = replace(state, clock=state.clock + until_morning(state))
+        return new_day(state)
 
 
 class Noted(Event, frozen=True, tag="noted"):

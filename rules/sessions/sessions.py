@@ -48,7 +48,9 @@ def end(play: Play, left_out: list[str]) -> None:
 
 def change_presence(play: Play, who: str, presence: Presence) -> None:
     now = play[who].presence
-    if now == presence:
+    # An NPC who was only made ready has still to be shown to the players.
+    hidden = presence == "in" and not play[who].pc and not play[who].seen
+    if now == presence and not hidden:
         state = {"in": "here", "away": "away", "retired": "retired"}[presence]
         raise Refusal(f"{play.name(who)} is {state} already.")
     if now == "retired":

@@ -49,4 +49,4 @@ def presence(words: Words, play: Play) -> None:
 @verb("Sessions", "day", "Begin the next game day, which resets the daily limits on learning.")
 def day(words: Words, play: Play) -> None:
     words.end()
-    play.log(DayBegan())
+    play.log(DayBegan(moves=True))

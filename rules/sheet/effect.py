@@ -12,7 +12,8 @@ from rules.sheet.sheet import Record
 Kind = Literal["trait", "modifier", "condition", "shock", "stance", "posture", "hold"]
 # `turn` is the start of the bearer's next turn, and `turn end` the end of their coming or present
 # one. Outside a fight there are no turns, so those end on `use`: with the first roll they enter.
-Until = Literal["cleared", "use", "turn", "turn end", "next turn end"]
+# `healed` is when HP are full again, and `never` marks a crippling that is for good.
+Until = Literal["cleared", "use", "turn", "turn end", "next turn end", "healed", "never"]
 
 
 class Modifier(Record, frozen=True):
@@ -37,6 +38,13 @@ class Effect(Record, frozen=True):
     # The only foe that it bears on, if there is one.
     against: str = ""
     until: Until = "cleared"
+    # Whose spell it is. Time stops at its end, in case they would keep it up.
+    caster: str = ""
+    # The fold sets these, so that they move when an earlier passage of time is undone: the clock
+    # at its start and at its end, and whose turn it began in.
+    since: Total = 0
+    ends: Total | None = None
+    turn_of: str = ""
 
     @property
     def value(self) -> int:
@@ -46,7 +54,7 @@ class Effect(Record, frozen=True):
     @property
     def passing(self) -> bool:
         """Whether the turns of a fight will end it."""
-        return self.until not in ("cleared", "use")
+        return self.until in ("turn", "turn end", "next turn end")
 
     def __str__(self) -> str:
         return f"{self.value:+} {self.name}" if self.alters else self.name

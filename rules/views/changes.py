@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from rules.amounts import plain
 from rules.log.state import Character, State
 from rules.play import status
+from rules.play.clock import clock_text
 from rules.sheet.effect import Effect
 
 
@@ -22,8 +25,17 @@ def _tallies(
 
 
 def _lasting(old: Sequence[Effect], new: Sequence[Effect]) -> Iterator[str]:
-    yield from (f"no longer {row}" for row in old if row not in new)
-    yield from (f"now {row}" for row in new if row not in old)
+    had, has = ([replace(x, ends=None, turn_of="") for x in side] for side in (old, new))
+    yield from (f"no longer {row}" for row in had if row not in has)
+    yield from (f"now {row}" for row in has if row not in had)
+
+
+def _clock(before: State, after: State) -> Iterator[str]:
+    if before.clock != after.clock and (before.keeps_time or after.keeps_time):
+        yield f"It is {clock_text(after)}."
+    had, has = ({(x.number, x.text) for x in state.timers} for state in (before, after))
+    yield from (f"Timer {number} is gone: {text}." for number, text in sorted(had - has))
+    yield from (f"Timer {number} is running: {text}." for number, text in sorted(has - had))
 
 
 def _turn(state: State) -> str:
@@ -82,6 +94,7 @@ def changes(before: State, after: State) -> list[str]:
         found += [f"{m}." for m in _moved(what, before.control(*pair), after.control(*pair))]
     if scene := ", ".join(_lasting(before.scene, after.scene)):
         found.append(f"The scene: {scene}.")
+    found += _clock(before, after)
     if _turn(before) != _turn(after):
         found.append(_turn(after))
     if (before.session, before.open) != (after.session, after.open):

@@ -9,6 +9,7 @@ from rules.log.event import Sight
 from rules.log.state import Character, Fight, Fighter, Hold, State
 from rules.play import status
 from rules.sheet.build import Build
+from rules.sheet.effect import Effect
 from rules.sheet.sheet import Sheet
 from rules.telling.narrator import Moment
 
@@ -19,6 +20,11 @@ def _blank(name: str) -> Build:
     return Build(Sheet(name, "npc"))
 
 
+def _untimed(condition: Effect) -> Effect:
+    """How long an NPC's condition will last is not for the players to see."""
+    return Effect(condition.name, condition.kind, condition.alters)
+
+
 def _character(character: Character) -> Character:
     if character.pc:
         account = character.account
@@ -27,7 +33,8 @@ def _character(character: Character) -> Character:
         earning = {*account.tied, *account.hashes}
         names = {what: name for what, name in account.names.items() if what in earning}
         return replace(character, account=replace(account, unseen={}, names=names))
-    looks = tuple(one for one in character.effects if one.kind in ("condition", "stance"))
+    visible = (one for one in character.effects if one.kind in ("condition", "stance"))
+    looks = tuple(_untimed(one) if one.kind == "condition" else one for one in visible)
     return Character(
         character.id,
         _blank(character.name),
@@ -60,7 +67,8 @@ def veiled(state: State) -> State:
         state.session,
         state.title,
         state.open,
-        day=state.day,
+        clock=state.clock,
+        timed=state.timed,
         characters=seen,
         holds=tuple(_hold(state, hold) for hold in state.holds),
         scene=state.scene,

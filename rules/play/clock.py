@@ -1,0 +1,43 @@
+"""The clock and what is left on it, in words for the panes and as JSON."""
+
+from typing import Any
+
+from rules.book.calendar import moment_text
+from rules.log.state import State
+from rules.sheet.effect import Effect
+from rules.units import brief_duration
+
+
+def clock_text(state: State, year: bool = True) -> str:
+    return moment_text(state.start, state.clock, year)
+
+
+def shown_clock(state: State, year: bool = False) -> str:
+    """For a header: `Fri 16 Oct 21:00` or `Day 3 08:00`, and nothing unless time is kept."""
+    return clock_text(state, year) if state.keeps_time else ""
+
+
+def seconds_left(state: State, effect: Effect) -> int | None:
+    """An effect in its last round has a second left, until its turn comes."""
+    return None if effect.ends is None else max(1, effect.ends - state.clock)
+
+
+def time_left(state: State, effect: Effect) -> str:
+    """`9min`, or nothing for an effect that time does not end."""
+    seconds = seconds_left(state, effect)
+    return "" if seconds is None else brief_duration(seconds)
+
+
+def with_time_left(state: State, who: str, name: str) -> str:
+    """A condition as the roster shows it: `blind 9min`, or just `blind`."""
+    timed = (x for x in state.characters[who].effects if x.name == name and x.ends is not None)
+    return " ".join([name, *(time_left(state, x) for x in timed)])
+
+
+def clock_json(state: State) -> dict[str, Any]:
+    return {"seconds": state.clock, "text": clock_text(state)}
+
+
+def effects_json(state: State, who: str) -> list[dict[str, Any]]:
+    lasting = (x for x in state.characters[who].effects if x.kind not in ("shock", "stance"))
+    return [{"name": x.name, "ends": x.ends} for x in lasting]
