@@ -16,18 +16,28 @@ from rules.errors import Refusal
 # Given a number of sides, the face that comes up.
 Roller = Callable[[int], int]
 
-DAMAGE_TYPES = ("cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn", "cor", "fat", "tox")
+# Control is a hold on the target, in place of a wound.
+CONTROL = "ctrl"
+DAMAGE_TYPES = (
+    "cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn", "cor", "fat", "tox", CONTROL,
+)  # fmt: skip
+# The divisor `(inf)`, which leaves nothing of any DR that a sheet can hold.
+IGNORES_DR = Fraction(10**12)
+# The words that may follow the type.
+DAMAGE_WORDS = ("dkb", "nkb", "ex")
 _LONG_TYPES = {
     "crushing": "cr", "cutting": "cut", "impaling": "imp", "piercing": "pi", "burning": "burn",
-    "corrosion": "cor", "fatigue": "fat", "toxic": "tox",
+    "corrosion": "cor", "fatigue": "fat", "toxic": "tox", "control": CONTROL,
 }  # fmt: skip
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", "*": "x"})
 _DICE = r"(?P<count>\d{0,30})d(?P<sides>\d{1,30})?(?P<inner>(?:[+-]\d{1,30})*)"
 _DICE += r"(?:x(?P<times>\d{1,30})(?P<outer>(?:[+-]\d{1,30})*))?"
 _DAMAGE = (
     r"(?P<muscle>sw(?:ing)?|thr(?:ust)?)?(?P<amount>[-+\ddx]*?)"
-    r"(?:\((?P<divisor>\d{0,4}\.?\d{1,4})\))?(?P<type>[a-ce-z][a-z]+[+-]{0,2})?"
+    r"(?:\((?P<divisor>\d{0,4}\.?\d{1,4}|inf|∞)\))?(?P<type>[a-ce-z][a-z]+[+-]{0,2})?"
 )
+_MARKS = re.compile(rf"[ ,]({'|'.join(DAMAGE_WORDS)})\b", re.IGNORECASE)
+_FRAGMENTS = re.compile(r"\[([^\[\]]{1,40}?)(?: ?cut)?\]")
 
 
 class Dice(Struct, frozen=True):
@@ -90,13 +100,19 @@ class Damage(Struct, frozen=True):
     type: str = "cr"
     divisor: Fraction = Fraction(1)
     muscle: str = ""
+    # What the yards of knockback are multiplied by: 2 for `dkb`, and 0 for `nkb`.
+    knockback: int = 1
+    explosive: bool = False
+    fragments: Dice | None = None
 
     def __str__(self) -> str:
         amount = str(self.dice)
         if self.muscle:
             amount = self.muscle + ("" if amount == "0" else f"+{amount}".replace("+-", "-"))
-        divisor = "" if self.divisor == 1 else f"({float(self.divisor):g})"
-        return f"{amount}{divisor} {self.type}"
+        divisor = "" if self.divisor == 1 else f"({divisor_text(self.divisor)})"
+        words = [f"{amount}{divisor}", f"[{self.fragments}]" if self.fragments else "", self.type]
+        words += ["ex" if self.explosive else "", ("nkb", "", "dkb")[self.knockback]]
+        return " ".join(filter(None, words))
 
     def swung(self, thrust: Dice, swing: Dice) -> "Damage":
         """The damage of someone with this strength."""
@@ -105,6 +121,10 @@ class Damage(Struct, frozen=True):
         own = thrust if self.muscle == "thr" else swing
         dice = replace(self.dice, count=own.count + self.dice.count, adds=own.adds + self.dice.adds)
         return replace(self, dice=dice, muscle="")
+
+
+def divisor_text(divisor: Fraction) -> str:
+    return "inf" if divisor == IGNORES_DR else f"{float(divisor):g}"
 
 
 def _squeezed(text: str) -> str:
@@ -134,8 +154,13 @@ def read_dice(text: str) -> Dice:
 
 
 def read_damage(text: str) -> Damage:
-    """Read `2d-1(2) cut`, `sw+1 cut` or `7 imp`. With no type, it is crushing."""
-    match = re.fullmatch(_DAMAGE, _squeezed(text), re.ASCII)
+    """Read `2d-1(2) cut`, `sw+1 cr dkb` or `8d [2d] cr ex`. With no type, it is crushing."""
+    marks = {word.lower() for word in _MARKS.findall(text)}
+    if {"dkb", "nkb"} <= marks:
+        raise Refusal("Damage cannot have both `dkb` and `nkb`.")
+    fragments = _FRAGMENTS.search(text)
+    plain = _FRAGMENTS.sub(" ", _MARKS.sub("", text), 1)
+    match = re.fullmatch(_DAMAGE, _squeezed(plain), re.ASCII)
     if not match or not (match["muscle"] or match["amount"]):
         raise Refusal(f'"{text}" is not damage. Write it like 7 cut, 2d-1(2) pi or sw+1 cut.')
     kind = _LONG_TYPES.get(match["type"], match["type"] or "cr")
@@ -150,7 +175,10 @@ def read_damage(text: str) -> Damage:
         dice = read_dice(amount.removeprefix("+"))
     if not match["muscle"] and not dice.count and dice.adds < 0:
         raise Refusal(f'Damage cannot be negative, as "{text}" is.')
-    if not (divisor := Fraction(match["divisor"] or 1)):
+    divisor = IGNORES_DR if match["divisor"] in ("inf", "∞") else Fraction(match["divisor"] or 1)
+    if not divisor:
         raise Refusal("An armour divisor cannot be 0.")
     muscle = {"s": "sw", "t": "thr", "": ""}[(match["muscle"] or "")[:1]]
-    return Damage(dice, kind, divisor, muscle)
+    knockback = 2 if "dkb" in marks else 0 if "nkb" in marks else 1
+    pieces = read_dice(fragments[1]) if fragments else None
+    return Damage(dice, kind, divisor, muscle, knockback, "ex" in marks, pieces)

@@ -56,8 +56,10 @@ class _Tables(Struct):
     reactions: dict[str, int]
     wounding: dict[str, float]
     locations: dict[str, Location]
+    other_locations: dict[str, Location]
     postures: dict[PostureName, Posture]
     rewards: dict[str, tuple[int, ...]]
+    trait_rewards: dict[str, tuple[int, ...]]
     unarmed: dict[str, Blow]
     options: dict[str, AttackOption]
 
@@ -65,7 +67,10 @@ class _Tables(Struct):
 _TABLES = msgspec.convert(packaged("combat"), _Tables)
 LOCATIONS, POSTURES = _TABLES.locations, _TABLES.postures
 REWARDS, UNARMED, ATTACK_OPTIONS = _TABLES.rewards, _TABLES.unarmed, _TABLES.options
-# Every name that may follow `@`.
+TRAIT_REWARDS = _TABLES.trait_rewards
+# Every location that a part of some body may be like.
+KINDS_OF_PART = LOCATIONS | _TABLES.other_locations
+# Every name that may follow `@`, for a human.
 PARTS = (
     *LOCATIONS,
     *(
@@ -78,8 +83,8 @@ PARTS = (
 
 
 def location_of(part: str) -> Location:
-    """`left arm` follows the rules for an arm."""
-    return LOCATIONS[part.rpartition(" ")[2]]
+    """`left arm` follows the rules for an arm. A creature's own parts are in `Profile.body`."""
+    return KINDS_OF_PART.get(part.rpartition(" ")[2], LOCATIONS["torso"])
 
 
 def part_rolled(total: int) -> str:
@@ -90,7 +95,7 @@ def part_rolled(total: int) -> str:
 
 
 def wounding(kind: str, part: str, beam: bool = False) -> Fraction:
-    location = location_of(part)
+    location = KINDS_OF_PART[part.rpartition(" ")[2]]
     if beam and kind == "burn" and location.beam:
         return Fraction(location.beam)
     usual = location.every_type or _TABLES.wounding.get(kind, 1)

@@ -41,6 +41,8 @@ class _CampaignFile(Struct):
     skills: Any = None
     talents: Any = None
     spells: Any = None
+    conditions: Any = None
+    bodies: Any = None
 
 
 @contextmanager
@@ -118,7 +120,8 @@ class Sheets:
             with _naming(path, data):
                 file = read(_CampaignFile, tables)
                 name = file.name or tidy(self.folder.resolve().name)
-                setup = read_setup(name, file.ruleset, file.settings, file.skills, file.talents)
+                own = file.settings, file.skills, file.talents, file.conditions, file.bodies
+                setup = read_setup(name, file.ruleset, *own)
                 setup = with_spells(setup, file.spells)
             same = self._setup is not None and self._setup[1] == setup
             self._setup = (

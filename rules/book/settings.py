@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rules.limits import Count, Number, Positive
-from rules.sheet.sheet import Record, SkillFacts, SkillLine
+from rules.sheet.sheet import Part, Record, SkillFacts, SkillLine
 from rules.strength import StrengthTable
 
 
@@ -73,3 +73,4 @@ class Setup(Record, frozen=True):
     skills: dict[str, SkillFacts] = {}
     talents: dict[str, tuple[str, ...]] = {}
     conditions: dict[str, dict[str, Number]] = {}
+    bodies: dict[str, dict[str, Part]] = {}

@@ -6,8 +6,12 @@ from functools import cached_property
 from math import floor
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.amounts import ZERO, plain
+from rules.book.bodies import Body, body_of
 from rules.book.catalogue import Skill
+from rules.book.qualities import qualities_of
 from rules.book.rulebook import Rulebook
 from rules.book.ruleset import Attribute
 from rules.book.system import Level
@@ -17,10 +21,11 @@ from rules.sheet.build import Build, Gain, id_of
 from rules.sheet.effect import Effect, bearing, working
 from rules.sheet.sheet import Armour, Sheet, SkillLine
 from rules.strength import basic_lift, thrust_and_swing
-from rules.tables import location_of
 
 _UNTRAINED = SkillLine()
 _TEN = Decimal(10)
+# A bonus to Parry with only the skills that its trait covers.
+COVERED_PARRY = "covered-parry"
 
 
 class Profile:
@@ -112,6 +117,10 @@ class Profile:
             levelled = ((what, n * trait.levels) for what, n in trait.per_level.items())
             for what, amount in (*trait.bonuses.items(), *levelled):
                 alters[key(what)] += amount
+            for what, number in qualities_of(name, trait).gives.items():
+                alters.setdefault(what, Decimal(number))
+            if trait.covers and "parry" in alters:
+                alters[COVERED_PARRY] = alters.pop("parry")
             if alters:
                 found.append(Effect(name, "trait", dict(alters)))
         return tuple(found)
@@ -122,6 +131,9 @@ class Profile:
 
     def bonus(self, *targets: str) -> int:
         return sum(amount for amount, _ in self.bonuses(*targets))
+
+    def has(self, quality: str) -> bool:
+        return self.bonus(quality) > 0
 
     def trait_level(self, name: str) -> int:
         rows = self.sheet.traits.items()
@@ -229,14 +241,30 @@ class Profile:
     def lift(self, strength: int) -> Decimal:
         return basic_lift(self.sheet.strength or self.book.settings.strength, strength)
 
+    @cached_property
+    def body(self) -> Body:
+        return body_of(self.sheet.body, self.book.setup.bodies)
+
+    def armour_place(self, part: str) -> str:
+        """The row of `[dr]` that covers a location."""
+        return next((place for place in self.body.covering(part) if place in self.sheet.dr), "all")
+
     def armour(self, part: str) -> Armour:
-        """What is worn at a location, not counting the skull's own DR."""
-        dr = self.sheet.dr
-        places = (part, part.rpartition(" ")[2], location_of(part).armour, "all")
-        return next((dr[place] for place in places if place in dr), Armour())
+        """What protects a location, not counting the skull's own DR. A stated DR is the total."""
+        stated = self.sheet.dr.get(self.armour_place(part))
+        hide = 0 if self.body.kind(part) == "eye" else max(0, self.bonus("natural dr"))
+        if not hide or (stated is not None and stated != Armour(hide)):
+            return stated or Armour()
+        # All of it is their own hide, so it is whatever kind the trait says.
+        return replace(
+            Armour(hide, flexible=self.has("flexible dr"), tough_skin=self.has("tough skin")),
+            ablative="semi" if self.has("semi-ablative") else self.has("ablative"),
+            hardened=max(0, min(6, self.bonus("hardened"))),
+        )
 
     def dr(self, part: str, damage_type: str) -> int:
-        return self.armour(part).against(damage_type) + location_of(part).dr + self.bonus("dr")
+        own = self.body.location(part).dr
+        return self.armour(part).against(damage_type) + own + self.bonus("dr")
 
     @cached_property
     def powers(self) -> list[str]:

@@ -6,11 +6,15 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules import limits
+from rules.book.bodies import body_of, checked_body, read_bodies
 from rules.book.catalogue import Skill
+from rules.book.conditions import DOWN
+from rules.book.qualities import QUALITIES
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
 from rules.book.system import system_named
+from rules.book.traits import UNARMED
 from rules.character.profile import Profile, profile_of
 from rules.character.spells import with_campaign_spells
 from rules.dice import read_damage
@@ -18,19 +22,23 @@ from rules.errors import BadValue, Refusal
 from rules.names import family_of, key, suggestion
 from rules.schema import Terms, Where, read, written
 from rules.sheet.sheet import Custom, Sheet, SkillFacts, SkillLine, StartingPoints, Trait
-from rules.tables import PARTS
 
 F = TypeVar("F", bound=SkillFacts)
 V = TypeVar("V")
 
 DEEPEST_TECHNIQUE = 50
+_STRENGTHS = {"lifting-st": "lst", "striking-st": "sst"}
 
 # What a trait's bonus may name, besides an attribute, a skill or a group of skills.
 BONUS_TARGETS = (
     "dodge", "parry", "block", "dr", "fright", "knockdown", "consciousness", "death", "stun",
     "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
-    "vision", "hearing", "taste smell", "touch",
+    "vision", "hearing", "taste smell", "touch", "natural DR", "knockback", *QUALITIES,
 )  # fmt: skip
+# The kinds of roll that a condition or a situation may name, besides those.
+ROLL_TARGETS = ("actions", "attacks", "defences", "checks", "all", "melee attacks")
+# The keys of an armour that may stand straight under `[dr]`, for every location.
+_SHARED_BY_ARMOUR = ("flexible", "tough-skin", "ablative", "semi-ablative", "hardened")
 
 
 def read_setup(
@@ -39,14 +47,18 @@ def read_setup(
     settings: object = None,
     skills: object = None,
     talents: object = None,
+    conditions: object = None,
+    bodies: object = None,
 ) -> Setup:
-    """The last three are campaign.toml's tables of those names, as parsed."""
+    """The last five are campaign.toml's tables of those names, as parsed."""
     rules = ruleset_name(rules)
     terms: Terms = {SkillFacts: system_named(ruleset(rules).system).SkillTerms}
     facts = read(dict[str, SkillFacts], skills or {}, ("skills",), terms)
     groups = read(dict[str, tuple[str, ...]], talents or {}, ("talents",))
     chosen = read_settings(ruleset(rules), settings or {})
-    setup = Setup(name, rules, chosen, skills=facts, talents=groups)
+    setup = Setup(name, rules, chosen, skills=facts, talents=groups, bodies=read_bodies(bodies))
+    own = read(dict[str, dict[str, limits.Number]], conditions or {}, ("conditions",))
+    setup = replace(setup, conditions=own)
     anyone = profile_of(rulebook(setup), Sheet(name))
     facts = {n: _checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
     setup = replace(setup, skills=facts) if facts else setup
@@ -56,25 +68,31 @@ def read_setup(
         _check_skill(anyone, ("skills", skill_name), skill_name, row)
     for talent, members in groups.items():
         _check_targets(anyone, ("talents", talent), members)
+    for condition, alters in own.items():
+        if key(condition) in map(key, DOWN):
+            raise BadValue(("conditions", condition), "cannot be changed: they make no rolls")
+        _check_targets(anyone, ("conditions", condition), tuple(alters), *ROLL_TARGETS)
     book.system.check_catalogue(anyone)
     return setup
 
 
 def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
     """Raises a BadValue that names the key."""
-    data = {
-        name: {"all": value} if key(name) == "dr" and not isinstance(value, dict) else value
-        for name, value in data.items()
-    }
+    data = {name: _armours(value) if key(name) == "dr" else value for name, value in data.items()}
+    if isinstance(_section(data, "body"), list):
+        raise BadValue(("body",), "must be a body plan's name, or a table of locations")
     terms: Terms = {Sheet: book.system.SheetTerms, SkillLine: book.system.SkillTerms}
     sheet = read(Sheet, data, (), terms)
     if not key(sheet.name) or len(sheet.name) > limits.NAME_LENGTH:
         raise BadValue(("name",), f"needs from 1 to {limits.NAME_LENGTH} letters or digits")
+    body = checked_body(sheet.body, book.setup.bodies)
+    places = body_of(body, book.setup.bodies).places
     sheet = replace(
         sheet,
+        body=body,
         attributes=_respelled(("attributes",), sheet.attributes, _attribute_names(book)),
         custom=_custom(book, sheet.custom),
-        dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *PARTS)}),
+        dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *places)}),
         traits=_traits(book, sheet, _section(data, "traits")),
     )
     sheet = with_campaign_spells(book.setup, sheet)
@@ -97,6 +115,24 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
     if faults := book.system.faults(who):
         raise BadValue(("skills",), faults[0])
     return replace(sheet, carried=_carried(who)) if sheet.carried != StartingPoints() else sheet
+
+
+def _armours(dr: object) -> dict[str, Any]:
+    """`[dr]` as a table for each location, with what it says of them all put into each."""
+    rows = dr if isinstance(dr, dict) else {"all": dr}
+    shared = {name: value for name, value in rows.items() if key(name) in _SHARED_BY_ARMOUR}
+    found = {name: row for name, row in rows.items() if name not in shared}
+    if shared and not found:
+        raise BadValue(("dr",), f'"{min(shared)}" needs some DR beside it, such as all = 4')
+    for place, row in found.items():
+        if shared or isinstance(row, dict):
+            own = row if isinstance(row, dict) else {"all": row}
+            keys = {n: v for n, v in shared.items() if key(n) not in map(key, own)} | own
+            semi = [keys.pop(name) for name in list(keys) if key(name) == "semi-ablative"]
+            if semi and read(bool, semi[0], ("dr", "semi_ablative")):
+                keys["ablative"] = "semi"
+            found[place] = keys
+    return found
 
 
 def sheet_tables(sheet: Sheet) -> dict[str, Any]:
@@ -126,7 +162,7 @@ def complete_trait(book: Rulebook, name: str, trait: Trait) -> tuple[str, Trait]
 
 def as_written(book: Rulebook, name: str, whole: Trait) -> Trait:
     """A completed trait, less all that completing it would put back."""
-    for field in ("bonuses", "per_level", "talent", "points"):
+    for field in ("bonuses", "per_level", "talent", "covers", "points"):
         shorter = replace(whole, **{field: getattr(Trait(), field)})
         if complete_trait(book, name, shorter) == complete_trait(book, name, whole):
             whole = shorter
@@ -147,14 +183,30 @@ def _traits(book: Rulebook, sheet: Sheet, typed: dict[str, Any]) -> dict[str, Tr
         ordinary = _section(rows[key(name)], "supernatural") is False
         if ordinary and not book.traits.lists(name):
             whole = replace(whole, supernatural=False)
+        if book.traits.is_recent(name) and _stated_elsewhere(sheet, trait, whole):
+            spelled, whole = complete_trait(book, name, replace(trait, counted=True))
         found[spelled] = whole
     return found
+
+
+def _stated_elsewhere(sheet: Sheet, written: Trait, whole: Trait) -> bool:
+    """Whether the sheet gives the attribute, or the skill's bonus, that the name would add to."""
+    own = set(map(key, (*written.bonuses, *written.per_level)))
+    added = set(map(key, (*whole.bonuses, *whole.per_level))) - own
+    stated = [*sheet.attributes, *(name for name, line in sheet.skills.items() if line.bonus)]
+    return not added.isdisjoint(_STRENGTHS.get(key(name), key(name)) for name in stated)
 
 
 def has_levels(book: Rulebook, name: str, whole: Trait) -> bool:
     """Whether a number given for this completed trait is its level, and not its points."""
     priced = book.system.trait_points(name, 1) is not None
+    priced = priced or (book.traits.is_recent(name) and book.traits.is_levelled(name))
     return bool(whole.level is not None or whole.per_level or whole.talent or priced)
+
+
+def sets_level(book: Rulebook, name: str, whole: Trait) -> bool:
+    """The same on a line, where format 1 read the number as points for the traits it lacked."""
+    return whole.level is not None if book.traits.is_recent(name) else has_levels(book, name, whole)
 
 
 def _attribute_names(book: Rulebook) -> dict[str, str]:
@@ -249,12 +301,12 @@ def _unknown(who: Profile, path: Where, name: str, *more: str) -> BadValue:
     return BadValue(path, f'"{name}" is not a known skill or attribute.{suggestion(name, known)}')
 
 
-def _check_targets(who: Profile, path: Where, targets: tuple[str, ...]) -> None:
+def _check_targets(who: Profile, path: Where, targets: tuple[str, ...], *more: str) -> None:
     own = {key(group) for skill in who.skills.values() for group in skill.groups}
     for name in targets:
-        known = key(name) in (*map(key, BONUS_TARGETS), *own) or _is_known(who, name)
+        known = key(name) in (*map(key, (*BONUS_TARGETS, *more)), *own) or _is_known(who, name)
         if not known and key(name) not in who.book.groups:
-            raise _unknown(who, path, name, *BONUS_TARGETS)
+            raise _unknown(who, path, name, *BONUS_TARGETS, *more)
 
 
 def _check_references(who: Profile, data: dict[str, Any]) -> None:
@@ -262,8 +314,10 @@ def _check_references(who: Profile, data: dict[str, Any]) -> None:
         _check_skill(who, ("skills", name), name, line)
     # Only what the sheet itself wrote: a known trait may name skills that these rules lack.
     for name, trait in read(dict[str, Trait], _section(data, "traits")).items():
-        targets = (*trait.bonuses, *trait.per_level, *trait.talent, *trait.covers)
-        _check_targets(who, ("traits", name), targets)
+        _check_targets(who, ("traits", name), (*trait.bonuses, *trait.per_level, *trait.talent))
+        _check_targets(who, ("traits", name), trait.covers, UNARMED)
+        for situation in trait.situations:
+            _check_targets(who, ("traits", name), situation.to, *ROLL_TARGETS)
     for weapon in who.sheet.weapons:
         path = ("weapons", weapon.name)
         if not key(weapon.name):
@@ -271,10 +325,11 @@ def _check_references(who: Profile, data: dict[str, Any]) -> None:
         for name in filter(None, (weapon.skill, *weapon.defaults)):
             if not _is_known(who, name):
                 raise _unknown(who, (*path, "skill"), name)
-        try:
-            _ = weapon.damage and read_damage(weapon.damage)
-        except Refusal as refusal:
-            raise BadValue((*path, "damage"), str(refusal)) from None
+        for field, damage in (("damage", weapon.damage), ("follow_up", weapon.follow_up)):
+            try:
+                _ = damage and read_damage(damage)
+            except Refusal as refusal:
+                raise BadValue((*path, field), str(refusal)) from None
 
 
 def _carried(who: Profile) -> StartingPoints:

@@ -5,12 +5,13 @@ from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
 from rules.book.system import Abilities, Use
-from rules.character.profile import Profile
+from rules.character.profile import COVERED_PARRY, Profile
+from rules.character.traits import bonus_with
 from rules.dice import Damage, read_damage
 from rules.names import family_of, key
 from rules.sheet.sheet import Weapon
 from rules.success import Die, chance
-from rules.tables import REWARDS, UNARMED
+from rules.tables import REWARDS, TRAIT_REWARDS, UNARMED
 
 GRAPPLING = ("Wrestling", "Judo", "Sumo Wrestling")
 _USES: dict[str, Use] = {"thr": "thrust", "sw": "swung"}
@@ -205,9 +206,11 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
     if taught and not taught.parry:
         parry = None
     block = _defence(weapon.block, usual=shield)
+    bare = skill.unarmed if skill else not weapon.skill
+    gifted = who.bonus("parry") + bonus_with(who, COVERED_PARRY, skill, bare)
     return replace(
         arm,
-        parry=None if parry is None else half + parry + who.bonus("parry") - burden,
+        parry=None if parry is None else half + parry + gifted - burden,
         block=None if block is None else half + block + who.bonus("block"),
     )
 
@@ -259,9 +262,5 @@ def _training_reward(who: Profile, skill: Skill, taught: Abilities | None, use: 
     training = system.training(who, skill)
     if skill.id in REWARDS and not taught:
         return reward(training, REWARDS[skill.id])
-    for _, name in who.bonuses("weapon master"):
-        named = family_of(name)[1]
-        covers = who.sheet.traits[name].covers or ((named,) if named and who.skill(named) else ())
-        if not covers or skill.labels.intersection(map(key, covers)):
-            return reward(training, REWARDS["weapon-master"])
-    return 0
+    rewarded = (steps for name, steps in TRAIT_REWARDS.items() if bonus_with(who, name, skill) > 0)
+    return max((reward(training, steps) for steps in rewarded), default=0)

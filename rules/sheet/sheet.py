@@ -55,6 +55,16 @@ class SkillLine(SkillFacts, frozen=True):
     kind: SpellClass = "regular"
 
 
+class Situation(Record, frozen=True):
+    """A modifier that the GM is offered, since only they can tell whether it holds."""
+
+    when: str
+    bonus: Number = 0
+    per_level: Number = 0
+    # The rolls that it could bear on. With none, they are those that `when` names.
+    to: tuple[str, ...] = ()
+
+
 class Trait(Record, frozen=True):
     SHORT: ClassVar = "points"
 
@@ -63,13 +73,19 @@ class Trait(Record, frozen=True):
     self_control: Annotated[int, Meta(ge=3, le=18)] | None = None
     bonuses: dict[str, Decimal] = {}
     per_level: dict[str, Decimal] = {}
-    # The skills or groups that gain its level; for Weapon Master, those that it covers.
+    # The skills or groups that gain its level.
     talent: tuple[str, ...] = ()
+    # The only skills or groups with which its Parry and its mastery count, or `unarmed`.
     covers: tuple[str, ...] = ()
     shock: Count | None = None
     supernatural: bool = False
     disadvantage: bool | None = None
     notes: str = ""
+    situations: tuple[Situation, ...] = ()
+    # No self-control roll is allowed.
+    irresistible: bool = False
+    # The sheet's numbers include it already, so its name adds nothing to them.
+    counted: bool = False
 
     @property
     def levels(self) -> int:
@@ -100,6 +116,13 @@ class Weapon(Record, frozen=True):
     rate_of_fire: Positive | None = None
     recoil: Positive = 1
     notes: str = ""
+    # Damage that follows a hit, with no roll of its own to hit.
+    follow_up: str = ""
+    # The modifier of an HT roll that avoids the follow-up, if there is such a roll.
+    resist: Number | None = None
+    min_range: Count = 0
+    # The trait that it comes from, such as Sharp Claws.
+    trait: str = ""
 
 
 class Armour(Record, frozen=True):
@@ -117,10 +140,26 @@ class Armour(Record, frozen=True):
     fat: Count | None = None
     tox: Count | None = None
     flexible: bool = False
+    tough_skin: bool = False
+    ablative: bool | Literal["semi"] = False
+    hardened: Annotated[int, Meta(ge=0, le=6)] = 0
 
     def against(self, damage_type: str) -> int:
-        own: int | None = getattr(self, damage_type.rstrip("+-"))
+        own: int | None = getattr(self, damage_type.rstrip("+-"), None)
         return self.all if own is None else own
+
+
+class Part(Record, frozen=True):
+    """One location of a body. What it leaves out is as for the location that it is `like`."""
+
+    SHORT: ClassVar = "rolls"
+
+    # The totals of 3d on which a random blow lands here.
+    rolls: tuple[Annotated[int, Meta(ge=3, le=18)], ...] = ()
+    like: str = ""
+    to_hit: Number | None = None
+    # Its own DR, under whatever is worn.
+    dr: Count | None = None
 
 
 class Custom(Record, frozen=True):
@@ -153,6 +192,8 @@ class Sheet(Record, frozen=True):
     human: bool = True
     # Size Modifier.
     sm: Annotated[int, Meta(ge=-30, le=30)] = 0
+    # A body plan's name, or its locations. With neither, it is humanoid.
+    body: str | dict[str, Part] = ""
     notes: str = ""
     budget: Decimal | None = None
     encumbrance: Annotated[int, Meta(ge=0, le=4)] = 0

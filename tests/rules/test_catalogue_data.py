@@ -24,12 +24,12 @@ DIFFICULTIES = {"e": "easy", "a": "average", "h": "hard", "vh": "very hard"}
 SPECIALTY_KEYS = {"difficulty", "attribute", "base", "default", "defaults", "groups"}
 TRAIT_KEYS = {
     "points", "points_per_level", "bonuses", "per_level", "talent", "shock", "self_control",
-    "supernatural",
+    "supernatural", "since", "points_for_one",
 }  # fmt: skip
 BONUS_TARGETS = {
     "dodge", "parry", "block", "fright", "knockdown", "consciousness", "death", "stun",
     "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
-    "vision", "hearing", "taste smell", "touch",
+    "vision", "hearing", "taste smell", "touch", "natural DR", "LST", "SST",
 }  # fmt: skip
 
 HOUSE_BASES = {

@@ -163,7 +163,7 @@ def test_knockback(victim, blow, pushed):
         ("fp ada -7", 3, 5),
         ("hp ada -7; fp ada -7", 2, 3),
         ("set ada encumbrance 2", 3, 7),
-        ("set ada encumbrance 2; hp ada -7", 2, 4),
+        ("set ada encumbrance 2; hp ada -7", 1, 3),
     ],
 )
 def test_reeling_and_tired(victim, lines, move, dodge):

@@ -6,6 +6,7 @@ from typing import Any
 from rules.amounts import plain
 from rules.character import budget
 from rules.character.profile import Profile
+from rules.character.traits import applied
 from rules.log.rolled import Rolled
 from rules.log.state import State
 from rules.play import defences, status
@@ -60,6 +61,7 @@ def character_json(state: State, who: str) -> dict[str, Any]:
         "name": character.name,
         "kind": profile.sheet.kind,
         "sm": profile.sheet.sm,
+        "body": profile.body.name,
         "presence": character.presence,
         "attributes": {name: plain(profile.exact(name)) for name in scores},
         "derived": {
@@ -74,7 +76,11 @@ def character_json(state: State, who: str) -> dict[str, Any]:
         "conditions": status.conditions(state, who),
         "modifiers": [{"value": row.value, "label": row.name} for row in character.modifiers],
         "traits": {
-            name: {"points": plain(trait.points or 0), "level": trait.level}
+            name: {
+                "points": plain(trait.points or 0),
+                "level": trait.level,
+                "applied": applied(profile, name),
+            }
             for name, trait in profile.sheet.traits.items()
         },
         "skills": _skills(profile, spells=False),
