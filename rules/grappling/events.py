@@ -9,13 +9,19 @@ from rules.log.state import Hold, State
 
 
 class HoldChanged(Event, frozen=True, tag="hold"):
-    """Control gained, up to `most`, or removed. With `outright`, the hold becomes `amount`."""
+    """Control gained, up to `most`, or removed. With `outright`, the hold becomes `amount`.
+
+    `part` joins the parts that are held, or with `outright` replaces them.
+    """
 
     holder: str
     victim: str
     amount: Total
     most: Total | None = None
     outright: bool = False
+    part: str = ""
+    # Paid by the holder for a move, as opposed to removed by someone else.
+    spent: bool = False
 
     AUDIENCE = "table"
 
@@ -29,7 +35,11 @@ class HoldChanged(Event, frozen=True, tag="hold"):
         if holder.down or holder.presence != "in":
             control = 0
         holds = {(hold.holder, hold.victim): hold for hold in state.holds}
-        holds[pair] = Hold(*pair, control)
+        parts = holds[pair].parts if pair in holds else ()
+        if self.part:
+            parts = (self.part,) if self.outright else (*parts, self.part)
+        parts = tuple(part for part in dict.fromkeys(parts) if part != "torso")
+        holds[pair] = Hold(*pair, control, parts=parts)
         return replace(state, holds=tuple(hold for hold in holds.values() if hold.control > 0))
 
     def shown(self, sight: Sight) -> Event:
@@ -44,3 +54,13 @@ class HoldSeen(Event, frozen=True):
     holder: str
     victim: str
     outright: bool
+
+
+class Dragged(Event, frozen=True, tag="dragged"):
+    """Both have moved. The table keeps no map, so nothing changes."""
+
+    holder: str
+    victim: str
+    yards: Total
+
+    AUDIENCE = "table"

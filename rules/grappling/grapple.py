@@ -1,47 +1,45 @@
-"""Grappling with control points: gaining a hold, losing one, and what a hold can be spent on."""
+"""The grappling moves: gaining a hold, losing one, and what a hold can be spent on."""
 
-from collections.abc import Sequence
-from fractions import Fraction
 from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.book.conditions import ALL_OUT_ATTACK, DISARMED, MELEE
-from rules.character.weapons import GRAPPLING, Ability, attribute_ability, reward, unarmed_ability
+from rules.amounts import counted
+from rules.book.conditions import DISARMED
 from rules.dice import Damage, Dice
 from rules.errors import Refusal
 from rules.fights import defence, turns
-from rules.grappling.events import HoldChanged
+from rules.grappling import control, holds, pins
+from rules.grappling.control import CONTESTS, GRABS, TORSO
+from rules.grappling.events import Dragged, HoldChanged
+from rules.grappling.odds import DEFENCES
 from rules.health import pools, wounds
 from rules.limits import DICE
 from rules.log.corrections import Revision
-from rules.log.folding import steadied
-from rules.log.state import Hold, State
+from rules.log.rolled import Contested
 from rules.log.steps import Step
-from rules.play import defences, status
 from rules.play.abilities import instead
 from rules.play.check import Check
 from rules.play.command import Command
 from rules.play.defences import Guard
-from rules.play.effects import Purpose, ready
 from rules.play.play import Play
-from rules.rolls.contests import quick
+from rules.rolls.contests import quick, versus
 from rules.rolls.rolls import require_able
 from rules.sheet.effect import Modifier
-from rules.success import chance, results
-from rules.tables import location_of
 
-_DEFENCES = ("dodge", "parry")
+Kind = Literal[
+    "grab", "pin", "break", "reduce", "lock", "choke", "wrench",
+    "takedown", "disarm", "throw", "drag",
+]  # fmt: skip
 _DOING = {
     "grab": "grabs",
+    "pin": "tries to pin",
     "break": "breaks free of",
     "reduce": "loosens the grip of",
     "lock": "locks",
     "choke": "chokes",
     "wrench": "wrenches",
 }
-# Past this much control a forecast is too slow to be worth showing.
-_FORECAST_CONTROL = 80
 
 
 class Move(Command, frozen=True, tag="grapple"):
@@ -50,14 +48,14 @@ class Move(Command, frozen=True, tag="grapple"):
     `skill` and `base` are a fix's, in place of the best.
     """
 
-    move: Literal["grab", "break", "reduce", "lock", "choke", "wrench", "takedown", "disarm"]
+    move: Kind
     actor: str
     foe: str
     victim: str = ""
     control: int | None = None
     modifiers: tuple[Modifier, ...] = ()
     guard: Guard = Guard()
-    part: str = "torso"
+    part: str = TORSO
     one_hand: bool = False
     secret: bool = False
     nohash: bool = False
@@ -65,9 +63,9 @@ class Move(Command, frozen=True, tag="grapple"):
     base: str = ""
 
     def run(self, play: Play) -> None:
-        if self.move in ("grab", "break", "reduce"):
+        if self.move in GRABS:
             _contend(play, self)
-        elif self.move in ("takedown", "disarm"):
+        elif self.move in CONTESTS:
             _overpower(play, self)
         else:
             _lock(play, self)
@@ -88,198 +86,159 @@ class Move(Command, frozen=True, tag="grapple"):
         )
 
 
-def power(state: State, actor: str, other: str) -> int:
-    settings = state.book.settings
-    gap = status.strength(state, actor) - status.strength(state, other)
-    return max(0, gap // settings.power_step) if settings.grapple_power else 0
-
-
-def control_dice(state: State, actor: str, one_hand: bool = False) -> Dice:
-    """Before Grapple Power, which is added after the roll is floored at 0."""
-    profile = state.profile(actor)
-    per_die = reward(profile.training("Wrestling"), (1, 4)) - (2 if one_hand else 0)
-    return profile.muscle()[0].plus(per_die=per_die)
-
-
-def _skill(state: State, who: str) -> Ability:
-    return unarmed_ability(state.profile(who), GRAPPLING, "Wrestling")
-
-
-def attack_check(
-    state: State,
-    actor: str,
-    typed: Sequence[Modifier] = (),
-    aim: tuple[int, str] = (0, ""),
-    ability: Ability | None = None,
-) -> Check:
-    ability = ability or _skill(state, actor)
-    return ready(state, actor, ability, "attack", typed, [aim], counts_as=[MELEE])
-
-
-def _begin(play: Play, move: Move, aim: int) -> Check:
-    if move.actor == move.foe:
-        raise Refusal(f"{play.name(move.actor)} cannot grapple with themselves.")
-    require_able(play, move.actor, fighting=True)
-    defence.vet(play, move.foe, move.guard, _DEFENCES)
-    turns.join(play, move.actor, move.foe)
+def _begin(play: Play, move: Move) -> Check:
+    actor = move.actor
+    if actor == move.foe:
+        raise Refusal(f"{play.name(actor)} cannot grapple with themselves.")
+    require_able(play, actor, fighting=True)
+    defence.vet(play, move.foe, move.guard, DEFENCES)
+    turns.join(play, actor, move.foe)
     typed = play.typed(Step.ATTACK, move.modifiers)
-    ability = instead(play.state, move.actor, _skill(play.state, move.actor), move.skill, move.base)
-    check = attack_check(play.state, move.actor, typed, (aim, move.part), ability)
+    check = control.attack_check(play.state, actor, move.move, move.foe, move.part, typed)
+    if move.skill or move.base:
+        named = instead(play.state, actor, check.ability, move.skill, move.base)
+        check = control.attack_check(
+            play.state, actor, move.move, move.foe, move.part, typed, named
+        )
     check = replace(check, action=_DOING[move.move], against=move.foe)
     return play.marked(Step.ATTACK, check, move.secret, move.nohash)
 
 
-def _lands(play: Play, move: Move, check: Check, effect: str) -> bool:
-    prompt = f"{play.name(move.actor)} {check.action} {play.name(move.foe)}: {check.working()}"
-    result = play.roll(Step.ATTACK, check, asks=True, prompt=f"{prompt}, {effect}")
+def _prompt(play: Play, move: Move, check: Check, effect: str) -> str:
+    names = f"{play.name(move.actor)} {check.action} {play.name(move.foe)}"
+    return f"{names}: {check.working()}, {effect}"
+
+
+def _lands(play: Play, move: Move, check: Check, prompt: str) -> bool:
+    result = play.roll(Step.ATTACK, check, asks=True, prompt=prompt)
     if result is None or not result.success:
         return False
-    defended = defence.defend(play, move.foe, move.guard, result, _DEFENCES, against=move.actor)
+    defended = defence.defend(play, move.foe, move.guard, result, DEFENCES, against=move.actor)
     return not (defended and defended.success)
-
-
-def _require_hold(play: Play, holder: str, victim: str) -> int:
-    if not (control := play.state.control(holder, victim)):
-        raise Refusal(f"{play.name(holder)} has no hold on {play.name(victim)}.")
-    return control
-
-
-def _require_here(play: Play, *people: str) -> None:
-    """Leaving ends every hold, so none may begin with someone who has left."""
-    for who in people:
-        if play[who].presence == "retired":
-            raise Refusal(f"{play.name(who)} has retired.")
-        if play[who].presence == "away" and play[who].pc:
-            raise Refusal(f"{play.name(who)} is away. Bring them in with `back`.")
 
 
 def _contend(play: Play, move: Move) -> None:
     """Grab the foe, or take control off their hold on the actor or on the victim."""
-    action, actor = move.move, move.actor
-    holder, victim = (actor, move.foe) if action == "grab" else (move.foe, move.victim or actor)
-    if action != "grab":
-        _require_hold(play, holder, victim)
-    _require_here(play, holder, victim)
-    # Half the location's penalty, and a half point goes against the grappler.
-    check = _begin(play, move, location_of(move.part).to_hit // 2)
-    check = replace(check, forced=action == "break")
-    dice, extra = control_dice(play.state, actor, move.one_hand), power(play.state, actor, move.foe)
+    actor, grabs = move.actor, move.move in ("grab", "pin")
+    holder, victim = (actor, move.foe) if grabs else (move.foe, move.victim or actor)
+    if not grabs:
+        holds.require_hold(play, holder, victim)
+    holds.require_here(play, holder, victim)
+    check = replace(_begin(play, move), forced=move.move == "break")
+    dice = control.control_dice(play.state, actor, move.one_hand)
+    extra = control.power(play.state, actor, move.foe)
     bonus = f", power {extra:+}" if extra else ""
-    if not _lands(play, move, check, f"{'gains' if action == 'grab' else 'removes'} {dice}{bonus}"):
+    prompt = _prompt(play, move, check, f"{'gains' if grabs else 'removes'} {dice}{bonus}")
+    if grabs:
+        play.foretell(lambda: f"{prompt}. {pins.prospect(play.state, holder, victim)}")
+    else:
+        play.foretell(lambda: f"{prompt}. The hold is {play.state.control(holder, victim)}")
+    if not _lands(play, move, check, prompt):
         return
     rolled = play.throw(Step.EFFECT, dice, f"control{bonus}", who=actor, asks=True)
     if rolled is None:
         return
     amount = max(0, rolled) + (0 if play.ruled(Step.EFFECT) else extra)
-    if action == "grab":
-        capped = play.book.settings.hold_cap
-        most = status.control_maximum(play.state, actor) if capped else None
-        play.log(HoldChanged(holder, victim, amount, most))
+    if grabs:
+        part = move.part if amount and move.part != TORSO else ""
+        play.log(
+            HoldChanged(holder, victim, amount, control.most_held(play.state, actor), part=part)
+        )
     else:
         play.log(HoldChanged(holder, victim, -amount))
 
 
-def set_hold(play: Play, holder: str, victim: str, control: int) -> None:
-    if holder == victim:
-        raise Refusal(f"{play.name(holder)} cannot hold themselves.")
-    if not control:
-        _require_hold(play, holder, victim)
-    _require_here(play, holder, victim)
-    play.log(HoldChanged(holder, victim, control, outright=True))
-    if play.state.control(holder, victim) != control:
-        raise Refusal(f"{play.name(holder)} is down, and cannot hold anyone.")
+def _damage_for(play: Play, move: Move, spent: int) -> Damage:
+    step = play.book.settings.lock_control
+    if spent <= 0 or spent % step or spent // step > DICE:
+        what = "throw" if move.move == "throw" else "lock"
+        raise Refusal(f"A {what} spends control in steps of {step}, for 1d each, not {spent}.")
+    holds.require_control(play, move.actor, move.foe, spent)
+    return Damage(Dice(spent // step))
 
 
-def _spend(play: Play, holder: str, victim: str, control: int) -> None:
-    if control > (has := _require_hold(play, holder, victim)):
-        raise Refusal(f"{play.name(holder)} has only {has} control on {play.name(victim)}.")
+def _pay(play: Play, move: Move, spent: int) -> None:
+    if spent:
+        play.log(HoldChanged(move.actor, move.foe, -spent, spent=True))
+
+
+def _injure(play: Play, move: Move, damage: Damage) -> None:
+    wounds.strike(play, move.foe, wounds.Blow(damage, move.part, knockback=False, by=move.actor))
 
 
 def _lock(play: Play, move: Move) -> None:
     """Trade control for crushing damage. With no amount, as much as the hold allows."""
-    step = play.book.settings.lock_control
-    actor, control = move.actor, move.control
-    has = _require_hold(play, actor, move.foe)
-    control = max(step, has - has % step) if control is None else control
-    if control <= 0 or control % step or control // step > DICE:
-        raise Refusal(f"A lock spends control in steps of {step}, for 1d each, not {control}.")
-    _spend(play, actor, move.foe, control)
-    check = _begin(play, move, location_of(move.part).to_hit)
-    damage = Damage(Dice(control // step))
-    if _lands(play, move, check, f"{control} control for {damage}"):
-        play.log(HoldChanged(actor, move.foe, -control))
-        wounds.strike(play, move.foe, wounds.Blow(damage, move.part, knockback=False, by=actor))
+    step, has = play.book.settings.lock_control, holds.require_hold(play, move.actor, move.foe)
+    spent = max(step, has - has % step) if move.control is None else move.control
+    damage, check = _damage_for(play, move, spent), _begin(play, move)
+    if _lands(play, move, check, _prompt(play, move, check, f"{spent} control for {damage}")):
+        _pay(play, move, spent)
+        _injure(play, move, damage)
 
 
-def best_in_contest(
-    state: State, who: str, typed: Sequence[Modifier] = (), resisting: bool = False
-) -> Check:
-    """The best of Lifting ST, DX and skill, once holds and shock are counted."""
-    profile = state.profile(who)
-    abilities = [
-        attribute_ability(profile, "LST"),
-        attribute_ability(profile, "DX"),
-        _skill(state, who),
-    ]
-    purpose: Purpose = "resist" if resisting else "struggle"
-    found = (ready(state, who, k, purpose, typed) for k in abilities if k.die == "3d")
-    return max(found, key=lambda check: check.target)
+def _contest(play: Play, move: Move, spent: int, stake: str = "") -> int | None:
+    """The actor's margin of victory, or None if they did not win."""
+    state, action = play.state, move.move
+    first = control.struggle(state, move.actor, action, play.typed(Step.ROLL, move.modifiers))
+    first = play.marked(Step.ROLL, replace(first, action=action), move.secret, move.nohash)
+    second = control.resistance(state, move.foe, action, spent, play.typed(Step.VERSUS))
+    second = replace(second, action="resists", secret=first.secret)
+    play.foretell(lambda: versus(play, first, second) + stake)
+    if quick(play, first, second, asks=True) != "won":
+        return None
+    return next(event.margin for event in reversed(play.events) if isinstance(event, Contested))
+
+
+def _unresisted(play: Play, move: Move, stake: str) -> bool:
+    """Someone who is down is thrown or dragged with no contest."""
+    if not play[move.foe].down:
+        return False
+    why = f"{play.name(move.foe)} is down"
+    play.foretell(lambda: f"No contest: {why}{stake}")
+    play.pass_over("contest", why)
+    play.pass_over("resistance")
+    return True
+
+
+def _throw(play: Play, move: Move) -> None:
+    spent = play.book.settings.lock_control if move.control is None else move.control
+    damage = _damage_for(play, move, spent)
+    stake = f"; {spent} control for {damage}"
+    if _unresisted(play, move, stake) or _contest(play, move, spent, stake) is not None:
+        _pay(play, move, spent)
+        pools.fall(play, move.foe)
+        _injure(play, move, damage)
+
+
+def _drag(play: Play, move: Move) -> None:
+    actor, spent = move.actor, move.control or 0
+    if spent >= (has := play.state.control(actor, move.foe)):
+        raise Refusal(f"A drag keeps the hold, so it can spend at most {has - 1} control.")
+    if not (most := control.drag_limit(play.state, actor)):
+        play.limit(f"{play.name(actor)} has Move 0")
+    most = max(1, most)
+    stake = f"; up to {counted(most, 'yard')}"
+    if _unresisted(play, move, stake):
+        play.log(Dragged(actor, move.foe, most))
+        return
+    margin = _contest(play, move, spent, stake)
+    _pay(play, move, spent)
+    if margin is not None:
+        play.log(Dragged(actor, move.foe, max(1, min(margin, most))))
 
 
 def _overpower(play: Play, move: Move) -> None:
-    action, actor, foe, control = move.move, move.actor, move.foe, move.control or 0
-    _spend(play, actor, foe, control)
-    require_able(play, actor, fighting=True)
-    first = best_in_contest(play.state, actor, play.typed(Step.ROLL, move.modifiers))
-    first = play.marked(Step.ROLL, replace(first, action=action), move.secret, move.nohash)
-    second = best_in_contest(play.state, foe, play.typed(Step.VERSUS), resisting=True)
-    second = replace(second, action="resists", secret=first.secret)
-    second = second.plus(-control * play.book.settings.takedown_penalty, "control spent")
-    won = quick(play, first, second, asks=True) == "won"
-    if control:
-        play.log(HoldChanged(actor, foe, -control))
-    if won and action == "takedown":
-        pools.fall(play, foe)
-    elif won:
-        pools.condition(play, foe, DISARMED)
-
-
-def landing_chance(state: State, check: Check, foe: str) -> Fraction:
-    """The chance to hit and get past the best defence."""
-    character = state.characters[foe]
-    guards = [c.target for kind in _DEFENCES for c in defences.checks(state, foe, kind)]
-    helpless = character.down or ALL_OUT_ATTACK in character.stances
-    through = Fraction(1) if helpless else 1 - chance(max(guards))
-    hits = [(r, odds) for r, odds in results(check.target, check.ability.die) if r.success]
-    return sum((odds * (1 if r.critical else through) for r, odds in hits), Fraction(0))
-
-
-def escape_forecast(state: State, hold: Hold, turns_tried: int = 5) -> list[Fraction]:
-    """The chance of being free of a hold after each turn of trying.
-
-    The holder defends at their best and gains nothing more; shock and spent parries are over.
-    """
-    holder, victim = hold.holder, hold.victim
-    dice, extra = control_dice(state, victim), power(state, victim, holder)
-    if state.characters[victim].down:
-        return [Fraction(0)] * turns_tried
-    if hold.control > _FORECAST_CONTROL or dice.count > _FORECAST_CONTROL // 4:
-        return []
-    calm = {w: steadied(state.characters[w]) for w in (holder, victim)}
-    state = replace(state, characters=state.characters | calm)
-    removed, lands = dice.odds(), dict[int, Fraction]()
-    spread, free = {hold.control: Fraction(1)}, []
-    for _ in range(turns_tried):
-        before, spread = spread, {0: spread.get(0, Fraction(0))}
-        for control, odds in before.items():
-            if not control:
-                continue
-            if control not in lands:
-                then = HoldChanged(holder, victim, control, outright=True).fold(state)
-                lands[control] = landing_chance(then, attack_check(then, victim), holder)
-            spread[control] = spread.get(control, 0) + odds * (1 - lands[control])
-            for amount, share in removed.items():
-                left = max(0, control - max(0, amount) - extra)
-                spread[left] = spread.get(left, 0) + odds * lands[control] * share
-        free.append(spread[0])
-    return free
+    holds.require_hold(play, move.actor, move.foe)
+    require_able(play, move.actor, fighting=True)
+    if move.move == "throw":
+        _throw(play, move)
+    elif move.move == "drag":
+        _drag(play, move)
+    else:
+        holds.require_control(play, move.actor, move.foe, spent := move.control or 0)
+        won = _contest(play, move, spent) is not None
+        _pay(play, move, spent)
+        if won and move.move == "takedown":
+            pools.fall(play, move.foe)
+        elif won:
+            pools.condition(play, move.foe, DISARMED)

@@ -1,6 +1,6 @@
 """How a character stands right now: their pools, the holds on them, and their Move."""
 
-from rules.book.conditions import BODILY, SHOCK
+from rules.book.conditions import ARMS, BODILY, LEGS, SHOCK
 from rules.book.settings import Threshold
 from rules.character.weapons import reward
 from rules.log.state import State
@@ -9,6 +9,9 @@ from rules.tables import POSTURES
 
 # Fifths of Move that are left at each level of encumbrance.
 _FIFTHS = (5, 4, 3, 2, 1)
+# The rolls that a grabbed part hampers, and by how much.
+_USED_FOR = {"arm": ARMS, "hand": ARMS, "leg": LEGS, "foot": LEGS}
+_GRABBED_PART = -2
 
 
 def pool(state: State, who: str, name: str) -> tuple[int, int]:
@@ -39,10 +42,14 @@ def strength(state: State, who: str, name: str = "LST") -> int:
     return halved(score) if name in state.book.roles.tired and _low(state, who, "FP") else score
 
 
-def control_maximum(state: State, who: str) -> int:
+def trained_strength(state: State, who: str) -> int:
+    """What Wrestling or Sumo adds to their strength in a grapple."""
     profile = state.profile(who)
-    trained = (reward(profile.training(name), (1, 2)) for name in ("Wrestling", "Sumo Wrestling"))
-    return max(1, strength(state, who) + max(trained))
+    return max(reward(profile.training(name), (1, 2)) for name in ("Wrestling", "Sumo Wrestling"))
+
+
+def control_maximum(state: State, who: str) -> int:
+    return max(1, strength(state, who) + trained_strength(state, who))
 
 
 def control_on(state: State, who: str) -> int:
@@ -66,7 +73,11 @@ def hold_effects(state: State, who: str) -> list[Effect]:
     if (grip := held(state, who)) is None:
         return []
     alters = {BODILY: grip.dx, "dodge": grip.dodge, "parry": grip.parry, "block": grip.parry}
-    return [effect(grip.name.lower(), "hold", alters)]
+    parts = (part for hold in state.holds if hold.victim == who for part in hold.parts)
+    # However many arms or legs are held, a roll suffers once.
+    limbs = {_USED_FOR[kind]: kind for part in parts if (kind := part.split()[-1]) in _USED_FOR}
+    hampered = (effect(f"{kind} held", "hold", {use: _GRABBED_PART}) for use, kind in limbs.items())
+    return [effect(grip.name.lower(), "hold", alters), *hampered]
 
 
 def move(state: State, who: str) -> int:

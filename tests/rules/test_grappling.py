@@ -6,7 +6,8 @@ from itertools import product
 
 import pytest
 
-from rules.grappling import grapple
+from rules.grappling.control import power as grapple_power
+from rules.grappling.odds import escape_forecast
 from rules.health.events import Wounded
 from rules.log.rolled import Rolled, Thrown
 from rules.play import status
@@ -27,7 +28,7 @@ def pair(table):
     [(4, 12, 0), (12, 12, 0), (14, 12, 0), (15, 12, 1), (16, 12, 1), (20, 12, 2), (28, 20, 2)],
 )
 def test_grapple_power(pair, own, other, power):
-    assert grapple.power(pair(LST=own, bo={"LST": other}).state, "ada", "bo") == power
+    assert grapple_power(pair(LST=own, bo={"LST": other}).state, "ada", "bo") == power
 
 
 @pytest.mark.parametrize(
@@ -212,6 +213,6 @@ def test_the_escape_forecast_against_brute_force(pair, control):
 
     state = run(campaign, f"hold bo ada {control}").state
     expected = [free(control, turns) for turns in range(1, 6)]
-    assert grapple.escape_forecast(state, state.holds[0]) == expected
+    assert escape_forecast(state, state.holds[0]) == expected
     state = run(campaign, "condition ada unconscious").state
-    assert not any(grapple.escape_forecast(state, state.holds[0]))
+    assert not any(escape_forecast(state, state.holds[0]))

@@ -24,16 +24,16 @@ async def test_a_night_without_typing_a_command(table, seated, loaded):
         await gm.pick("Alley Thug")
         await gm.pick("Rook")
         await gm.type("10", "nodef", "4")
-        assert "7/17" in gm.sees("grapple")
+        assert "7 of 28 to pin" in gm.sees("grapple")
 
         await gm.press("f4", "enter")
-        # Wrestling 13, less 4 for being Grappled, succeeds 81 times in 216.
-        assert any("breaks free" in r and "9  38%" in r for r in gm.sees("grapple").splitlines())
-        await gm.pick("breaks free")
+        # Wrestling 13, less 4 for being Grappled.
+        assert any("break free" in r and " 9 " in r for r in gm.sees("grapple").splitlines())
+        await gm.pick("break free")
         await gm.type("8", "nodef", "2")
         assert campaign.state.control("thug", "rook") == 4
         await gm.press("f4", "enter")
-        await gm.pick("lets go")
+        await gm.pick("release")
         assert campaign.state.holds == ()
 
         await gm.type("end")

@@ -1,12 +1,12 @@
-"""The grapple resolver: each hold against the thresholds, and what can be done about it."""
+"""The grapple resolver: each victim's holds against a pin, and the moves open to everyone."""
 
-from collections.abc import Callable
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from rules.grappling import grapple
-from rules.grappling.options import Option, options
+from msgspec.structs import replace
+
+from rules.grappling import odds, pins
+from rules.grappling.options import offers, openings
 from rules.language.phrases import typed_name
 from rules.log.state import Hold, State
 from rules.play import status
@@ -14,114 +14,157 @@ from rules.success import percent
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
+from tui.app.panes.grapple_rows import Spent, heading, option_items, victim_line
 from tui.app.scene import Now, Scene
-from tui.app.text import Line, apart, pad
 
-_DOES = {
-    "break": "breaks free",
-    "grab": "grabs again",
-    "lock": "locks",
-    "takedown": "takes down",
-    "disarm": "disarms",
-    "release": "lets go",
-    "reduce": "reduces it",
-}
-# From this many rows, a pane has room for the actions under each hold.
-_ROOMY = 10
+_LEGEND = (
+    "`works` is the chance to get past the best defence or win the contest. `average` counts a "
+    "failure as 0, and damage is before DR. Left and Right change the control spent."
+)
 
 
-def _bar(state: State, who: str, width: int) -> Line:
-    """All the control on someone, up to the last threshold. Ticks mark those not yet reached."""
-    shares = [row.at for row in state.book.settings.thresholds]
-    reached = Decimal(status.control_on(state, who)) / status.control_maximum(state, who)
-    filled = max(1, min(width, int(reached / shares[-1] * width)))
-    ticks = {max(0, int(share / shares[-1] * width) - 1) for share in shares if share > reached}
-    empty = "".join("│" if cell in ticks else "░" for cell in range(filled, width))
-    return ("█" * filled, "bad" if reached >= 1 else "warning"), (empty, "border")
+def _victim_item(scene: Scene, victim: str, width: int) -> Item:
+    before, state = scene.before, scene.state
+    changed = before and status.control_on(before, victim) != status.control_on(state, victim)
+    return Item(
+        victim_line(state, victim, width), key=("held", victim), mark="*" if changed else " "
+    )
 
 
-def _hold_items(
-    scene: Scene, hold: Hold, room: Room, opens: Callable[[], Menu] | None
-) -> list[Item]:
-    state, grip = scene.state, status.held(scene.state, hold.victim)
-    names = f"{short_name(state, hold.holder)} holds {short_name(state, hold.victim)}"
-    changed = scene.before and scene.before.control(hold.holder, hold.victim) != hold.control
-    plight = f"{grip.name} {grip.dx}" if grip else "no penalty"
-    if not hold.control:
-        return [Item(apart([(names, "strong")], [(f" {plight}", "warning")], room.width))]
-    amount = f" {hold.control}/{status.control_maximum(state, hold.holder)}"
-    amount += " ctrl" * (len(names) + len(amount) + 5 <= room.width)
-    top = apart([(names, "strong")], [(amount, "plain")], room.width)
-    bar = (*_bar(state, hold.victim, max(4, min(40, room.width - 15))), (f" {plight}", "warning"))
-    key = hold.holder, hold.victim
-    return [Item(top, opens=opens, key=key, mark="*" if changed else " "), Item(bar)]
+def _outlooks(state: State, victim: str, room: Room, among: list[str]) -> list[Item]:
+    """For each holder `among` these, whether they can finish the pin alone."""
+    told = (pins.outlook(state, who, victim) for who in pins.holders(state, victim) if who in among)
+    return [item for text in told if text for item in prose(f"{text}.", room, "note", indent=1)]
 
 
-def _option_item(scene: Scene, option: Option, width: int) -> Item:
-    def odds(chance: Fraction | None) -> str:
-        return f"{percent(chance) if chance is not None else '':>5}"
-
-    name, does = short_name(scene.state, option.people[0]), _DOES[option.verb]
-    label = pad(f"{pad(name, width - len(does) - 1).rstrip()} {does}", width)
-    target = "" if option.target is None else option.target
-    power = "" if option.power is None else f"{option.power:+}"
-    figures = f"{target:>4}{odds(option.hits)} {odds(option.lands)}  {option.dice:<6}{power:>3}"
-    command = " ".join([option.verb, *map(typed_name, option.people)])
-    return Item(((label, "plain"), (figures, "quiet")), command * scene.live, key=command)
-
-
-def _resolver(scene: Scene, hold: Hold, room: Room) -> list[Item]:
-    state, found = scene.state, []
-    if free := grapple.escape_forecast(state, hold):
-        one, three, five = (percent(free[turn]) for turn in (0, 2, 4))
-        found += prose(f"Free in 1 turn {one}, in 3 {three}, in 5 {five}", room, "note")
-    power = "Grapple Power" if room.width > 60 else "GP"
-    width = max(20, min(26, room.width - 24 - len(power)))
-    found.append(say(f"{'':<{width}}roll  hit lands  dice   {power}", "accent"))
-    return found + [_option_item(scene, option, width) for option in options(state, hold)]
+def _moves(scene: Scene, who: str, room: Room, spent: Spent, opening: bool = False) -> list[Item]:
+    state, character = scene.state, scene.state.characters[who]
+    found = offers(state, who, spent)
+    if opening:
+        lines = {option.line for option in found}
+        found += [option for option in openings(state, who) if option.line not in lines]
+    name = short_name(state, who)
+    title = f"{name}'s turn" if who == state.turn else name
+    if character.down or character.stunned:
+        title += ": down" if character.down else ": stunned"
+    if not found:
+        return [say(title, "accent"), say(" No grappling move is open.", "quiet")]
+    return [say(heading(title, room.width), "accent"), *option_items(scene, found, room, spent)]
 
 
-def _hold_menu(now: Now, holder: str, victim: str) -> Menu:
+def _grapplers(state: State) -> list[str]:
+    return list(dict.fromkeys(who for hold in state.holds for who in (hold.holder, hold.victim)))
+
+
+def _thresholds(state: State, victim: str) -> Iterator[Item]:
+    most, grip = status.control_maximum(state, victim), status.held(state, victim)
+    total, name = status.control_on(state, victim), short_name(state, victim)
+    yield say(f"{total} control on {name}, whose Control Maximum is {most}", "accent")
+    for row in state.book.settings.thresholds:
+        effects = f"DX {row.dx}, Parry and Block {row.parry}, Dodge {row.dodge}"
+        text = f" {row.name:<11} from {row.least(most):<3} {effects}"
+        yield say(f"{text}  < now", "warning") if row is grip else say(text, "quiet")
+
+
+def _forecasts(state: State, victim: str, room: Room) -> Iterator[Item]:
+    for hold in state.holds:
+        if hold.victim == victim and (free := odds.escape_forecast(state, hold)):
+            one, three, five = (percent(free[turn]) for turn in (0, 2, 4))
+            name = short_name(state, hold.holder)
+            told = f"Free of {name} in 1 turn {one}, in 3 {three}, in 5 {five}"
+            yield from prose(told, room, "note", indent=1)
+
+
+def _victim_menu(now: Now, victim: str, spent: Spent) -> Menu:
+    """All about one grapple, whoever's turn it is."""
+
     def items(room: Room) -> list[Item]:
         scene = now()
         state = scene.state
-        if not (control := state.control(holder, victim)):
+        if not (holders := pins.holders(state, victim)):
             return [say("That hold has ended.", "quiet")]
-        hold, most = Hold(holder, victim, control), status.control_maximum(state, victim)
-        found = [*_hold_items(scene, hold, room, None), *_resolver(scene, hold, room)]
-        fill = f"hold {typed_name(holder)} {typed_name(victim)} "
-        found += [Item((("Set the hold outright…", "plain"),), fill=fill)] * scene.live
-        total, grip = status.control_on(state, victim), status.held(state, victim)
-        holds_most, short = status.control_maximum(state, holder), partial(short_name, state)
-        told = (
-            f"`lands` is a hit that is not defended. {short(holder)} can hold {holds_most} at most."
-        )
-        found += prose(told, room, "quiet")
-        told = f"{total} control on {short(victim)}, whose Control Maximum is {most}"
-        found.append(say(told, "accent"))
-        for row in state.book.settings.thresholds:
-            effects = f"DX {row.dx}, Parry and Block {row.parry}, Dodge {row.dodge}"
-            text = f"{row.name:<11} from {row.least(most):<3} {effects}"
-            found.append(
-                say(text + "  < now" * (row is grip), "warning" if row is grip else "quiet")
-            )
-        return found
+        found = [_victim_item(scene, victim, room.width), *_outlooks(state, victim, room, holders)]
+        found += _forecasts(state, victim, room)
+        for who in (victim, *holders):
+            found += _moves(scene, who, room, spent)
+        for holder in holders if scene.live else ():
+            label = f"Set {short_name(state, holder)}'s hold outright…"
+            fill = f"hold {typed_name(holder)} {typed_name(victim)} "
+            found.append(Item(((label, "plain"),), fill=fill, key=fill))
+        return [*found, *_thresholds(state, victim), *prose(_LEGEND, room, "quiet")]
 
     return Menu("Grapple", items)
 
 
-def holds(now: Now) -> Menu:
+def _anyone(now: Now, spent: Spent) -> Menu:
+    def moves(who: str) -> Menu:
+        def items(room: Room) -> list[Item]:
+            scene = now()
+            if who not in scene.state.characters:
+                return []
+            return [*_moves(scene, who, room, spent, True), *prose(_LEGEND, room, "quiet")]
+
+        return Menu("Grapple", items)
+
+    return pickers.people(now, "Whose moves?", lambda who: Item((), opens=partial(moves, who)))
+
+
+def _resolver(now: Now, room: Room, spent: Spent) -> list[Item]:
+    """The moves of whoever's turn it is, or outside a fight of all who are in a grapple."""
+    scene = now()
+    state, found = scene.state, list[Item]()
+    acting = [state.turn] if state.turn else _grapplers(state)
+    for who in acting:
+        found += _moves(scene, who, room, spent, opening=bool(state.turn))
+    moves = any(item.run for item in found)
+    if scene.live:
+        if state.turn:
+            found.append(Item((("Next turn", "plain"),), "next", key="next"))
+        if state.holds or state.turn:
+            label = "Someone else's moves…"
+            found.append(Item(((label, "plain"),), opens=partial(_anyone, now, spent), key="else"))
+        label = "Another grab…" if state.holds else "No holds. Start a grab…"
+        found.append(Item(((label, "quiet"),), opens=lambda: pickers.grab(now), key="grab"))
+    return [*found, *prose(_LEGEND, room, "quiet")] if moves else found
+
+
+def _items(now: Now, room: Room, active: bool, spent: Spent) -> list[Item]:
+    scene, found = now(), list[Item]()
+    state, opened = scene.state, active and scene.gm
+    for victim in pins.victims(state):
+        item = _victim_item(scene, victim, room.width)
+        if scene.gm:
+            item = replace(item, opens=partial(_victim_menu, now, victim, spent))
+        found.append(item)
+        if opened:
+            holders = pins.holders(state, victim)
+            among = [state.turn] if state.turn in holders else holders[:1]
+            found += _outlooks(state, victim, room, among)
+    if opened:
+        found += _resolver(now, room, spent)
+    elif scene.live and not found:
+        label = "No holds. Start a grab…"
+        found.append(Item(((label, "quiet"),), opens=lambda: pickers.grab(now), key="grab"))
+    return found or [say("No holds.", "quiet")]
+
+
+def rows(scene: Scene, width: int, active: bool) -> int:
+    """The rows that the pane would like within its borders, for lines of this width."""
+    if not active:
+        return len(pins.victims(scene.state))
+    return len(_items(lambda: scene, Room(width, 1), True, {}))
+
+
+def holds(now: Now, is_active: Callable[[], bool] = lambda: False) -> Menu:
+    spent: Spent = {}
+    chosen_for: tuple[Hold, ...] = ()
+
     def items(room: Room) -> list[Item]:
-        scene, found = now(), list[Item]()
-        state = scene.state
-        for hold in state.holds:
-            opens = partial(_hold_menu, now, hold.holder, hold.victim)
-            found += _hold_items(scene, hold, room, opens)
-            if hold.control and room.width >= 47 and room.height >= _ROOMY * len(state.holds):
-                found += _resolver(scene, hold, room)
-        if scene.live and (room.height > len(found) or not found):
-            label = "Another grab…" if found else "No holds. Start a grab…"
-            found.append(Item(((label, "quiet"),), opens=lambda: pickers.grab(now), key="grab"))
-        return found or [say("No holds.", "quiet")]
+        nonlocal chosen_for
+        # An amount chosen for one move must not be spent unawares once the holds have changed.
+        if chosen_for != now().state.holds:
+            chosen_for = now().state.holds
+            spent.clear()
+        return _items(now, room, is_active(), spent)
 
     return Menu("Grapple", items)
