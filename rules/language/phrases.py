@@ -72,13 +72,18 @@ def _another(words: Words, state: State, before_words: bool) -> bool:
     return spelled and following is not None and following.kind in ("word", "quoted")
 
 
+def _among(words: Words, state: State, people: Collection[str]) -> bool:
+    return all(match.name.value in people for match in words.matches(characters(state)))
+
+
 def group(words: Words, state: State, before_words: bool = False) -> list[str]:
     """`party`, or one name or several. `before_words` says that words follow, and not a number."""
     found = party(state) if words.keyword("party") else [person(words, state)]
     while True:
         start = words.place
         joined = words.current and words.peek(1) and words.keyword("and", ",")
-        if not _another(words, state, before_words and not joined):
+        # In `fright party mara=9`, the second name is for the dice.
+        if not _another(words, state, before_words and not joined) or _among(words, state, found):
             words.place = start
             return list(dict.fromkeys(found))
         found.append(person(words, state))

@@ -10,7 +10,7 @@ from rules.character.reading import read_setup, read_sheet
 from rules.log.event import FORMAT, fold
 from rules.log.files import SetupRead, SheetRead
 from rules.log.state import State
-from rules.play.answers import Given
+from rules.play.answers import Given, Resolved
 from rules.play.play import Play
 from rules.points.events import Awarded
 from rules.sessions.events import Started
@@ -37,5 +37,6 @@ def seated(who: Profile, points: int = 0) -> Play:
 def typed(play: Play, *totals: int) -> Play:
     """The next command, with these dice."""
     following = Play(play.state, roller=None)
+    following.resolved = Resolved({})
     following.supply(map(Given, totals))
     return following

@@ -186,12 +186,11 @@ def test_fixing_the_roll_of_an_npc_who_has_left(campaign):
     assert "not there yet" in refused(campaign, "fix 1.2 ogre1")
 
 
-def test_a_short_line_is_not_fixed_once_it_means_someone_else(campaign):
+def test_a_short_line_is_fixed_as_it_was_meant_whoever_has_the_turn_now(campaign):
     loaded(campaign, 1, 2, 3)
-    run(campaign, "fight thug", "next", "a rook =17", "undo 2")
-    assert "judged again" in refused(campaign, "fix 3 =16")
-    run(campaign, "redo", "a zoe =17", "undo 2")
-    assert "changed whom" in refused(campaign, "fix 6 =18")
+    meant = rolls(campaign, "fight thug", "next", "a rook =17")[0]
+    fixed = rolls(campaign, "undo 2", "fix 3 =16")[0]
+    assert (fixed.who, fixed.against, fixed.total) == (meant.who, "rook", 16)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ import pytest
 from rules.character import budget
 from rules.character.weapons import arms
 from rules.errors import Refusal
-from rules.points import spending
+from rules.play.command import carry_out
+from rules.points.spending import Spend
 from rules.systems.escargo import scale
 from tests.rules.built import built, level, seated
 
@@ -35,7 +36,7 @@ def ease(who, name):
 def bought(who, *purchases):
     play = seated(who, 1000)
     for name in purchases:
-        spending.spend(play, "ada", name, None)
+        carry_out(Spend("ada", name, None), play)
     return play.profile("ada"), [event.cost for event in play.events]
 
 

@@ -4,11 +4,15 @@ from fractions import Fraction
 import pytest
 
 from rules.character import budget
+from rules.character.ruling import SheetRuling
 from rules.character.weapons import skill_ability
 from rules.errors import Refusal
 from rules.play.answers import Answer
+from rules.play.command import carry_out
 from rules.points import learning, spending
-from rules.rulings import rulings
+from rules.points.learning import Study
+from rules.points.spending import Spend
+from rules.rulings.rulings import rule_on
 from rules.sessions.events import DayBegan, Ended
 from tests.rules.built import built, level, seated, typed
 
@@ -35,14 +39,13 @@ def use(play, name, *dice):
 
 def study(play, hours, way, die=10):
     play = typed(play, die)
-    skill = play.profile("ada").skill("Chemistry")
-    learning.study(play, "ada", skill, Decimal(hours), way)
+    carry_out(Study("ada", "Chemistry", Decimal(hours), way), play)
     return play
 
 
 def spend(play, name, *dice, points=None):
     play = typed(play, *dice)
-    spending.spend(play, "ada", name, points)
+    carry_out(Spend("ada", name, points), play)
     return play
 
 
@@ -233,7 +236,7 @@ def test_an_aptitude_is_bought_a_level_at_a_time_up_to_three():
     assert play.profile("ada").trait_level("Deadeye") == 3
     with pytest.raises(Refusal, match=r"Deadeye at level 4 is past .* 3"):
         spending.buy_trait(play, "ada", "deadeye", Decimal(3))
-    rulings.set_trait(play, "ada", "Craftsman", Decimal(2), in_points=False)
+    rule_on(play, "ada", SheetRuling("trait", "Craftsman", {"level": 2}))
     assert play.profile("ada").trait_level("Craftsman") == 2
 
 

@@ -9,7 +9,8 @@ from rules.character import budget, repricing
 from rules.character.profile import profile_of
 from rules.errors import Refusal
 from rules.log.upgrade import upgrade
-from rules.points import spending
+from rules.play.command import carry_out
+from rules.points.spending import Spend
 from rules.sheet.build import Gain
 from tests.rules.built import built, level, seated
 
@@ -21,7 +22,7 @@ def test_the_earlier_rules_can_be_kept():
     who = built("yaugs", f"budget = 80\n{sheet}", FORMAT_1)
     assert budget.warnings(who) == repricing.corrections(who) == []
     play = seated(who, 10)
-    spending.spend(play, "ada", "Blades", None)
+    carry_out(Spend("ada", "Blades", None), play)
     assert play.events[-1].cost == 10
 
 
@@ -51,7 +52,7 @@ def test_a_sheet_that_only_the_new_price_breaks_still_opens():
 def test_a_purchase_must_meet_the_new_price():
     play = seated(built("yaugs", "skills = { Physics = 30, Technology = 45 }"), 25)
     with pytest.raises(Refusal, match="prerequisite is Physics"):
-        spending.spend(play, "ada", "Starship Gunnery", None)
+        carry_out(Spend("ada", "Starship Gunnery", None), play)
 
 
 def test_flow_drawn_in_play_is_not_taken_back_by_the_starting_sheet():

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from rules.events import KINDS
 from rules.play import status
 from rules.views.veil import veiled
 from rules.views.view import View
-from tests.rules.playing import run
+from tests.rules.playing import refused, run
+from tests.saves.running import hashmark
 
 
 def heard(campaign, lines: str) -> list:
@@ -98,22 +100,109 @@ def test_no_number_of_an_npcs_is_heard(table, lines):
         assert row.margin == 0
 
 
-def test_a_secret_hash_is_not_counted_aloud_until_the_session_ends(table):
-    campaign = table()
-    assert heard(campaign, "rook per secret =15; rook per =15")[-1].note == "hash 1/3"
-    assert heard(campaign, "end")[0].note == "hash 2/3"
-
-
-def test_a_secret_hash_in_downtime_stays_hidden(table):
-    campaign = table()
-    run(campaign, "rook per secret =15", "end", "rook will secret =18")
-    assert View(campaign.history, players=True).state().characters["rook"].account.hashes == {
-        "PER": 1
-    }
-
-
 def test_the_roster_gives_nothing_away(table):
     campaign = table()
     assert len(run(campaign, "thug stealth secret").state.roster) == 2
     state = run(campaign, "back thug", "hp thug -12", "posture thug lying").state
     assert status.conditions(veiled(state), "thug") == ["lying"]
+
+
+def seen(campaign, who="rook"):
+    """The hashes and tied points that the players know of."""
+    account = View(campaign.history, players=True).state(campaign.files).characters[who].account
+    return account.hashes, account.tied
+
+
+def recap(campaign):
+    return hashmark(campaign.folder, "recap").out
+
+
+@pytest.mark.parametrize(
+    ("failures", "during", "after"),
+    [
+        # S is a secret failure and P a public one. The figures are hashes, then tied points.
+        ("S", (0, 0), (0, 0)),
+        ("SP", (1, 0), (1, 0)),
+        ("SPP", (2, 0), (0, 1)),
+        ("PPS", (2, 0), (0, 1)),
+        ("SSS", (0, 0), (0, 1)),
+        ("SPPS", (2, 0), (0, 1)),
+        ("SPPP", (0, 1), (1, 1)),
+        ("PPPS", (0, 1), (0, 1)),
+        ("SSSSP", (1, 0), (1, 1)),
+    ],
+)
+def test_a_secret_hash_is_seen_only_as_part_of_a_point_once_the_session_ends(
+    table, failures, during, after
+):
+    def figures():
+        return tuple(tally.get("stealth", 0) for tally in seen(campaign))
+
+    campaign = table()
+    run(campaign, *(f"rook stealth {'secret' if x == 'S' else ''} =17" for x in failures))
+    assert figures() == during
+    run(campaign, "end", "start", "end")
+    assert figures() == after
+
+
+def test_a_hash_is_hidden_until_it_is_revealed_and_again_if_that_is_undone(table):
+    campaign = table()
+    run(campaign, "rook stealth secret =17", "end")
+    assert "Stealth" not in recap(campaign)
+    assert "Stealth" in heard(campaign, "start; reveal 1.1")[-1].sentence
+    assert seen(campaign) == ({"stealth": 1}, {})
+    assert "Stealth 1/3" in hashmark(campaign.folder, "recap", 1).out
+    assert "revealed" in refused(campaign, "reveal 1.1")
+    assert "undo 2.2" in refused(campaign, "fix 1.1 secret")
+    run(campaign, "undo")
+    assert seen(campaign) == ({}, {})
+    assert "not secret" in refused(campaign, "reveal 1.2")
+
+
+def test_a_purchase_with_a_secret_point_is_seen(table):
+    campaign = table()
+    rows = heard(
+        campaign,
+        "; ".join(["rook stealth secret =17"] * 3 + ["award rook 1", "spend rook stealth"]),
+    )
+    assert "buys Stealth 13 for 2 points: 1 tied, 0 free left" in rows[-1].sentence
+    assert "bought Stealth 13" in recap(campaign)
+
+
+def test_a_secret_cast_costs_nothing_until_it_is_revealed(table):
+    def lost():
+        return View(campaign.history, players=True).state().characters["zoe"].lost
+
+    campaign = table()
+    run(campaign, "cast zoe daze secret =9")
+    assert lost() == {}
+    run(campaign, "reveal 1")
+    # Daze costs 3, less 1 at skill 16.
+    assert lost() == {"QP": 2}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mod thug -1 drunk",
+        "hp thug -3",
+        "condition thug drunk",
+        "posture thug lying",
+        "set thug st 9",
+        "thug dx secret",
+    ],
+)
+def test_an_npc_off_stage_is_not_named(table, line):
+    campaign = table()
+    assert heard(campaign, line) == []
+    assert "thug" not in View(campaign.history, players=True).state(campaign.files).characters
+
+
+def test_a_reaction_to_an_npc_is_the_reaction_alone(table):
+    campaign = table()
+    rows = heard(campaign, "set thug trait Charisma 2; back thug; react thug =11")
+    assert [row.sentence for row in rows] == ["Alley Thug is here.", "Reaction: Good."]
+
+
+def test_every_event_declares_its_audience():
+    assert [kind.__name__ for kind in KINDS if "AUDIENCE" not in vars(kind)] == []

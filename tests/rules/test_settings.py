@@ -1,10 +1,15 @@
 """Each setting, by what a line gives without it and with it."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
+from rules.book.ruleset import RULESETS, flat_settings, ruleset
 from rules.errors import Refusal
 from rules.schema import packaged
 from tests.rules.playing import run, sheet, shown
+from tests.saves.test_released import RELEASED
 
 # The setting; lines parted by `;`; what the last one says as usual, and with the setting.
 IN_PLAY = [
@@ -77,6 +82,15 @@ def test_the_budget_where_there_are_no_paths(table):
     assert shown(campaign, "ada")["build"]["budget"] == 75
 
 
-def test_every_setting_is_here():
-    tried = {case[0].split()[0] for case in (*IN_PLAY, *IN_BUILDING)}
-    assert set(packaged("settings")) <= {*tried, "budget"}
+def test_every_setting_is_tried_somewhere():
+    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.rglob("test_*.py"))
+    assert [name for name in packaged("settings") if f"{name} = " not in tests] == []
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_format_1_has_a_value_for_every_setting_that_it_lacked(rules):
+    log = RELEASED / "format-1" / rules / "sessions" / "0001.toml"
+    had = tomllib.loads(log.read_text("utf-8"))["event"][0]["setup"]["settings"]
+    lacked = dict(ruleset(rules).format_1)
+    names = {*had, *had["options"], *lacked.pop("options", {}), *lacked} - {"options"}
+    assert names == set(flat_settings(ruleset(rules).settings))

@@ -1,5 +1,8 @@
 """Every verb: one line that works, and the lines that are refused with their reasons."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from rules.language.verbs import VERBS
@@ -10,6 +13,7 @@ WORKS = {
     "start The docks": "Session 1 starts: The docks",
     "end": "+1 CP to Rook Adair and Zoë Marsh",
     "title Rain": "now called Rain",
+    "rook dx secret; reveal 1": "Revealed 1.1 rook dx secret",
     "note Hello": "Note: Hello",
     "gmnote Hush": "Secret note: Hush",
     "away rook, zoe": "Zoë Marsh is away",
@@ -68,6 +72,7 @@ WORKS = {
     "rook stealth =13; reroll =9": "Not kept: 13",
 }
 REFUSED = {
+    "answer": "No question is waiting",
     "": "Type a command",
     "force": "Expected",
     "attak rook thug": "Did you mean attack",
@@ -184,7 +189,7 @@ REFUSED = {
     "rook dx; undo; fix 1 +1": "is undone",
     "dice 2d; fix 1 +1": "Only the dice",
     "dice 2d; fix 1 on ht": "not a character",
-    "sc rook; fix 1 zoe": "only be Rook",
+    "sc rook; fix 1 zoe": "only be for Stubborn",
     "check rook death; fix 1 zoe": "called for by the rules",
     "party dx; fix 1 =9": "whose dice",
     "start; reroll": "no roll",
@@ -207,9 +212,9 @@ def test_a_line_that_is_refused(table, lines):
     assert REFUSED[lines] in refused(campaign, line)
 
 
-def test_every_verb_is_here():
-    last = (lines.rpartition("; ")[2] for lines in (*WORKS, *REFUSED))
-    assert set(VERBS) <= {line.partition(" ")[0] for line in last}
+def test_every_verb_is_tried_somewhere():
+    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.rglob("test_*.py"))
+    assert [name for name in VERBS if not re.search(rf'("|; ){name}[ "]', tests)] == []
 
 
 def test_entries_are_numbered_stamped_and_join_a_closed_session(table):

@@ -5,15 +5,18 @@ from random import Random
 import pytest
 
 from rules.character import budget
+from rules.character.ruling import SheetRuling
 from rules.character.weapons import skill_ability
 from rules.errors import Refusal
 from rules.log.files import SheetRead
 from rules.play import defences
 from rules.play.answers import Given
-from rules.points import spending
-from rules.rolls import rolls
-from rules.rolls.rolls import Attempt
-from rules.rulings import rulings
+from rules.play.command import carry_out
+from rules.play.defences import DEFENCES
+from rules.points.spending import Spend
+from rules.rolls.contests import Contest
+from rules.rolls.rolls import Attempt, PlainRoll
+from rules.rulings.rulings import rule_on
 from rules.sheet.effect import Modifier
 from tests.rules.built import built, level, seated
 
@@ -39,7 +42,7 @@ def remark(who, name):
 
 def costs(play, *names):
     for name in names:
-        spending.spend(play, "ada", name, None)
+        carry_out(Spend("ada", name, None), play)
     return [event.cost for event in play.events[-len(names) :]]
 
 
@@ -140,7 +143,7 @@ def test_a_purchase_takes_the_flow_first_and_says_so():
 
 def test_points_that_are_named_are_all_paid():
     play = seated(ada({"Melee Weapons": 3}), 10)
-    spending.spend(play, "ada", "Axe", Decimal(10))
+    carry_out(Spend("ada", "Axe", Decimal(10)), play)
     assert remark(play.profile("ada"), "Melee Weapons") == "60 of 60 left to flow"
 
 
@@ -242,11 +245,11 @@ def test_the_gm_may_forbid_the_fourth_tier():
 
 def test_the_gm_sets_the_level_in_use():
     play = seated(ada(EXAMPLE), 100)
-    rulings.set_skill(play, "ada", "Blades", Decimal(7), in_points=False)
+    rule_on(play, "ada", SheetRuling("skill", "Blades", {"level": 7}))
     assert (level(play.profile("ada"), "Dagger"), costs(play, "Blades")) == (8, [50])
     assert level(play.profile("ada"), "Blades") == 8
     with pytest.raises(Refusal, match="more than half"):
-        rulings.set_skill(play, "ada", "Melee Weapons", Decimal(1), in_points=False)
+        rule_on(play, "ada", SheetRuling("skill", "Melee Weapons", {"level": 1}))
 
 
 @pytest.mark.parametrize(
@@ -262,14 +265,15 @@ def test_the_gm_sets_the_level_in_use():
 )
 def test_rolls_are_percentile_with_nothing_automatic(own, modifier, die, outcome):
     play = seated(ada({"Reading": own}))
-    rolls.roll(play, Attempt("ada", "Reading", (Modifier(modifier),), dice=(Given(die),)))
+    play.supply([Given(die)])
+    carry_out(PlainRoll(Attempt("ada", "Reading", (Modifier(modifier),))), play)
     assert (play.events[0].die, play.events[0].outcome) == ("d100", outcome)
 
 
 def test_dodge_is_the_only_defence_and_spells_stay_on_three_dice():
     who = ada(EXAMPLE, "[spells]\nDaze = 4")
     state = seated(who).state
-    assert [len(defences.checks(state, "ada", kind)) for kind in rolls.DEFENCES] == [1, 0, 0]
+    assert [len(defences.checks(state, "ada", kind)) for kind in DEFENCES] == [1, 0, 0]
     ability = skill_ability(who, who.skill("spell:daze"))
     assert (ability.level, ability.die) == (10, "3d")
 
@@ -278,4 +282,4 @@ def test_a_mixed_contest_is_refused():
     play = seated(ada({"Stealth": 5}))
     play.log(SheetRead("bo", ada().sheet))
     with pytest.raises(Refusal, match="Stealth is rolled on d100 and PER on 3d"):
-        rolls.contest(play, (Attempt("ada", "Stealth"), Attempt("bo", "PER")))
+        carry_out(Contest(Attempt("ada", "Stealth"), Attempt("bo", "PER")), play)

@@ -54,7 +54,7 @@ def test_no_damage_to_the_cache_changes_a_result(played):
         return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
     files = sorted(cache.iterdir())
-    assert {path.suffix for path in files} == {"", ".live", ".other"}
+    assert {path.suffix for path in files} == {"", ".live", ".other", ".public"}
     for path in files:
         data, other = path.read_bytes(), dice.choice(files).read_bytes()
         for damaged in (b"", data[: len(data) // 2], flipped(data), other):

@@ -12,9 +12,8 @@ import pytest
 
 from rules import Refusal
 from rules.health.events import PoolChanged
-from rules.play.answers import Question
 from rules.sheet.sheet import Sheet, SkillLine
-from saves import Campaign, create, drafts
+from saves import Campaign, create
 from tests.saves.forking import Child
 from tests.saves.running import contents, logged, play, session_file
 
@@ -205,17 +204,6 @@ def test_a_sheet_that_could_not_be_read_back_is_never_written(table):
 @pytest.mark.parametrize("line", ['rook "stealth', "x" * 3000, "???"])
 def test_a_bad_line_is_previewed_even_before_the_first_session(table, line):
     assert table().preview(line).text
-
-
-def test_a_draft_is_offered_until_its_exchange_has_landed(table):
-    campaign = table()
-    campaign.do("start")
-    with pytest.raises(Question) as asked:
-        campaign.ask("grab rook thug =8", {})
-    drafts.save(campaign, "grab rook thug =8", asked.value.answers)
-    assert drafts.unfinished(Campaign.open(campaign.folder)).line == "grab rook thug =8"
-    play(campaign, "grab rook thug =8", "end", "start")
-    assert drafts.unfinished(Campaign.open(campaign.folder)) is None
 
 
 @pytest.mark.parametrize(

@@ -172,7 +172,7 @@ def test_undoing_a_parent_cannot_leave_its_flow_overspent(table):
     campaign = table("yaugs", ada='name = "Ada"')
     for line in ("award ada 30", "spend ada melee weapons 30", "spend ada axe"):
         campaign.do(line)
-    with pytest.raises(Refusal, match="Axe"):
+    with pytest.raises(Refusal, match=r"1.3 \(spend ada axe"):
         campaign.do("undo 2")
 
 

@@ -3,14 +3,12 @@
 import csv
 import json
 import shutil
-import typing
 from pathlib import Path
 
 import pytest
 
 from rules.book.ruleset import RULESETS
-from rules.events import AnyEvent
-from rules.points.events import HashesChanged, Marked
+from rules.log.rolled import Rolled
 from saves import Campaign
 from tests.saves.running import contents, hashmark
 
@@ -61,10 +59,17 @@ def test_it_can_be_replayed_corrected_and_played_on(released):
 
 
 @pytest.mark.parametrize("rules", RULESETS)
-def test_this_format_has_a_campaign_with_every_kind_of_event(rules):
-    log = Campaign.open(RELEASED / "format-1" / rules, cache=False).log
-    found = {type(x) for n in log.sessions() for entry in log.entries(n) for x in entry.events}
-    # Only the house rules have hashes, and only racial average keeps tallies.
-    own = {"house": {HashesChanged}, "racial-average": {Marked}}
-    absent = set().union(*own.values()) - own.get(rules, set())
-    assert set(typing.get_args(AnyEvent)) - found == absent
+def test_every_roll_of_format_1_is_read_again_as_it_was_meant(tmp_path, rules):
+    campaign = Campaign.open(shutil.copytree(RELEASED / "format-1" / rules, tmp_path / "c"))
+    judged = 0
+    for session in campaign.history.sessions:
+        night = campaign.history.session_log(session)
+        for entry in night.entries:
+            if first := next((x for x in night.effect(entry) if isinstance(x, Rolled)), None):
+                # The same dice for the same people, with the first roll 7 easier.
+                told = campaign.preview(f"fix {entry.ref}.1 +7 again")
+                if not told.refused:
+                    judged += 1
+                    assert f"{first.trait} {first.level}" in told.text, entry.line
+                assert not told.refused or "judged again" not in told.text, (entry.line, told.text)
+    assert judged >= 7

@@ -6,7 +6,14 @@ from rules.interpreter import reference
 
 CONVENTIONS = (
     ("mara guns", "Names ignore case, accents and brackets, and each word may be cut short."),
-    ("-2 dark", "A modifier, and its label. Quote a label that holds a keyword."),
+    (
+        "mara hp -3",
+        "A name may come before its verb. In a fight, leave it out for whoever's turn it is.",
+    ),
+    ("party  mara ivo", "The whole party, or several names, wherever that makes sense."),
+    ("30s  10min  2h  3 days", "A duration; so is `3 turns`."),
+    ("20yd  60ft  18m  1mi", "A distance. A metre counts as a yard. Give it before the modifiers."),
+    ("-2 dark", "A modifier, and its label. Quote a label that holds a keyword, a number or dice."),
     ("=11  =3,4,4  =?", "The sum of real dice, their faces, or the app's own roll."),
     ("=pass  =fail  =skip  =!7", "In place of dice: rule on a step, skip it, or give its amount."),
     ("force", "As the last word, overrules a limit of the rules, but never a balance."),
