@@ -208,7 +208,8 @@ class Reopened:
             if (revision := again.revision(step)).modifiers is None:
                 typed = tuple(modifier for modifier in roll.modifiers if modifier.typed)
                 again.revisions[step] = replace(revision, modifiers=typed)
-            if Step.DEFENCE.names(step) and not again.revision(Step.ATTACK).against:
+            attack = step.replace(Step.DEFENCE, Step.ATTACK, 1)
+            if Step.DEFENCE.names(step) and not again.revision(attack).against:
                 retreat = any(m.label == "retreat" and not m.typed for m in roll.modifiers)
                 choice = again.revision(step).trait or roll.trait.lower()
                 again.answers[step] = Answer(choice=choice, retreat=retreat)

@@ -128,7 +128,7 @@ def fix(words: Words, play: Play) -> Command:
         words.missing("the change: a modifier, =DICE, a skill or a character")
     first = old.roll(1 if part is None else part)
     flags: tuple[str, ...] = _FLAGS if first.who else _FLAGS[1:]
-    if any(getattr(event, "step", "") == Step.ATTACK for event in old.events):
+    if any(Step.ATTACK.names(getattr(event, "step", "")) for event in old.events):
         flags += (*DEFENCES, "nodef")
     expect(words, flags, stop=["undoing", "vs"])
     state = _cast(old)
@@ -141,7 +141,7 @@ def fix(words: Words, play: Play) -> Command:
     read_tail(words, state, who or first.who, flags, located=True, into=tail)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
-    if first.step == Step.DEFENCE:
+    if Step.DEFENCE.names(first.step):
         tail.modifiers, tail.defence_modifiers = tail.modifiers + tail.defence_modifiers, []
     changed: dict[str, Any] = {"who": who, "trait": trait, "base": tail.base}
     changed |= {"against": against, "part": tail.part}
@@ -156,13 +156,21 @@ def fix(words: Words, play: Play) -> Command:
         if changed:
             changes[roll.step] = Revision(**changed)
     if tail.defence or tail.defence_modifiers:
-        guard = changes.get(Step.DEFENCE, Revision())
+        step = _defence_step(old, first)
+        guard = changes.get(step, Revision())
         modifiers = tuple(tail.defence_modifiers) or guard.modifiers
-        changes[Step.DEFENCE] = replace(guard, trait=tail.defence, modifiers=modifiers)
+        changes[step] = replace(guard, trait=tail.defence, modifiers=modifiers)
     if tail.dice and len(rolls) > 1:
         raise Refusal(f"Say whose dice they are: `fix {ref} {rolls[0].who} {tail.dice[0]}`.")
     mended = {rolls[0].step: tail.dice[0]} if tail.dice else {}
     return Fix(old.ref, words.line.strip(), changes, mended, tuple(tail.dice[1:]), tuple(undoing))
+
+
+def _defence_step(old: Reopened, roll: Roll) -> str:
+    """Of several attacks in an entry, the defence against the one that this roll belongs to."""
+    earlier = old.rolls[: old.rolls.index(roll) + 1]
+    attack = next((x.step for x in reversed(earlier) if Step.ATTACK.names(x.step)), Step.ATTACK)
+    return attack.replace(Step.ATTACK, Step.DEFENCE, 1)
 
 
 def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:

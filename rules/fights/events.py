@@ -145,3 +145,25 @@ class Attacked(Event, frozen=True, tag="attacked"):
     def fold(self, state: State) -> State:
         last = replace(self.how or LastAttack(), weapon=self.weapon, target=self.target)
         return appeared(appeared(state, self.target), self.who, last_attack=last)
+
+
+class Dismissed(Event, frozen=True, tag="dismissed"):
+    """A spawned NPC leaves for good, and their number is free for the next."""
+
+    who: str
+
+    AUDIENCE = "table"
+
+    def fold(self, state: State) -> State:
+        state = PresenceChanged(self.who, "away").fold(state)
+        characters = {who: c for who, c in state.characters.items() if who != self.who}
+        if fight := state.fight:
+            fight = replace(fight, fighters=tuple(x for x in fight.fighters if x.who != self.who))
+        return replace(state, characters=characters, fight=fight)
+
+
+class HoldsCleared(Event, frozen=True, tag="holds cleared"):
+    AUDIENCE = "table"
+
+    def fold(self, state: State) -> State:
+        return replace(state, holds=())

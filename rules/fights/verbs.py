@@ -1,11 +1,16 @@
 """Verbs for a fight: who is in it, whose turn it is, and attacks."""
 
+import re
+from itertools import cycle
+
 from rules import limits
 from rules.book.conditions import ALL_OUT_DEFENCE, DEAD
 from rules.character.weapons import arms
 from rules.errors import Refusal
 from rules.fights import turns
 from rules.fights.attack import Attack, usual_arm
+from rules.fights.clearing import clear_up
+from rules.fights.gang import Gang
 from rules.fights.spawning import Spawn, keep_npc
 from rules.fights.turns import BeginFight, next_turn
 from rules.language import phrases
@@ -14,9 +19,10 @@ from rules.language.labels import free_text
 from rules.language.matching import Name, Names
 from rules.language.tail import GUARD_WORDS, distance, expect, read_tail
 from rules.language.verbs import verb
-from rules.language.words import Words
-from rules.log.state import LastAttack
-from rules.names import key, tidy
+from rules.language.words import Token, Words
+from rules.log.state import LastAttack, State
+from rules.log.steps import Step
+from rules.names import key, listed, tidy
 from rules.play.amount import Amount
 from rules.play.command import Command
 from rules.play.defences import stance
@@ -82,13 +88,17 @@ def keep(words: Words, play: Play) -> None:
 
 @verb(
     "Fights",
-    "fight [WHO…] | fight end",
-    "Begin a fight with the party, the NPCs in play and those named; add to it; or end it.",
+    "fight [WHO…] | fight end [clear [except holds|scene|WHO…]]",
+    "Begin a fight with the party, the NPCs in play and those named; add to it; or end it. "
+    "`clear` also ends the holds and the scene's modifiers, and sends the spawned NPCs away.",
 )
 def fight(words: Words, play: Play) -> Command | None:
     if words.keyword("end"):
-        words.end()
-        turns.finish(play)
+        if words.current and words.keyword("clear"):
+            _clear(words, play)
+        else:
+            words.end()
+            turns.finish(play)
         return None
     thrown = [token for token in words.tokens if token.kind == "dice"]
     words.tokens = [token for token in words.tokens if token.kind != "dice"]
@@ -98,6 +108,19 @@ def fight(words: Words, play: Play) -> Command | None:
     fresh = play.state.fight is None
     here = [c.id for c in play.state.roster if c.presence == "in" and DEAD not in c.conditions]
     return BeginFight(tuple(dict.fromkeys([*here, *named] if fresh else named)), fresh)
+
+
+def _clear(words: Words, play: Play) -> None:
+    spared, kept = [], []
+    excepting = words.keyword("except")
+    while excepting and not (words.done and (spared or kept)):
+        if word := words.keyword("holds", "scene"):
+            kept.append(word)
+        else:
+            spared.append(phrases.person(words, play.state))
+        words.keyword("and", ",")
+    words.end()
+    clear_up(play, spared, "holds" not in kept, "scene" not in kept)
 
 
 @verb(
@@ -130,7 +153,7 @@ def _weapons(play: Play, who: str) -> Names:
     "Defences: dodge, parry, block, nodef, with retreat or feverish; a modifier after one is its.",
     short="a",
 )
-def attack(words: Words, play: Play) -> Command:
+def attack(words: Words, play: Play) -> Attack:
     expect(words, _FLAGS)
     state = play.state
     actor = phrases.person(words, state)
@@ -172,6 +195,68 @@ def attack(words: Words, play: Play) -> Command:
         numbers.get("dr"),
         numbers.get("injury"),
     )
+
+
+def _band(words: Words, state: State) -> list[str]:
+    """One name. `guard` or `guards` is each of the numbered Guards who is able to act."""
+    token = words.peek()
+    typed = key(token.text) if token and token.kind == "word" and not words.at_number(1) else ""
+    numbered = [(key(one.name).rpartition("-")[0], one) for one in state.roster if not one.pc]
+    band = [
+        one
+        for stem, one in numbered
+        if one.origin == "spawned" and typed and typed in _called(stem)
+    ]
+    if not band:
+        return [phrases.person(words, state)]
+    words.take()
+    if able := [one.id for one in band if not one.down and not one.stunned]:
+        return able
+    raise Refusal(f"Each of {listed((one.name for one in band), 'and')} is down or stunned.")
+
+
+def _called(stem: str) -> tuple[str, ...]:
+    """What the table calls those numbered after `harbour-guard`."""
+    names = (stem, stem.rpartition("-")[2])
+    return tuple(
+        form
+        for name in names
+        for form in (name, f"{name}s", f"{name}es", re.sub("man$", "men", name))
+    )
+
+
+@verb(
+    "Fights",
+    "gang NAMES… vs NAMES… [as for attack]",
+    "Several attack as one entry: `gang guards vs mara rook` shares the Guards between the two. "
+    "The words of `attack` apply to each, and the dice are their rolls to hit, in order.",
+    since=2,
+)
+def gang(words: Words, play: Play) -> Command:
+    expect(words, _FLAGS, stop=["vs"])
+    state = play.state
+    band = _band(words, state)
+    while not words.keyword("vs"):
+        if words.done:
+            words.missing("`vs` and whom they attack")
+        words.keyword("and", ",")
+        band += _band(words, state)
+    band, targets = list(dict.fromkeys(band)), phrases.group(words, state)
+    attacks = []
+    for who, target in zip(band, cycle(targets)):
+        named = [Token("quoted", who, -1), Token("quoted", target, -1)]
+        own = words.fork([*named, *words.tokens[words.place :]])
+        own.place = 0
+        attacks.append(attack(own, play))
+    words.remarks += own.remarks
+    if len(attacks) == 1:
+        return attacks[0]
+    dice, play.places = play.places, []
+    if len(dice) > len(band) or play.named:
+        raise Refusal(f"The line takes {len(band)} sets of dice at most: one roll to hit for each.")
+    for who, given in zip(band, dice, strict=False):
+        play.supply_for(Step.ATTACK.of(who), given)
+    return Gang(tuple(band), tuple(attacks))
 
 
 @verb("Fights", "defend [WHO]", "All-Out Defense: +2 to each defence until their next turn.")

@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from rules.fights.events import (
+    Dismissed,
     FightBegan,
     FightEnded,
+    HoldsCleared,
     Joined,
     Kept,
     PresenceChanged,
@@ -38,7 +40,9 @@ def _turn(narrator: Narrator, turn: TurnBegan) -> None:
         order = ", ".join(narrator.name(fighter.who) for fighter in fight.fighters)
         rows[-1] = replace(rows[-1], sentence=f"{rows[-1].sentence} Order: {order}.")
     what = f"Round {turn.round}: {narrator.short(turn.who)}"
-    rows.append(Row(what, f"Round {turn.round}: {narrator.name(turn.who)}'s turn.", tone="quiet"))
+    sentence = f"Round {turn.round}: {narrator.name(turn.who)}'s turn."
+    within = fight is not None and fight.round == turn.round
+    rows.append(Row(what, sentence, tone="quiet", part="turn" if within else ""))
 
 
 @tells(Spawned)
@@ -59,3 +63,13 @@ def _began(narrator: Narrator, event: FightBegan) -> None:
 @tells(FightEnded)
 def _ended(narrator: Narrator, event: FightEnded) -> None:
     narrator.add("The fight is over", tone="note")
+
+
+@tells(Dismissed)
+def _dismissed(narrator: Narrator, event: Dismissed) -> None:
+    narrator.state_of(event.who, "leaves")
+
+
+@tells(HoldsCleared)
+def _holds_cleared(narrator: Narrator, event: HoldsCleared) -> None:
+    narrator.add("All holds are let go")

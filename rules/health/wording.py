@@ -1,5 +1,7 @@
 """Wounds, pools, conditions and posture."""
 
+from msgspec.structs import replace
+
 from rules.health.events import ConditionChanged, PoolChanged, PostureChanged, Wounded, WoundSeen
 from rules.health.pools import REST
 from rules.play import status
@@ -26,12 +28,17 @@ def _wounded(narrator: Narrator, wound: Wounded) -> None:
     working = f"{wound.part}: {wound.working}" if wound.working else wound.part
     sentence = f"{narrator.name(who)}, {working}: {injury}{f'; {note}' if note else ''}."
     tone: Tone = "bad" if wound.injury else "plain"
-    narrator.rows.append(Row(f"{narrator.short(who)} {working}", sentence, " ", injury, note, tone))
+    row = Row(f"{narrator.short(who)} {working}", sentence, " ", injury, note, tone)
+    where = "" if wound.part == "torso" else f" to the {wound.part}"
+    narrator.rows.append(
+        replace(row, part="wound", subject=narrator.short(who), brief=where, injury=wound.injury)
+    )
 
 
 @tells(WoundSeen)
 def _wound_seen(narrator: Narrator, wound: WoundSeen) -> None:
-    narrator.add(f" is {'wounded' if wound.hurt else 'not hurt'}", wound.who)
+    narrator.state_of(wound.who, f"is {'wounded' if wound.hurt else 'not hurt'}")
+    narrator.rows[-1] = replace(narrator.rows[-1], part="wound")
 
 
 @tells(PoolChanged)

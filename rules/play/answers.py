@@ -1,6 +1,7 @@
 """The steps of a command that need dice or a choice, and what has been given for each."""
 
 from datetime import datetime
+from fractions import Fraction
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -75,6 +76,17 @@ class Answer(Struct, frozen=True):
 
 
 Answers = dict[str, Answer]
+_SEEN = "seen"
+
+
+def seen(preview: str) -> Answers:
+    """Enter was pressed on this preview, so the roll that it showed need not be asked for."""
+    return {_SEEN: Answer(asked=preview)}
+
+
+def take_seen(answers: Answers) -> str:
+    """The preview that was showing. It answers the first dice of a command, and no others."""
+    return answers.pop(_SEEN, Answer()).asked
 
 
 class Resolved(Struct, frozen=True):
@@ -98,12 +110,13 @@ class Question(Exception):
         choices: tuple[str, ...] = (),
         thrown: str = "",
         who: str = "",
+        chance: Fraction | None = None,
     ) -> None:
         super().__init__(prompt)
         # The character whose dice or choice it is; with none, it is the GM's.
         self.who = who
         self.step, self.prompt, self.asked, self.kind = step, prompt, asked, kind
-        self.choices = choices
+        self.choices, self.chance = choices, chance
         # For an amount: the dice to pick up, without their adds.
         self.thrown = thrown
         # Dice that were given before the target changed.

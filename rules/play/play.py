@@ -17,10 +17,19 @@ from rules.log.event import Event
 from rules.log.history import History
 from rules.log.rolled import Remarked, Rolled, Ruled, Thrown
 from rules.log.state import Character, State
-from rules.play.answers import Answer, Answers, Exchange, Given, Question, Recorded, Resolved
+from rules.play.answers import (
+    Answer,
+    Answers,
+    Exchange,
+    Given,
+    Question,
+    Recorded,
+    Resolved,
+    take_seen,
+)
 from rules.play.check import Check
 from rules.sheet.effect import Modifier
-from rules.success import Result, dice_for, judge, least_attempt
+from rules.success import Result, chance, dice_for, judge, least_attempt
 
 # `do` never asks, the app asks at the steps that wait for it, and a preview stops at any dice.
 Manner = Literal["defaults", "asking", "preview"]
@@ -42,6 +51,7 @@ class Play:
         self.start = self.state = state
         self.roller, self.manner = roller, manner
         self.answers = {} if answers is None else answers
+        self._seen = take_seen(self.answers)
         self.history, self.user, self.first_session = history, user, first_session
         self.events: list[Event] = []
         self.force = False
@@ -92,7 +102,7 @@ class Play:
         self.log(Remarked(f"Forced, though {rule}", private=True))
 
     def foretell(self, forecast: Callable[[], str]) -> None:
-        if self.manner == "preview" and not self.forecast:
+        if (self.manner == "preview" or self._seen) and not self.forecast:
             self.forecast = forecast()
 
     def supply(self, dice: Iterable[Given]) -> None:
@@ -185,6 +195,10 @@ class Play:
     ) -> Given:
         """A step's dice: a fixed entry's own, or an answer, or the line's, or else the app's."""
         assert self.resolved, "whatever rolls dice must be carried out as a Command"
+        seen, self._seen = self._seen, ""
+        shown = bool(seen) and seen.startswith(self.forecast.removesuffix("."))
+        # Only the table's own dice are waited for.
+        npc = question.who in self.state.characters and not self[question.who].pc
         if (old := self.recorded.get(question.step)) and old.fits(dice):
             return old.given
         if old and question.kind == "roll":
@@ -200,7 +214,7 @@ class Play:
             if self.manner == "asking":
                 raise question
             given = question.stale
-        if self.manner == "asking" and asks and given is None:
+        if self.manner == "asking" and asks and given is None and not (npc or shown):
             raise question
         given = given or Given()
         if self.manner == "preview" and given == Given():
@@ -231,7 +245,8 @@ class Play:
         prompt = prompt or f"{title}: {check.working()}"
         self.foretell(lambda: prompt)
         step, asked = self.step(step), f"{ability.name} {target}"
-        question = Question(step, prompt, asked=asked, choices=choices, who=check.who)
+        odds = chance(target, ability.die) if self.manner == "preview" else None
+        question = Question(step, prompt, asked=asked, choices=choices, who=check.who, chance=odds)
         given = self._dice(question, dice_for(ability.die), asks)
         if given.total is None or given.ruling:
             ruling = given.ruling or "skip"

@@ -6,7 +6,7 @@ from rules.amounts import plain
 from rules.log.rolled import Contested, Discarded, Remarked, Rolled, RollSeen, Ruled, Thrown
 from rules.log.steps import Step
 from rules.telling.narrator import Narrator, tells
-from rules.telling.rows import Row, Tone
+from rules.telling.rows import Part, Row, Tone
 
 _TONES: dict[str, Tone] = {
     "critical success": "great",
@@ -16,6 +16,20 @@ _TONES: dict[str, Tone] = {
 }
 _RULINGS = {"skip": "skipped", "pass": "ruled a success", "fail": "ruled a failure"}
 _MOST_FACES = 12
+_DEFENDS = {"Dodge": "dodges", "Parry": "parries", "Block": "blocks"}
+_HITS = {
+    "success": "hits",
+    "failure": "misses",
+    "critical success": "critical hit",
+    "critical failure": "critical miss",
+}
+_PARTS: dict[str, Part] = {
+    Step.ATTACK: "attack",
+    Step.DEFENCE: "defence",
+    Step.KNOCKDOWN: "check",
+    Step.DEATH: "check",
+    Step.KNOCKBACK: "check",
+}
 
 
 def tally(narrator: Narrator, who: str, what: str) -> tuple[str, str]:
@@ -48,8 +62,19 @@ def _tell_roll(narrator: Narrator, roll: Rolled | RollSeen, row: Row) -> None:
     )
     short = f"vs {short}" if Step.VERSUS.names(roll.step) else short
     what = f"{short}{':' if roll.action else ''} {row.what}"
+    part, result = _PARTS.get(roll.step.partition(":")[0], ""), row.result
+    at = f" at {roll.target}" if isinstance(roll, Rolled) else ""
+    brief = f"{short}{at}" if part else ""
+    if part == "defence" and roll.trait in _DEFENDS:
+        brief = f"{narrator.short(roll.who)} {_DEFENDS[roll.trait]}{at}"
+        what = what if isinstance(roll, Rolled) and roll.modifiers else brief
+    elif roll.action == "attacks":
+        result = result.replace(roll.outcome, _HITS[roll.outcome])
+    if roll.secret and brief:
+        brief += " (secret)"
+    sentence, tone = f"{full}: {row.sentence}.", _TONES[roll.outcome]
     narrator.rows.append(
-        replace(row, what=what, sentence=f"{full}: {row.sentence}.", tone=_TONES[roll.outcome])
+        replace(row, what=what, sentence=sentence, result=result, tone=tone, part=part, brief=brief)
     )
     if roll.hash:
         narrator.append(*tally(narrator, roll.who, roll.hash))
@@ -85,7 +110,7 @@ def _ruled(narrator: Narrator, ruled: Ruled) -> None:
 
 @tells(Remarked)
 def _remarked(narrator: Narrator, remark: Remarked) -> None:
-    narrator.add(remark.text, tone="quiet")
+    narrator.rows.append(Row(remark.text, f"{remark.text}.", tone="quiet", part="remark"))
 
 
 @tells(Thrown)
@@ -103,9 +128,9 @@ def _thrown(narrator: Narrator, thrown: Thrown) -> None:
     faces = f" ({', '.join(map(str, thrown.dice))})" if 1 < len(thrown.dice) <= _MOST_FACES else ""
     total = f", total {thrown.value}" if thrown.value != thrown.total else ""
     sentence = f"{what[:1].upper()}{what[1:]}, rolled {thrown.total}{faces}{total}."
-    narrator.rows.append(
-        Row(what, sentence, str(thrown.total), f"= {thrown.value}", roll=narrator.dice_seen)
-    )
+    part: Part = "damage" if label.startswith(("damage ", "hit location")) else ""
+    row = Row(what, sentence, str(thrown.total), f"= {thrown.value}", roll=narrator.dice_seen)
+    narrator.rows.append(replace(row, part=part))
 
 
 @tells(Discarded)

@@ -10,6 +10,8 @@ from rules.log.state import State
 from rules.names import given_name, is_title
 
 Tone = Literal["plain", "good", "bad", "great", "awful", "note", "points", "quiet", "struck"]
+# What a row is to the exchange that it belongs to.
+Part = Literal["", "attack", "defence", "damage", "wound", "check", "remark", "turn"]
 
 
 class Row(Struct, frozen=True):
@@ -25,6 +27,11 @@ class Row(Struct, frozen=True):
     # The two halves of a bare statement, such as `Guard 1` and `is stunned`.
     subject: str = ""
     says: str = ""
+    part: Part = ""
+    # `what` without its working, for where that does not fit.
+    brief: str = ""
+    # A wound's injury, which players do not see of an NPC.
+    injury: int | None = None
 
 
 def packed(rows: Iterable[Row]) -> list[Row]:

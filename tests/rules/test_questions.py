@@ -5,8 +5,16 @@ import pytest
 from rules import interpreter
 from rules.errors import Refusal
 from rules.log.rolled import Rolled
-from rules.play.answers import Given, Question
+from rules.play.answers import Given, Question, seen
+from tests.conftest import PARTY
 from tests.rules.playing import loaded, no_dice, npc, of, run, sheet
+
+
+@pytest.fixture
+def duel(table):
+    """A table at which the thug too is a PC, so that every step of an exchange waits."""
+    sheets = {path.stem: path.read_text("utf-8") for path in PARTY.glob("*.toml")}
+    return lambda: table(**sheets | {"thug": sheets["thug"].replace('"npc"', '"pc"')})
 
 
 def asked(campaign, line, answers=None) -> Question:
@@ -29,8 +37,8 @@ def converse(campaign, line, *replies):
     return steps, campaign.ask(line, answers)
 
 
-def test_an_exchange_is_one_entry_and_a_draft_until_its_last_step(table):
-    campaign = table()
+def test_an_exchange_is_one_entry_and_a_draft_until_its_last_step(duel):
+    campaign = duel()
     before = campaign.state
     question = asked(campaign, "grab thug rook", answered(asked(campaign, "grab thug rook"), "9"))
     assert (campaign.state, campaign.history.sessions) == (before, [])
@@ -42,13 +50,13 @@ def test_an_exchange_is_one_entry_and_a_draft_until_its_last_step(table):
     assert receipt.state.control("thug", "rook") == 7
 
 
-def test_dice_on_the_line_skip_their_questions(table):
-    assert converse(table(), "grab thug rook =9 =13", "4")[0] == ["effect"]
-    assert converse(table(), "grab thug rook =? =? =?")[0] == []
+def test_dice_on_the_line_skip_their_questions(duel):
+    assert converse(duel(), "grab thug rook =9 =13", "4")[0] == ["effect"]
+    assert converse(duel(), "grab thug rook =? =? =?")[0] == []
 
 
-def test_dice_that_the_app_rolled_are_not_rolled_again(table):
-    campaign = table()
+def test_dice_that_the_app_rolled_are_not_rolled_again(duel):
+    campaign = duel()
     loaded(campaign, 3, 3, 3, 5, 5, 5, 4)
     _, receipt = converse(campaign, "grab thug rook", "", "", "")
     assert [roll.total for roll in of(receipt, Rolled)] == [9, 15]
@@ -87,23 +95,23 @@ def test_replies_at_the_defence(table, replies, defence):
     assert [(r.trait, r.target, r.total) for r in of(receipt, Rolled)[1:]] == defence
 
 
-def test_a_command_is_no_reply_and_a_slip_is_no_command(table):
-    question = asked(table(), "grab thug rook")
+def test_a_command_is_no_reply_and_a_slip_is_no_command(duel):
+    question = asked(duel(), "grab thug rook")
     assert [interpreter.reply(line, question) for line in ("rook dx", "n", "undo 3")] == [None] * 3
     for slip in ("1o", "10 11", "9 quickly", "/", "=x"):
         with pytest.raises(Refusal):
             interpreter.reply(slip, question)
 
 
-def test_an_impossible_reply_commits_nothing(table):
-    campaign = table()
+def test_an_impossible_reply_commits_nothing(duel):
+    campaign = duel()
     with pytest.raises(Refusal, match="3 to 18"):
         campaign.ask("grab thug rook", answered(asked(campaign, "grab thug rook"), "19"))
     assert campaign.history.sessions == []
 
 
-def test_a_changed_target_is_asked_again_and_enter_keeps_the_dice(table):
-    campaign, line = table(), "grab thug rook nodef"
+def test_a_changed_target_is_asked_again_and_enter_keeps_the_dice(duel):
+    campaign, line = duel(), "grab thug rook nodef"
     effect = asked(campaign, line, answered(asked(campaign, line), "10"))
     campaign.do("mod -3 dark")
     again = asked(campaign, line, answered(effect, "4"))
@@ -112,8 +120,8 @@ def test_a_changed_target_is_asked_again_and_enter_keeps_the_dice(table):
     assert (roll.total, roll.outcome) == (10, "failure")
 
 
-def test_a_miss_fixed_into_a_hit_offers_the_defence_now(table):
-    campaign = table()
+def test_a_miss_fixed_into_a_hit_offers_the_defence_now(duel):
+    campaign = duel()
     run(campaign, "grab thug rook =13")
     campaign.roller = no_dice
     steps, receipt = converse(campaign, "fix 1 +2", "dodge 12", "4", "y")
@@ -180,3 +188,27 @@ def test_completion(table, line, whole):
 
 def test_a_name_with_no_sheet_yet_is_explained(table):
     assert "not a command or a character" in table(bo=npc("Bo")).preview("ada dx").text
+
+
+def test_only_the_tables_dice_are_waited_for(table):
+    campaign = table()
+    loaded(campaign, 3, 3, 3, 4)
+    assert converse(campaign, "grab thug rook", "15")[0] == ["defence"]
+    loaded(campaign, 6, 6, 3)
+    assert converse(campaign, "grab zoe thug", "7", "4")[0] == ["attack", "effect"]
+
+
+def test_a_preview_that_was_seen_answers_the_roll_that_it_showed(duel):
+    campaign, line = duel(), "grab thug rook"
+    loaded(campaign, 3, 3, 3)
+    assert asked(campaign, line, seen(campaign.preview(line).text)).step == "defence"
+    typed = f"{line} =9"
+    assert asked(campaign, typed, seen(campaign.preview(typed).text)).step == "defence"
+
+
+def test_a_preview_of_another_target_answers_nothing(duel):
+    campaign, line = duel(), "grab thug rook"
+    before = campaign.preview(line).text
+    campaign.do("mod -3 dark")
+    campaign.roller = no_dice
+    assert asked(campaign, line, seen(before)).step == "attack"

@@ -77,7 +77,7 @@ async def test_an_answer_that_commits_twice_does_each_once(
         ask, asked = campaign.ask, []
         with ExitStack() as other_writer:
 
-            def overtaken(line, answers):
+            def overtaken(line, answers=None):
                 if len(asked) == commits_first:
                     other_writer.enter_context(locked(campaign.folder))
                 asked.append(line)

@@ -1,0 +1,33 @@
+"""Clearing up after a fight: the holds, the spawned NPCs and the scene's modifiers."""
+
+from collections.abc import Collection
+
+from rules.errors import Refusal
+from rules.fights import turns
+from rules.fights.events import Dismissed, HoldsCleared
+from rules.log.effects import EffectEnded
+from rules.log.state import Character, State
+from rules.play.play import Play
+
+
+def spawned(state: State) -> list[Character]:
+    return [one for one in state.characters.values() if one.origin == "spawned"]
+
+
+def anything_left(state: State) -> bool:
+    return bool(state.holds or state.scene or spawned(state))
+
+
+def clear_up(play: Play, spared: Collection[str], holds: bool, scene: bool) -> None:
+    """End the fight, if it is still on, and clear what is asked for."""
+    if not (play.state.fight or anything_left(play.state)):
+        raise Refusal("There is no fight, and nothing is left of one to clear.")
+    if play.state.fight:
+        turns.finish(play)
+    if holds and play.state.holds:
+        play.log(HoldsCleared())
+    for one in spawned(play.state):
+        if one.id not in spared:
+            play.log(Dismissed(one.id))
+    for effect in play.state.scene if scene else ():
+        play.log(EffectEnded(effect.name, effect.kind))

@@ -1,0 +1,63 @@
+"""Several attacks in one entry, as when a band of NPCs act together."""
+
+from msgspec.structs import replace
+
+from rules.amounts import counted
+from rules.fights.attack import Attack
+from rules.log.corrections import Revision
+from rules.play.answers import Question
+from rules.play.command import Command, carry_out
+from rules.play.defences import RETREATED
+from rules.play.play import Play
+from rules.success import percent
+from rules.telling.rows import short_name
+
+
+class Gang(Command, frozen=True, tag="gang"):
+    """`parts` name each attack's steps, and stay as they are if a fix changes who made it."""
+
+    parts: tuple[str, ...]
+    attacks: tuple[Attack, ...]
+
+    def run(self, play: Play) -> None:
+        # One attack that cannot be made refuses them all, before any dice are thrown.
+        odds = [_tried(play, attack) for attack in self.attacks] if play.revisions is None else []
+        play.foretell(lambda: f"{counted(len(self.attacks), 'attack')}: {', '.join(odds)}")
+        standing = {attack.target for attack in self.attacks if not play[attack.target].down}
+        for part, attack in zip(self.parts, self.attacks, strict=False):
+            if attack.target in standing and play[attack.target].down:
+                play.say(f"{play.name(attack.actor)} holds off: {play.name(attack.target)} is down")
+                continue
+            with play.part_of(part, self.parts):
+                _as_able(play, attack).run(play)
+
+    def revised(self, step: str, revision: Revision) -> "Gang":
+        own, _, whose = step.partition(":")
+        attacks = (
+            attack.revised(own, revision) if part == whose else attack
+            for part, attack in zip(self.parts, self.attacks, strict=False)
+        )
+        return replace(self, attacks=tuple(attacks))
+
+
+def _tried(play: Play, attack: Attack) -> str:
+    """One attack's odds, as the table stands before any of them."""
+    trial = Play(play.state, play.roller, "preview")
+    trial.force = play.force
+    names = " on ".join(short_name(play.state, who) for who in (attack.actor, attack.target))
+    try:
+        carry_out(attack, trial)
+    except Question as question:
+        if question.chance is not None:
+            return f"{names} {percent(question.chance)}"
+    return names
+
+
+def _as_able(play: Play, attack: Attack) -> Attack:
+    """A retreat or a Block that the line asks for meets only the first blow that needs it."""
+    used, guard = play[attack.target].stances, attack.guard
+    if RETREATED in used:
+        guard = replace(guard, retreat=False)
+    if guard.choice == "block" and "block" in used:
+        guard = replace(guard, choice="")
+    return replace(attack, guard=guard)

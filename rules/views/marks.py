@@ -1,0 +1,83 @@
+"""What the roster says beside each name, and what the header says of the table."""
+
+from msgspec import Struct
+
+from rules.log.state import Character, State
+from rules.play import defences, status
+from rules.telling.rows import Tone, short_name
+
+# What a stance is called once it has been taken.
+_STANCES = {"parry": "parried", "block": "blocked"}
+
+
+class Mark(Struct, frozen=True):
+    """A few words that are never parted or cut. Whatever hinders has the tone `bad`."""
+
+    text: str
+    tone: Tone = "bad"
+
+
+class Heading(Struct, frozen=True):
+    """One part of the header. Where there is no room for all, the least `worth` goes first."""
+
+    text: str
+    worth: int
+
+
+def marks(state: State, who: str) -> list[Mark]:
+    """All that bears on someone's next roll, but for their HP, FP, Dodge and Parry."""
+    character = state.characters[who]
+    found = [Mark("away", "quiet")] if character.presence == "away" else []
+    found += _conditions(state, character)
+    found += [Mark(str(one), "bad" if one.value < 0 else "good") for one in character.modifiers]
+    found += _stances(character)
+    if held := [short_name(state, hold.victim) for hold in state.holds if hold.holder == who]:
+        found.append(Mark(f"holds {' and '.join(held)}", "note"))
+    if not character.veiled:
+        found += _resources(state, character)
+    return found
+
+
+def _conditions(state: State, character: Character) -> list[Mark]:
+    grip, found = status.held(state, character.id), []
+    for condition in status.conditions(state, character.id):
+        if grip and condition == grip.name.lower():
+            found.append(Mark(f"{grip.name} {grip.dx}"))
+        elif condition == "shock":
+            found.append(Mark(f"shock -{character.shock}"))
+        else:
+            found.append(Mark(condition))
+    return found
+
+
+def _stances(character: Character) -> list[Mark]:
+    found, taken = [], character.stances
+    for stance in dict.fromkeys(taken):
+        times = f" {taken.count(stance)} times" if taken.count(stance) > 1 else ""
+        found.append(Mark(f"{_STANCES.get(stance, stance)}{times}", "note"))
+    return found
+
+
+def _resources(state: State, character: Character) -> list[Mark]:
+    """A Block, and energy apart from FP, for those who have a use for them."""
+    who, energy, found = character.id, state.book.roles.energy, []
+    if state.fight and not character.down and (blocks := defences.checks(state, who, "block")):
+        found.append(Mark(f"Block {blocks[0].target}", "plain"))
+    if energy != "FP" and (state.profile(who).powers or energy in character.lost):
+        left, most = status.pool(state, who, energy)
+        found.append(Mark(f"{energy} {left}/{most}", "plain"))
+    return found
+
+
+def header(state: State) -> list[Heading]:
+    """The campaign, the session, the round and the scene's modifiers."""
+    found = [Heading(state.setup.name if state.setup else "Hashmark", 1)]
+    if not state.session:
+        found.append(Heading("no session yet", 2))
+    else:
+        found.append(Heading(f"session {state.session}{'' if state.open else ' (ended)'}", 2))
+        found += [Heading(state.title, 0)] if state.title else []
+    if state.fight:
+        turn = f": {short_name(state, state.turn)}" if state.turn else ""
+        found.append(Heading(f"round {state.fight.round}{turn}", 4))
+    return found + [Heading(str(one), 5) for one in state.scene]
