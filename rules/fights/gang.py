@@ -1,10 +1,17 @@
 """Several attacks in one entry, as when a band of NPCs act together."""
 
+import re
+
 from msgspec.structs import replace
 
 from rules.amounts import counted
+from rules.errors import Refusal
 from rules.fights.attack import Attack
+from rules.language import phrases
+from rules.language.words import Words
 from rules.log.corrections import Revision
+from rules.log.state import State
+from rules.names import key, listed
 from rules.play.answers import Question
 from rules.play.command import Command, carry_out
 from rules.play.defences import RETREATED
@@ -61,3 +68,31 @@ def _as_able(play: Play, attack: Attack) -> Attack:
     if guard.choice == "block" and "block" in used:
         guard = replace(guard, choice="")
     return replace(attack, guard=guard)
+
+
+def read_band(words: Words, state: State) -> list[str]:
+    """One name. `guard` or `guards` is each of the numbered Guards who is able to act."""
+    token = words.peek()
+    typed = key(token.text) if token and token.kind == "word" and not words.at_number(1) else ""
+    numbered = [(key(one.name).rpartition("-")[0], one) for one in state.roster if not one.pc]
+    band = [
+        one
+        for stem, one in numbered
+        if one.origin == "spawned" and typed and typed in _called(stem)
+    ]
+    if not band:
+        return [phrases.person(words, state)]
+    words.take()
+    if able := [one.id for one in band if not one.down and not one.stunned]:
+        return able
+    raise Refusal(f"Each of {listed((one.name for one in band), 'and')} is down or stunned.")
+
+
+def _called(stem: str) -> tuple[str, ...]:
+    """What the table calls those numbered after `harbour-guard`."""
+    names = (stem, stem.rpartition("-")[2])
+    return tuple(
+        form
+        for name in names
+        for form in (name, f"{name}s", f"{name}es", re.sub("man$", "men", name))
+    )

@@ -1,6 +1,5 @@
 """Verbs for a fight: who is in it, whose turn it is, and attacks."""
 
-import re
 from itertools import cycle
 
 from rules import limits
@@ -10,7 +9,7 @@ from rules.errors import Refusal
 from rules.fights import turns
 from rules.fights.attack import Attack, usual_arm
 from rules.fights.clearing import clear_up
-from rules.fights.gang import Gang
+from rules.fights.gang import Gang, read_band
 from rules.fights.spawning import Spawn, keep_npc
 from rules.fights.turns import BeginFight, next_turn
 from rules.language import phrases
@@ -20,9 +19,9 @@ from rules.language.matching import Name, Names
 from rules.language.tail import GUARD_WORDS, distance, expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Token, Words
-from rules.log.state import LastAttack, State
+from rules.log.state import LastAttack
 from rules.log.steps import Step
-from rules.names import key, listed, tidy
+from rules.names import key, tidy
 from rules.play.amount import Amount
 from rules.play.command import Command
 from rules.play.defences import stance
@@ -111,7 +110,7 @@ def fight(words: Words, play: Play) -> Command | None:
 
 
 def _clear(words: Words, play: Play) -> None:
-    spared, kept = [], []
+    spared, kept = list[str](), list[str]()
     excepting = words.keyword("except")
     while excepting and not (words.done and (spared or kept)):
         if word := words.keyword("holds", "scene"):
@@ -153,7 +152,11 @@ def _weapons(play: Play, who: str) -> Names:
     "Defences: dodge, parry, block, nodef, with retreat or feverish; a modifier after one is its.",
     short="a",
 )
-def attack(words: Words, play: Play) -> Attack:
+def attack(words: Words, play: Play) -> Command:
+    return _read_attack(words, play)
+
+
+def _read_attack(words: Words, play: Play) -> Attack:
     expect(words, _FLAGS)
     state = play.state
     actor = phrases.person(words, state)
@@ -197,34 +200,6 @@ def attack(words: Words, play: Play) -> Attack:
     )
 
 
-def _band(words: Words, state: State) -> list[str]:
-    """One name. `guard` or `guards` is each of the numbered Guards who is able to act."""
-    token = words.peek()
-    typed = key(token.text) if token and token.kind == "word" and not words.at_number(1) else ""
-    numbered = [(key(one.name).rpartition("-")[0], one) for one in state.roster if not one.pc]
-    band = [
-        one
-        for stem, one in numbered
-        if one.origin == "spawned" and typed and typed in _called(stem)
-    ]
-    if not band:
-        return [phrases.person(words, state)]
-    words.take()
-    if able := [one.id for one in band if not one.down and not one.stunned]:
-        return able
-    raise Refusal(f"Each of {listed((one.name for one in band), 'and')} is down or stunned.")
-
-
-def _called(stem: str) -> tuple[str, ...]:
-    """What the table calls those numbered after `harbour-guard`."""
-    names = (stem, stem.rpartition("-")[2])
-    return tuple(
-        form
-        for name in names
-        for form in (name, f"{name}s", f"{name}es", re.sub("man$", "men", name))
-    )
-
-
 @verb(
     "Fights",
     "gang NAMES… vs NAMES… [as for attack]",
@@ -235,19 +210,19 @@ def _called(stem: str) -> tuple[str, ...]:
 def gang(words: Words, play: Play) -> Command:
     expect(words, _FLAGS, stop=["vs"])
     state = play.state
-    band = _band(words, state)
+    band = read_band(words, state)
     while not words.keyword("vs"):
         if words.done:
             words.missing("`vs` and whom they attack")
         words.keyword("and", ",")
-        band += _band(words, state)
+        band += read_band(words, state)
     band, targets = list(dict.fromkeys(band)), phrases.group(words, state)
     attacks = []
     for who, target in zip(band, cycle(targets)):
         named = [Token("quoted", who, -1), Token("quoted", target, -1)]
         own = words.fork([*named, *words.tokens[words.place :]])
         own.place = 0
-        attacks.append(attack(own, play))
+        attacks.append(_read_attack(own, play))
     words.remarks += own.remarks
     if len(attacks) == 1:
         return attacks[0]

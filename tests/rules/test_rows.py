@@ -33,7 +33,7 @@ def test_a_burst_ends_on_its_result(table):
     campaign.do("spawn 1 target")
     # Three hits of 12, 6 and 6 on 10 HP: three major wounds, and one death check at -10.
     attack, defence, result = told(
-        campaign, "attack rook target1 rifle shots 3 +6 force =8 =15 =!12 =!6 =!6 =9 =9 =11 =9"
+        campaign, "attack rook target1 rifle shots 3 +6 =8 =15 =!12 =!6 =!6 =9 =9 =11 =9"
     )
     assert (attack.result.split()[0], attack.note) == ("hits", "3 of 3 shots hit")
     assert (defence.brief, defence.dice) == ("Target 1 dodges at 8", "15")
