@@ -86,7 +86,8 @@ def techniques(state: State, who: str, move: str) -> Iterator[tuple[Ability, str
     for skill in profile.skills.values():
         family, specialty = family_of(skill.name)
         serves, part = _TECHNIQUES.get(key(family)) or _TECHNIQUES.get(skill.id, ("", ""))
-        if serves != move or not _barehanded(profile, skill.technique_of or specialty):
+        parent = skill.technique_of or profile.line(skill).terms.get("parent") or specialty
+        if serves != move or not _barehanded(profile, str(parent)):
             continue
         if ability := skill_ability(profile, skill):
             # One that rests on another technique must still suffer from holds and shock.

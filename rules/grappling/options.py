@@ -58,9 +58,9 @@ class Option(Struct, frozen=True):
 
 
 def _option(verb: str, who: str, foe: str, label: str, *more: str) -> Option:
-    rest = [typed_name(foe), *filter(None, more)]
-    line = " ".join([verb, typed_name(who), *rest])
-    return Option(verb, who, foe, label, line, " ".join([verb, *rest]))
+    """A lone name after most verbs is read as the actor, so the short form keeps both."""
+    line = " ".join([verb, typed_name(who), typed_name(foe), *filter(None, more)])
+    return Option(verb, who, foe, label, line, line)
 
 
 def _held_by(state: State, who: str) -> list[str]:
@@ -95,9 +95,8 @@ def _contending(state: State, option: Option, most: int | None, goal: int) -> Op
 def _grab(state: State, who: str, foe: str) -> Option:
     has, most = state.control(who, foe), control.most_held(state, who)
     label = "grab again" if has else "grab back" if state.hold(foe, who) else "grab"
-    option = _option("grab", who, foe, label)
-    if _held_by(state, who) == [foe]:
-        option = replace(option, short="g")
+    short = "g" if _held_by(state, who) == [foe] else f"g {typed_name(foe)}"
+    option = replace(_option("grab", who, foe, label), short=short)
     room = None if most is None else max(0, most - has)
     return _contending(state, option, room, pins.pin_of(state, foe).short)
 

@@ -53,7 +53,7 @@ def _doing(hold: HoldChanged, old: int, new: int) -> str:
 def _tell_cap(narrator: Narrator, hold: HoldChanged, lost: int) -> None:
     """Say why the hold has stopped growing, and what a pin would take."""
     state, name = narrator.state, narrator.short(hold.holder)
-    told = f"{lost} lost: " if lost else ""
+    told = f"{lost} lost. " if lost else ""
     if pins.pin_of(state, hold.victim).short:
         told += pins.prospect(state, hold.holder, hold.victim)
     else:
