@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from rules.book.bodies import Body
 from rules.book.conditions import ARMS, MELEE
 from rules.character.profile import Profile
 from rules.character.weapons import (
@@ -22,7 +23,6 @@ from rules.play.check import Check
 from rules.play.effects import Purpose, ready
 from rules.sheet.effect import Modifier
 from rules.success import chance
-from rules.tables import location_of
 
 TORSO = "torso"
 # The moves that gain or remove control, those that spend it on a blow, and the contests.
@@ -94,9 +94,9 @@ def techniques(state: State, who: str, move: str) -> Iterator[tuple[Ability, str
             yield replace(ability, base=ability.base or state.book.roles.unarmed), part
 
 
-def aim(move: str, part: str) -> int:
+def _aim(body: Body, move: str, part: str) -> int:
     """A grab takes half the location's penalty, and a half point goes against the grappler."""
-    penalty = location_of(part).to_hit
+    penalty = body.location(part).to_hit
     return penalty // 2 if move in GRABS else penalty
 
 
@@ -111,10 +111,11 @@ def attack_check(
 ) -> Check:
     """With `ability`, or else the best of their skill and the techniques for this move and part."""
     move = "grab" if move == "pin" else move
-    ways = [(ability or usual_skill(state, actor), aim(move, part))]
+    body = state.profile(foe or actor).body
+    ways = [(ability or usual_skill(state, actor), _aim(body, move, part))]
     for technique, own in () if ability else techniques(state, actor, move):
         # A technique's level already allows for aiming at its own part.
-        if part.rpartition(" ")[2] == own or (part == TORSO and move in LOCKS):
+        if body.kind(part) == own or (part == TORSO and move in LOCKS):
             ways.append((technique, 0))
     found = (
         ready(state, actor, way, "attack", typed, [(n, part)], counts_as=[MELEE, ARMS], against=foe)

@@ -134,13 +134,20 @@ def _injuring(state: State, option: Option, chance: Fraction) -> Option:
     return replace(option, chance=chance, damage=chance * dice.count * _AVERAGE_DIE, gives=gives)
 
 
-def _locks(state: State, who: str, foe: str, chosen: Spending) -> Iterator[Option]:
+def _targets(state: State, verb: str, who: str, foe: str, usual: str) -> list[str]:
     """A wrench is a lock by another name, so it is offered only to those with a technique."""
+    parts = [part for _, part in control.techniques(state, who, verb)]
+    wanted = parts if verb == "wrench" else [usual, *parts]
+    body = state.profile(foe).body
+    found = (part if part == TORSO else body.find(part) for part in wanted)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _locks(state: State, who: str, foe: str, chosen: Spending) -> Iterator[Option]:
     for verb in control.LOCKS:
         spends, could = _spending(state, verb, who, foe, chosen)
         usual = "neck" if verb == "choke" else TORSO
-        parts = [part for _, part in control.techniques(state, who, verb)]
-        for part in dict.fromkeys(parts if verb == "wrench" else [usual, *parts]) if could else ():
+        for part in _targets(state, verb, who, foe, usual) if could else ():
             check = control.attack_check(state, who, verb, foe, part)
             option = _option(verb, who, foe, verb, str(spends), "" if part == usual else f"@{part}")
             gives = "" if part == TORSO else part

@@ -75,7 +75,8 @@ def hold_effects(state: State, who: str) -> list[Effect]:
     alters = {BODILY: grip.dx, "dodge": grip.dodge, "parry": grip.parry, "block": grip.parry}
     parts = (part for hold in state.holds if hold.victim == who for part in hold.parts)
     # However many arms or legs are held, a roll suffers once.
-    limbs = {_USED_FOR[kind]: kind for part in parts if (kind := part.split()[-1]) in _USED_FOR}
+    kinds = map(state.profile(who).body.kind, parts)
+    limbs = {_USED_FOR[kind]: kind for kind in kinds if kind in _USED_FOR}
     hampered = (effect(f"{kind} held", "hold", {use: _GRABBED_PART}) for use, kind in limbs.items())
     return [effect(grip.name.lower(), "hold", alters), *hampered]
 

@@ -1,5 +1,7 @@
 """Throws, drags, pins, grabbed parts and techniques, and the cases that every ruleset shares."""
 
+import re
+
 import pytest
 
 from rules.book.ruleset import RULESETS
@@ -290,7 +292,7 @@ def test_the_players_hear_of_no_control(trio):
         run(campaign, line)
         told = [f"{r.what} {r.result} {r.note} {r.sentence}" for r in latest_rows(campaign, True)]
         assert told
-        assert not [text for text in told if "control" in text or "to pin" in text], line
+        assert not [text for text in told if re.search(r"\bcontrol\b|\d to pin", text)], line
 
 
 def test_in_a_skill_tree_a_technique_is_a_branch(trio):
@@ -301,6 +303,6 @@ def test_in_a_skill_tree_a_technique_is_a_branch(trio):
         'Disarming = { parent = "Blades", level = 5 }',
     )
     campaign = trio(branches, rules="yaugs")
-    usual = target(campaign, "hold ada bo 6", "wrench ada =18")
-    assert target(campaign, "hold bo ada 1", "lock ada =18") == usual + 2 - 2
+    lock = rolls(campaign, "hold ada bo 6", "lock ada =99")[0]
+    assert (lock.trait, lock.target, lock.die) == ("Arm Lock", 57, "d100")
     assert rolls(campaign, "disarm ada =18 =3")[0].trait != "Disarming"

@@ -11,14 +11,18 @@ from rules.log.rolled import Rolled
 from tests.rules.playing import npc, of, run, sheet
 
 SUMS = [sum(faces) for faces in product(range(1, 7), repeat=3)]
-CLUB = '[[weapons]]\nname = "Club"\nskill = "Axe/Mace"\ndamage = "sw cr"'
+CLUB = '[[weapons]]\nname = "Club"\ndamage = "sw cr"'
 
 
 def succeeds(roll, score):
     return roll <= 4 or roll <= min(score, 16)
 
 
-def lands(skill, defence):
+def lands(skill, defence, die):
+    if die == "d100":
+        ways = (a <= skill and not succeeds(b, defence) for a, b in product(range(1, 101), SUMS))
+        return Fraction(sum(ways), 100 * 216)
+
     def critical(roll):
         return roll <= 4 or roll <= min(6, skill - 10)
 
@@ -40,7 +44,7 @@ def wins(mine, theirs):
 @pytest.fixture
 def scrum(table):
     def make(rules="house"):
-        skill = "Wrestling = { level = 4 }" if rules == "yaugs" else "Judo = { level = 14 }"
+        skill = "Wrestling = { level = 9 }" if rules == "yaugs" else "Judo = { level = 14 }"
         ada = sheet("Ada", "[skills]", skill, SST=13, LST=15)
         return table(rules, ada=ada, cy=sheet("Cy", SST=13), bo=npc("Bo", CLUB, SST=13, LST=9))
 
@@ -77,7 +81,7 @@ def test_every_offer_runs_and_has_the_odds_of_the_rolls_that_it_makes(scrum, rul
             (skill,) = tried(campaign, f"{option.line} =18")
             (defence,) = tried(campaign, f"{option.line} =pass =3")
             assert option.check.target == skill, option.line
-            assert option.chance == lands(skill, defence), option.line
+            assert option.chance == lands(skill, defence, option.check.ability.die), option.line
 
 
 def test_expected_control_stops_at_the_cap_and_at_what_there_is_to_remove(scrum):

@@ -123,7 +123,9 @@ def option_items(scene: Scene, options: Sequence[Option], room: Room, spent: Spe
     found = []
     for option in options:
         label = pad(f" {_label(scene.state, option)}", _label_width(room.width))
-        target = option.check.target if option.check else ""
+        target = str(option.check.target) if option.check else ""
+        if option.check and option.check.ability.die == "d100":
+            target += "%"
         works = "" if option.chance is None else percent(option.chance)
         line: Line = ((label, "plain"), (f"{target:>5}", "quiet"), (f"{works:>6}", "strong"))
         line += ((f"{_average(option):>10}", "plain"),)
