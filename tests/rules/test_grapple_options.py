@@ -78,7 +78,8 @@ def test_every_offer_runs_and_has_the_odds_of_the_rolls_that_it_makes(scrum, rul
             mine, theirs = tried(campaign, f"{option.line} =18 =3")
             assert (option.check.target, option.chance) == (mine, wins(mine, theirs)), option.line
         else:
-            (skill,) = tried(campaign, f"{option.line} =18")
+            miss = 100 if option.check.ability.die == "d100" else 18
+            (skill,) = tried(campaign, f"{option.line} ={miss}")
             (defence,) = tried(campaign, f"{option.line} =pass =3")
             assert option.check.target == skill, option.line
             assert option.chance == lands(skill, defence, option.check.ability.die), option.line
