@@ -34,7 +34,7 @@ def secret_line(dice):
         [f"set ogre stealth {n + 8}"], [f"set ogre dr {n}"], [f"set spy st {n + 9}"],
         ["spy stealth secret"], ["react ada secret"], [f"award ada {n}", "undo"],
         ["contest spy dx secret vs ada per secret =9"], ["spawn 2 thief", "undo"],
-        ["mod spy -1 drunk", "condition spy hiding", "away spy"],
+        ["mod spy -1 drunk", "posture spy crouching", "away spy"],
     ])  # fmt: skip
 
 

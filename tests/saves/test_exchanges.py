@@ -1,4 +1,4 @@
-"""A question is bound to its characters, says whose it is, and is answered once, from any window."""
+"""A question is bound to its characters, says whose it is, and is answered just once."""
 
 import json
 
