@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.errors import Refusal
 from rules.language import phrases
+from rules.language.tail import ROLL_WORDS, expect, read_tail
 from rules.language.verbs import VERBS, Verb
 from rules.language.words import Incomplete, Token, Words
 from rules.log.state import State
@@ -12,7 +13,7 @@ from rules.play.command import Command, carry_out
 from rules.play.defences import DEFENCES
 from rules.play.play import Play
 from rules.points import learning
-from rules.rolls.reading import bare_attempt, names_spell
+from rules.rolls.reading import names_spell
 
 # How many words the names ahead of a verb may run to.
 _LONGEST_NAMES = 24
@@ -26,13 +27,24 @@ def _verb_at(words: Words, place: int) -> Verb | None:
 
 
 def _is_roll(words: Words, state: State) -> bool:
-    """`mara lock` was Lockpicking before a name could come first, and still is."""
+    """`mara lock` was Lockpicking before a name could come first, and still is.
+
+    But `mara hp -3` is plainly no roll against her HP.
+    """
+    words = words.fork()
+    expect(words, ROLL_WORDS)
     try:
-        attempt = bare_attempt(words.fork(), state)
-        if attempt.trait in state.profile(attempt.who).pools:
+        people = phrases.group(words, state, before_words=True)
+        trait = phrases.subject(words, state, *people)
+        if trait in state.profile(people[0]).pools and words.at("modifier", "throw"):
             return False
-        if attempt.trait not in DEFENCES:
-            ability_for(state, attempt.who, attempt.trait, attempt.base)
+        base = read_tail(words, state, people[0], ROLL_WORDS, ["time"]).base
+        words.force()
+        # What is left of a party's roll can only be dice by name.
+        if not (len(people) > 1 and words.tokens[-1].kind == "dice"):
+            words.end()
+        if trait not in DEFENCES:
+            ability_for(state, people[0], trait, base)
     except Refusal:
         return False
     return True

@@ -55,15 +55,6 @@ def read_attempt(words: Words, state: State, who: str) -> tuple[Attempt, Tail]:
     return attempt_of(tail, who, trait), tail
 
 
-def bare_attempt(words: Words, state: State) -> Attempt:
-    """A whole line, as one character's roll."""
-    expect(words, ROLL_WORDS)
-    attempt, _ = read_attempt(words, state, phrases.person(words, state))
-    words.force()
-    words.end()
-    return attempt
-
-
 def names_spell(words: Words, state: State) -> bool:
     """Whether a line with no verb is `WHO SPELL`, or in a fight just `SPELL`."""
     words = words.fork()

@@ -116,6 +116,8 @@ def test_a_slip_is_refused_with_its_cause(table, lines):
     ("line", "trait", "labels"),
     [
         ("rook lock", "Lockpicking", []),
+        ("party lock +1", "Lockpicking", [""]),
+        ("rook hp", "HP", []),
         ("rook guns -4 range 10", "Guns (Rifle)", ["range 10"]),
         ('rook stealth -2 "room 11"', "Stealth", ["room 11"]),
         ("rook stealth -2 cover +1 feint", "Stealth", ["cover", "feint"]),
