@@ -5,7 +5,7 @@ from typing import Literal
 
 SUBJECTS = (
     "sessions", "rolls", "grappling", "fights", "health", "magic", "mind", "time", "points",
-    "rulings", "corrections",
+    "rulings", "preparing", "corrections",
 )  # fmt: skip
 
 

@@ -20,7 +20,7 @@ def open_line(dice):
         f"{pc} stealth =17", f"{pc} dx ={n + 10}", f"party ht ada=9 bo={n + 12}", f"note Scene {n}",
         f"award {pc} {n}", f"spend {pc} hp", f"hp {pc} -1", f"fp {pc} -1", f"rest {10 * n}",
         f"mod scene -{n} dark", "clear scene", f"mod {pc} +1 blessed", "spawn 1 guard",
-        f"hold ogre {pc} {n}", f"attack {pc} ogre =18", "ogre 12 =9", "back ogre", "end", "start",
+        f"hold ogre {pc} {n}", f"attack {pc} ogre =fail", "ogre 12 =9", "back ogre", "end", "start",
         "fight", "next", "fight end", f"react {pc} =10", "condition ogre drunk", "clear ogre drunk",
     ])  # fmt: skip
 
