@@ -39,6 +39,8 @@ _DOING = {
     "lock": "locks",
     "choke": "chokes",
     "wrench": "wrenches",
+    "throw": "tries to throw",
+    "drag": "tries to drag",
 }
 
 
@@ -129,7 +131,9 @@ def _contend(play: Play, move: Move) -> None:
     extra = control.power(play.state, actor, move.foe)
     bonus = f", power {extra:+}" if extra else ""
     prompt = _prompt(play, move, check, f"{'gains' if grabs else 'removes'} {dice}{bonus}")
-    if grabs:
+    if move.move == "pin":
+        play.foretell(lambda: f"{pins.prospect(play.state, holder, victim)}. {prompt}")
+    elif grabs:
         play.foretell(lambda: f"{prompt}. {pins.prospect(play.state, holder, victim)}")
     else:
         play.foretell(lambda: f"{prompt}. The hold is {play.state.control(holder, victim)}")
@@ -180,7 +184,9 @@ def _contest(play: Play, move: Move, spent: int, stake: str = "") -> int | None:
     """The actor's margin of victory, or None if they did not win."""
     state, action = play.state, move.move
     first = control.struggle(state, move.actor, action, play.typed(Step.ROLL, move.modifiers))
-    first = play.marked(Step.ROLL, replace(first, action=action), move.secret, move.nohash)
+    against = move.foe if action in _DOING else ""
+    first = replace(first, action=_DOING.get(action, action), against=against)
+    first = play.marked(Step.ROLL, first, move.secret, move.nohash)
     second = control.resistance(state, move.foe, action, spent, play.typed(Step.VERSUS))
     second = replace(second, action="resists", secret=first.secret)
     play.foretell(lambda: versus(play, first, second) + stake)

@@ -97,7 +97,8 @@ def outlook(state: State, holder: str, victim: str) -> str:
     if not pin.short:
         return ""
     if not (lacking := pin.short - room(state, holder, pin)):
-        return f"{name} can get there alone"
+        helped = pin.total > state.control(holder, victim)
+        return f"{name} can add the other {pin.short}" if helped else f"{name} can get there alone"
     told = f"{name} can hold only {most_held(state, holder)}"
     if others := suppliers(state, pin, [holder], lacking):
         return f"{told}; {others} could add the other {lacking}"

@@ -86,4 +86,4 @@ def _changed(narrator: Narrator, hold: HoldChanged) -> None:
 @tells(Dragged)
 def _dragged(narrator: Narrator, drag: Dragged) -> None:
     yards = counted(drag.yards, "yard")
-    narrator.add(f" drags {narrator.short(drag.victim)} {yards}", drag.holder)
+    narrator.add(f" drags {narrator.short(drag.victim)} for {yards}", drag.holder)

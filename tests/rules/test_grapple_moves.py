@@ -10,7 +10,9 @@ from rules.log.rolled import Rolled, Thrown
 from rules.play import status
 from rules.views.view import View
 from saves.campaign import Campaign
+from saves.demo import demo_folder
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
+from tests.test_manual import ROOT, agrees, examples
 
 every_ruleset = pytest.mark.parametrize("rules", RULESETS)
 # The cases were worked on the house's table of thrust, with its Grapple Power.
@@ -141,7 +143,7 @@ def test_a_drag_is_a_yard_a_point_up_to_half_move(trio, rules):
     for dice, yards in [("=13 =10", [1]), ("=12 =10", [2]), ("=5 =10", [3]), ("=14 =10", [])]:
         assert [x.yards for x in of(run(campaign, f"drag ada {dice}"), Dragged)] == yards
     assert campaign.state.control("ada", "bo") == 6
-    assert "Ada drags Bo 2 yards" in run(campaign, "drag ada bo 2 =14 =10").text
+    assert "Ada drags Bo for 2 yards" in run(campaign, "drag ada bo 2 =14 =10").text
     assert campaign.state.control("ada", "bo") == 4
     assert "at most 3" in refused(campaign, "drag ada bo 4")
     run(campaign, "posture ada sitting")
@@ -247,7 +249,7 @@ def test_in_a_fight_the_actor_and_the_foe_may_be_left_out(trio):
     [
         ("", [], "0 of 24 to pin: Ada can hold only 17; Cy could add the other 7"),
         ("", ["hold cy bo 6"], "6 of 24 to pin: Ada can hold only 17; Cy could add the other 1"),
-        ("", ["hold cy bo 7"], "7 of 24 to pin: Ada can get there alone"),
+        ("", ["hold cy bo 7"], "7 of 24 to pin: Ada can add the other 17"),
         ("", ["away cy"], "Ada can hold only 17; no one here can add the other 7"),
         ("", ["set cy lst 6"], "Ada can hold only 17; no one here can add the other 7"),
         ("", ["hold cy bo 30"], "30 control, 24 pins"),
@@ -306,3 +308,12 @@ def test_in_a_skill_tree_a_technique_is_a_branch(trio):
     lock = rolls(campaign, "hold ada bo 6", "lock ada =99")[0]
     assert (lock.trait, lock.target, lock.die) == ("Arm Lock", 57, "d100")
     assert rolls(campaign, "disarm ada =18 =3")[0].trait != "Disarming"
+
+
+def test_the_manuals_page_goes_as_written():
+    campaign = Campaign.open(demo_folder())
+    played = examples(ROOT / "docs" / "grappling.md", "hashmark", ">")
+    assert len(played) > 10
+    for line, told in played:
+        text = campaign.do(line).text
+        assert agrees(told, text), f"{line} gave: {text}"
