@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
+from itertools import takewhile
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from rules.amounts import plain
+from rules import limits
+from rules.amounts import ZERO, plain
 from rules.book.catalogue import Skill
 from rules.character.profile import Profile, profile_of
 from rules.character.reading import complete_trait
@@ -15,9 +17,9 @@ from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.names import key, suggestion
 from rules.schema import read
-from rules.sheet.build import Patch, id_of
+from rules.sheet.build import Patch, armour_id, id_of
 from rules.sheet.keys import with_keys
-from rules.sheet.sheet import Armour, Record, SkillLine, Trait, Weapon
+from rules.sheet.sheet import Armour, Custom, Record, SkillLine, Trait, Weapon
 
 
 class SheetRuling(Record, frozen=True):
@@ -26,14 +28,21 @@ class SheetRuling(Record, frozen=True):
     A skill's `level` is the one that the sheet is to print, and an attribute's `score` likewise.
     """
 
-    section: Literal["attribute", "skill", "spell", "trait", "weapon", "dr", "sheet"]
+    section: Literal["attribute", "custom", "skill", "spell", "trait", "weapon", "dr", "sheet"]
     name: str = ""
     values: dict[str, Any] = {}
+    # Keys that go back to what they are when a file leaves them out.
+    usual: tuple[str, ...] = ()
+
+    @property
+    def ruled(self) -> dict[str, Any]:
+        """Both kinds together, with None for a usual value."""
+        return self.values | dict.fromkeys(self.usual)
 
 
 def patch_for(who: Profile, ruling: SheetRuling) -> Patch:
     """Raises a Refusal if the ruling makes no sense for them."""
-    return _PATCHES[ruling.section](who, ruling.name, dict(ruling.values))
+    return _PATCHES[ruling.section](who, ruling.name, ruling.ruled)
 
 
 def _attribute(who: Profile, name: str, values: dict[str, Any]) -> Patch:
@@ -43,6 +52,29 @@ def _attribute(who: Profile, name: str, values: dict[str, Any]) -> Patch:
     if score < 0 or score % who.attributes[name].step:
         raise Refusal(f"{name} cannot be {plain(score)}.")
     return Patch(levels={name: who.levels[name] + score - who.exact(name)})
+
+
+def _custom(who: Profile, name: str, values: dict[str, Any]) -> Patch:
+    """An attribute or pool of the sheet's own. Unless a `value` is given, its score stays."""
+    old = who.sheet.custom.get(name)
+    if own := who.book.ruleset.attribute(name):
+        raise Refusal(f"{own} is one of the ruleset's own attributes, so leave out `attribute`.")
+    if old and not values:
+        resting = [n for n, row in who.attributes.items() if name in row.of]
+        if resting := resting + [skill.name for skill in who.skills.values() if skill.base == name]:
+            raise Refusal(f"{name} cannot be taken away while {resting[0]} rests on it.")
+        return Patch(dropped=(id_of("attribute", name),))
+    if old is None and values.get("value") is None:
+        raise Refusal(f"{who.name} has no {name} yet, so it needs a value.")
+    custom = with_keys(old or Custom(ZERO), values)
+    earlier = list(takewhile(lambda other: other != name, who.attributes))
+    if custom.base and (base := who.attribute(custom.base)) not in earlier:
+        hint = suggestion(custom.base, earlier)
+        raise Refusal(f'{name} cannot rest on "{custom.base}".{hint}')
+    score = custom.value if "value" in values else who.exact(name)
+    patch = Patch(custom={name: replace(custom, base=(custom.base and base) or "")})
+    after = profile_of(who.book, who.build.patched(patch))
+    return replace(patch, levels=_attribute(after, name, {"score": score}).levels)
 
 
 def _skill(who: Profile, name: str, values: dict[str, Any], spell: bool = False) -> Patch:
@@ -55,10 +87,12 @@ def _skill(who: Profile, name: str, values: dict[str, Any], spell: bool = False)
         return Patch(dropped=(skill.id,))
     line = who.line(skill)
     for measure in ("points", "level"):
-        if measure in values:
+        if values.get(measure) is not None:
             value = read(Decimal, values.pop(measure), (measure,))
             line = _ruled_line(who, skill, value, in_points=measure == "points")
     line = with_keys(line, values)
+    if "base" in values and line.base:
+        line = replace(line, base=who.attribute(line.base) or line.base)
     return Patch(spells={skill.name: line}) if spell else Patch(skills={skill.name: line})
 
 
@@ -98,40 +132,57 @@ def _trait(who: Profile, name: str, values: dict[str, Any]) -> Patch:
 
 def _weapon(who: Profile, name: str, values: dict[str, Any]) -> Patch:
     """Without a `skill`, a new one takes the skill of its name."""
-    held = who.sheet.weapons
+    held, slot = who.sheet.weapons, who.build.slot(name)
     weapon = next((weapon for weapon in held if key(weapon.name) == key(name)), None)
     if not values:
         if weapon is None:
             hint = suggestion(name, (other.name for other in held))
             raise Refusal(f"{who.name} has no weapon called {name}.{hint}")
-        return Patch(dropped=(id_of("weapon", name),))
+        return Patch(dropped=(id_of("weapon", slot),))
     if weapon is None:
         skill = who.skill(str(values.get("skill", name)))
         if not skill or "damage" not in values:
             wanted = "`damage sw+1 cut`" if skill else "`skill SKILL`"
             raise Refusal(f"{who.name} has no {name} yet, so it needs {wanted}.")
         weapon = Weapon(f"{name[:1].upper()}{name[1:]}", skill=skill.name)
+    if "name" in values:
+        _require_name(new := values["name"])
+        if key(new) != key(name) and any(key(other.name) == key(new) for other in held):
+            raise Refusal(f"{who.name} has a weapon called {new} already.")
+    slot = who.build.slot(weapon.name)
     weapon = with_keys(weapon, values)
     if weapon.damage:
         read_damage(weapon.damage)
-    return Patch(arms={weapon.name: weapon})
+    return Patch(arms={slot: weapon})
+
+
+def _require_name(name: object) -> None:
+    if not isinstance(name, str) or not key(name) or len(name) > limits.NAME_LENGTH:
+        raise Refusal(f"A name needs from 1 to {limits.NAME_LENGTH} letters or digits.")
 
 
 def _dr(who: Profile, part: str, values: dict[str, Any]) -> Patch:
     """With no part, everywhere: the locations that had their own DR take the new one too."""
+    if not values:
+        if part not in who.sheet.dr:
+            raise Refusal(f"{who.name} has no DR of its own there.")
+        return Patch(dropped=(armour_id(part),))
     parts = [part] if part else ["all", *who.sheet.dr]
     return Patch(dr=dict.fromkeys(parts, with_keys(Armour(), values)))
 
 
 def _sheet(who: Profile, _: str, values: dict[str, Any]) -> Patch:
+    if "name" in values:
+        _require_name(values["name"])
     sheet = with_keys(who.sheet, values)
-    if "encumbrance" in values:
+    if values.keys() == {"encumbrance"}:
         return Patch(encumbrance=sheet.encumbrance)
     return Patch(keys=values)
 
 
 _PATCHES: dict[str, Callable[[Profile, str, dict[str, Any]], Patch]] = {
     "attribute": _attribute,
+    "custom": _custom,
     "skill": _skill,
     "spell": partial(_skill, spell=True),
     "trait": _trait,

@@ -1,36 +1,33 @@
 """The words of `set`, read into a ruling on a sheet."""
 
-import re
 from itertools import pairwise
 from typing import Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.amounts import plain
 from rules.book.catalogue import Skill
 from rules.character.budget import new_faults
 from rules.character.profile import Profile
-from rules.character.reading import complete_trait, has_levels
+from rules.character.reading import complete_trait, read_sheet, sets_level, sheet_tables
 from rules.character.ruling import SheetRuling, patch_for
-from rules.dice import read_damage
-from rules.errors import Refusal
+from rules.errors import BadValue, Refusal
 from rules.language import phrases
 from rules.language.matching import Name, Names
 from rules.language.tail import expect
 from rules.language.words import Words
 from rules.log.state import State
-from rules.names import key
+from rules.names import key, tidy
 from rules.play.play import Play
-from rules.rolls.reading import notation
 from rules.rulings.events import SheetSet
-from rules.sheet.keys import keys_of
-from rules.sheet.sheet import Armour, Sheet, SkillLine, Trait, Weapon
-from rules.tables import PARTS
+from rules.rulings.values import USUAL, YES_OR_NO, keyed, settable, value_of
+from rules.sheet.sheet import Armour, Custom, Sheet, SkillLine, Trait, Weapon
 
-# Those keys of a sheet that are one plain value, and that no other verb or ruling has.
-_SHEET_KEYS = ("encumbrance", "sm", "notes", "player", "sex", "human", "budget", "strength")
-_YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
+# Format 1's keywords. A later one gives way to a name that it might begin.
+_FIRST_KEYWORDS = ("dr", "trait", "weapon", "encumbrance")
+# Values that name nothing else on the sheet, and so cannot leave it pointing at nothing.
+_PLAIN = {"score", "level", "points", "notes", "damage", "skill", "encumbrance", "all"}
 
 
 def rule_on(play: Play, who: str, ruling: SheetRuling) -> None:
@@ -39,6 +36,17 @@ def rule_on(play: Play, who: str, ruling: SheetRuling) -> None:
     play.log(SheetSet(who, ruling))
     if faults := new_faults(before, play.profile(who)):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
+    if ruling.ruled.keys() - _PLAIN and (flaw := _flaw(play.profile(who))) and not _flaw(before):
+        raise flaw
+
+
+def _flaw(who: Profile) -> BadValue | None:
+    """What a file that held this sheet would be refused for."""
+    try:
+        read_sheet(who.book, sheet_tables(who.sheet))
+    except BadValue as flaw:
+        return flaw
+    return None
 
 
 def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
@@ -53,18 +61,26 @@ def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
         and (whole[0].run > 1 or words.at_number(1))
         and not words.fork().keyword("sm")
     )
-    word = None if is_name else words.keyword("dr", "trait", "weapon", "spell", *_SHEET_KEYS)
+    later: tuple[str, ...] = ("spell", "attribute", *settable(Sheet))
+    named = words.matches(own, known, *phrases.trait_tiers(state, who))
+    if named and words.at_number(named[0].run) and not words.fork().keyword("sm"):
+        later = ()
+    word = None if is_name else words.keyword(*_FIRST_KEYWORDS, *later)
+    if word == "attribute":
+        return _custom(words)
     if word == "weapon":
         return _weapon(words, state, who)
     if word == "dr":
-        return _dr(words)
+        return _dr(words, profile)
     if word == "trait":
-        return _trait(words, profile, phrases.trait_name(words, state))
+        quoted = words.at("quoted") and words.fork(words.tokens[1:]).keyword(*settable(Trait))
+        name = tidy(words.take().text) if quoted else phrases.trait_name(words, state)
+        return _trait(words, profile, _named(name, "A trait"))
     if word == "spell":
         spells = Names(Name(s.id, s.name) for s in profile.skills.values() if s.spell)
         return _skill(words, profile.skills[words.name("one of their spells", spells).value])
     if word:
-        return _last(words, SheetRuling("sheet", "", {word: _value(words, word, Sheet)}))
+        return _last(words, SheetRuling("sheet", "", {word: value_of(words, word, Sheet)}))
     what = phrases.trait_to_gain(words, state, who, also=(own, known))
     if what.startswith("trait:"):
         return _trait(words, profile, what.removeprefix("trait:"))
@@ -77,7 +93,29 @@ def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
 
 def _last(words: Words, ruling: SheetRuling) -> SheetRuling:
     words.end()
-    return ruling
+    usual = tuple(name for name, value in ruling.values.items() if value is None)
+    values = {name: value for name, value in ruling.values.items() if name not in usual}
+    return replace(ruling, values=values, usual=usual)
+
+
+def _named(name: str, what: str) -> str:
+    if not key(name) or len(name) > limits.NAME_LENGTH:
+        raise Refusal(f"{what} needs a name, of at most {limits.NAME_LENGTH} characters.")
+    return name
+
+
+def _custom(words: Words) -> SheetRuling:
+    """`attribute Sanity 12 base WILL pool yes`"""
+    expect(words, ["none", *settable(Custom)])
+    found = []
+    while words.at_name() and not words.at_number():
+        found.append(words.take().text)
+    name = _named(tidy(" ".join(found)) or words.missing("its name"), "An attribute")
+    if words.keyword("none"):
+        return _last(words, SheetRuling("custom", name.upper()))
+    values: dict[str, Any] = {"value": _unsigned(words)} if words.at_number() else {}
+    values |= keyed(words, Custom, but=values)
+    return _last(words, SheetRuling("custom", name.upper(), values or words.missing("its value")))
 
 
 def _unsigned(words: Words) -> int | float:
@@ -86,43 +124,13 @@ def _unsigned(words: Words) -> int | float:
     return plain(words.points("the new value"))
 
 
-def _value(words: Words, name: str, kind: type[Struct]) -> object:
-    """One key's value, which is checked as a file's would be."""
-    if words.done:
-        words.missing(f"a value for `{name}`")
-    if name == "damage":
-        return str(read_damage(words.take().text if words.at("quoted") else notation(words)))
-    if name == "notes":
-        return words.phrase()
-    if keys_of(kind)[name] is not str and words.at_number():
-        return plain(words.points(f"`{name}`"))
-    text = words.label() or words.take().text
-    return _YES_OR_NO.get(text.lower(), text) if keys_of(kind)[name] is not str else text
-
-
-def _plain_keys(kind: type[Struct]) -> list[str]:
-    """Those that hold one value, and not a table or a list."""
-    rows = keys_of(kind).items()
-    return [n for n, holds in rows if n != "name" and not re.search("dict|tuple", str(holds))]
-
-
-def _keyed(words: Words, kind: type[Struct]) -> dict[str, Any]:
-    values, keys = dict[str, Any](), _plain_keys(kind)
-    expect(words, keys)
-    while name := words.keyword(*keys):
-        if name in values:
-            raise Refusal(f"The line gives `{name}` twice. Keep one.")
-        values[name] = _value(words, name, kind)
-    return values
-
-
 def _skill(words: Words, skill: Skill) -> SheetRuling:
     values: dict[str, Any] = {}
     if words.at_number():
         value = _unsigned(words)
         values = {"points" if words.keyword("points") else "level": value}
     elif not words.keyword("none"):
-        values = _keyed(words, SkillLine) or words.missing("the new value")
+        values = keyed(words, SkillLine) or words.missing("the new value")
     return _last(words, SheetRuling(skill.section, skill.name, values))
 
 
@@ -132,39 +140,49 @@ def _trait(words: Words, who: Profile, name: str) -> SheetRuling:
     if words.at_number():
         value = words.points("a level, points or `none`")
         old = next((t for n, t in who.sheet.traits.items() if key(n) == key(name)), None)
-        levelled = has_levels(who.book, name, old or complete_trait(who.book, name, Trait())[1])
+        levelled = sets_level(who.book, name, old or complete_trait(who.book, name, Trait())[1])
         in_levels = not words.keyword("points") and levelled and value >= 0 and not value % 1
         values = {"level" if in_levels else "points": plain(value)}
     elif not words.keyword("none"):
-        values = _keyed(words, Trait) or words.missing("a level, points or `none`")
+        values = keyed(words, Trait) or words.missing("a level, points or `none`")
     return _last(words, SheetRuling("trait", name, values))
 
 
-def _dr(words: Words) -> SheetRuling:
+def _dr(words: Words, who: Profile) -> SheetRuling:
     part = ""
     if words.at("place"):
         words.take()
-        part = words.name("a hit location", Names(Name(name, name) for name in PARTS)).value
+        parts = dict.fromkeys((*who.body.places, *who.sheet.dr))
+        places = [Name(name, name) for name in parts if name != "all"]
+        part = words.name("a hit location", Names([*places, Name("all", "elsewhere")])).value
+        if words.keyword("none"):
+            return _last(words, SheetRuling("dr", part))
     values = {"all": words.number("the DR")}
-    return _last(words, SheetRuling("dr", part, values | _keyed(words, Armour)))
+    return _last(words, SheetRuling("dr", part, values | keyed(words, Armour, but=["all"])))
 
 
 def _weapon(words: Words, state: State, who: str) -> SheetRuling:
-    profile, keys = state.profile(who), _plain_keys(Weapon)
+    profile, keys = state.profile(who), list(settable(Weapon))
     # A weapon's name may hold a word that has since become a key, as in `Parry Dagger`.
     valued = {
         a.text.lower() for a, b in pairwise(words.tokens) if b.kind != "word" or _is_value(b.text)
     }
-    expect(words, ["skill", "damage", "none", "notes", *valued.intersection(keys)])
-    name = words.label() or words.missing("the weapon's name")
-    if not key(name) or len(name) > limits.NAME_LENGTH:
-        raise Refusal(f"A weapon needs a name, of at most {limits.NAME_LENGTH} characters.")
+    usual = ["skill", "damage", "none", "notes", *valued.intersection(keys)]
+    # Once a weapon that they have is named in full, any key may follow.
+    expect(ahead := words.fork(), keys)
+    has = key(ahead.label()) in (key(weapon.name) for weapon in profile.sheet.weapons)
+    expect(words, usual)
+    whole = key(words.fork().label()) in (key(weapon.name) for weapon in profile.sheet.weapons)
+    if has and not whole and words.current:
+        expect(words, [*usual, *keys])
+    name = _named(words.label() or words.missing("the weapon's name"), "A weapon")
+    expect(words, [*usual, *keys])
     if words.keyword("none"):
         return _last(words, SheetRuling("weapon", name))
     values: dict[str, Any] = {}
     while word := words.keyword(*keys):
-        if word != "skill":
-            values[word] = _value(words, word, Weapon)
+        if word != "skill" or words.fork().keyword(USUAL):
+            values[word] = value_of(words, word, Weapon)
         elif skill := profile.skill(named := phrases.trait(words, state, who)):
             values[word] = skill.name
         else:
@@ -175,4 +193,4 @@ def _weapon(words: Words, state: State, who: str) -> SheetRuling:
 
 
 def _is_value(word: str) -> bool:
-    return word[0].isdigit() or word.lower() in _YES_OR_NO
+    return word[0].isdigit() or word.lower() in (*YES_OR_NO, USUAL)

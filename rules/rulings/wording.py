@@ -9,6 +9,7 @@ from rules.character.ruling import SheetRuling
 from rules.log.effects import EffectBegan, EffectEnded
 from rules.names import key
 from rules.rulings.events import Changed, SheetSet
+from rules.rulings.values import said
 from rules.sheet.build import id_of
 from rules.telling.narrator import Narrator, tells
 
@@ -56,41 +57,43 @@ def _set(narrator: Narrator, event: SheetSet) -> None:
 
 
 def _ruled(ruling: SheetRuling, before: Profile | None, after: Profile | None) -> str:
-    name, values, section = ruling.name, dict(ruling.values), ruling.section
+    name, values, section = ruling.name, ruling.ruled, ruling.section
     if section in ("trait", "weapon") and before and after:
         sheets = (before.sheet, after.sheet)
         spellings = (n for s in sheets for n in (*s.traits, *(w.name for w in s.weapons)))
         name = next((spelled for spelled in spellings if key(spelled) == key(name)), name)
     if not values:
-        return f"{name} removed"
+        return f"DR of its own removed from the {name}" if section == "dr" else f"{name} removed"
     if section == "attribute":
         return f"{name}{f' {plain(before.exact(name))}' if before else ''} to {values['score']}"
     first = name
-    if section in ("skill", "spell") and "level" in values:
+    if "name" in values:
+        old_name = name or (before.name if before else "")
+        first, name = f"{old_name} is now called {values['name']}".strip(), values.pop("name")
+    elif section == "custom":
+        first = f"{name} to {values.pop('value')}" if "value" in values else name
+    elif section in ("skill", "spell") and values.get("level") is not None:
         skill = before and before.skill(id_of(section, name) if section == "spell" else name)
         old = before.level(skill) if before and skill else None
         first = f"{name}{f' {old.value}' if old else ''} to {values.pop('level')}"
-    elif section == "trait" and "level" in values:
+    elif section == "trait" and values.get("level") is not None:
         first = f"{name} at level {values.pop('level')}"
-    elif "points" in values:
+    elif values.get("points") is not None:
         points = counted(Decimal(str(values.pop("points"))), "point")
         first = f"{name} {'at' if section == 'trait' else 'to'} {points}"
     elif section == "dr":
-        first = f"DR {values.pop('all', 0)}{f' on the {name}' if name else ''}"
+        where = {"": "", "all": " where no location has its own"}.get(name, f" on the {name}")
+        first = f"DR {values.pop('all', 0)}{where}"
     elif section == "weapon":
         weapon = next((w for w in after.sheet.weapons if w.name == name), None) if after else None
         damage, skill_name = values.pop("damage", ""), values.pop("skill", "")
         facts = (weapon.damage, weapon.skill) if weapon else (damage, skill_name)
         first = ", ".join(filter(None, (f"weapon {name}", *facts)))
     rest = (
-        f"{_KEYS.get(what, what.replace('_', ' '))} {_said(value)}"
+        f"{_KEYS.get(what, what.replace('_', ' '))} {said(value) or 'none'}"
         for what, value in values.items()
     )
     return ", ".join(filter(None, (first, *rest)))
 
 
 _KEYS = {"encumbrance": "encumbrance level", "sm": "Size Modifier"}
-
-
-def _said(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

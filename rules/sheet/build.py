@@ -24,6 +24,10 @@ def id_of(section: Section, name: str) -> str:
     return key(name) if section == "skill" else f"{section}:{key(name)}"
 
 
+def armour_id(part: str) -> str:
+    return f"dr:{key(part)}"
+
+
 class Gain(Record, frozen=True):
     """What purchases have added to one thing. Gains add up, so any one can be taken back."""
 
@@ -58,9 +62,9 @@ class Patch(Record, frozen=True):
     weapons: tuple[Weapon, ...] | None = None
     encumbrance: Count | None = None
     budget: Number | None = None
-    # The ids of skills, spells, traits and weapons that are gone.
+    # The ids of skills, spells, traits, weapons, armour and custom attributes that are gone.
     dropped: tuple[str, ...] = ()
-    # Some of the weapons, by name.
+    # Some of the weapons, each under its `slot`.
     arms: dict[str, Weapon] = {}
     # Any other key of the sheet, such as `sm`, as its file would have it.
     keys: dict[str, Any] = {}
@@ -74,7 +78,7 @@ class Patch(Record, frozen=True):
             "weapon": [*self.arms],
         }
         named = {id_of(section, name) for section, names in sections.items() for name in names}
-        return named | set(self.dropped)
+        return named | set(map(armour_id, self.dr)) | set(self.dropped)
 
 
 def _overlaid(
@@ -83,6 +87,10 @@ def _overlaid(
     rows = {key(name): (name, row) for name, row in (old | new).items()}
     rows |= {key(name): (name, row) for name, row in new.items()}
     return {name: row for name, row in rows.values() if id_of(section, name) not in dropped}
+
+
+def _worn(dr: dict[str, Armour], dropped: tuple[str, ...]) -> dict[str, Armour]:
+    return {part: armour for part, armour in dr.items() if armour_id(part) not in dropped}
 
 
 def _first(*choices: V | None) -> V | None:
@@ -115,12 +123,12 @@ class Build(Struct, frozen=True):
         new = new if new.weapons is None else self._by_name(new, new.weapons)
         old, named = self.patch, new.ids()
         patch = Patch(
-            old.levels | new.levels,
-            old.custom | new.custom,
+            _overlaid("attribute", old.levels, new.levels, new.dropped),
+            _overlaid("attribute", old.custom, new.custom, new.dropped),
             _overlaid("skill", old.skills, new.skills, new.dropped),
             _overlaid("spell", old.spells, new.spells, new.dropped),
             _overlaid("trait", old.traits, new.traits, new.dropped),
-            old.dr | new.dr,
+            _worn(old.dr | new.dr, new.dropped),
             arms=_overlaid("weapon", old.arms, new.arms, new.dropped),
             keys=old.keys | new.keys,
             encumbrance=_first(new.encumbrance, old.encumbrance),
@@ -130,11 +138,19 @@ class Build(Struct, frozen=True):
         gains = {name: gain for name, gain in self.gains.items() if name not in named}
         return replace(self, patch=patch, gains=gains, spent=self.spent + cost)
 
+    def slot(self, name: str) -> str:
+        """What a weapon's ruling is kept under: its first name, so a new one keeps its place."""
+        arms = self.patch.arms
+        for slot, weapon in arms.items():
+            if key(weapon.name) == key(name):
+                return name if key(slot) == key(name) else slot
+        return _free(name, set(map(key, arms)))
+
     def _by_name(self, patch: Patch, weapons: tuple[Weapon, ...]) -> Patch:
         """Only the weapons that differ are kept, so the rest still follow the sheet."""
         now, named = self.sheet().weapons, {key(weapon.name) for weapon in weapons}
-        gone = (id_of("weapon", old.name) for old in now if key(old.name) not in named)
-        arms = {weapon.name: weapon for weapon in weapons if weapon not in now}
+        gone = (id_of("weapon", self.slot(old.name)) for old in now if key(old.name) not in named)
+        arms = {self.slot(weapon.name): weapon for weapon in weapons if weapon not in now}
         return replace(patch, weapons=None, arms=arms, dropped=(*patch.dropped, *gone))
 
     def edited(self, sheet: Sheet, moved: Callable[[str], Decimal]) -> "Build":
@@ -182,11 +198,11 @@ class Build(Struct, frozen=True):
                 lines[name] = _raised_skill(lines.get(name) or gain.spell or SkillLine(), gain)
         return replace(
             with_keys(joined, patch.keys),
-            custom=joined.custom | patch.custom,
+            custom=_overlaid("attribute", joined.custom, patch.custom, patch.dropped),
             skills=skills,
             spells=spells,
             traits=traits,
-            dr=joined.dr | patch.dr,
+            dr=_worn(joined.dr | patch.dr, patch.dropped),
             weapons=_armed(joined.weapons, patch),
             encumbrance=_first(patch.encumbrance, joined.encumbrance),
             budget=joined.budget if patch.budget is None else Decimal(patch.budget),
@@ -200,8 +216,18 @@ def _named(weapons: tuple[Weapon, ...]) -> dict[str, Weapon]:
 def _armed(weapons: tuple[Weapon, ...], patch: Patch) -> tuple[Weapon, ...]:
     """A sheet may list one name twice, for two ways of using it. A ruling is on the first."""
     ruled = {key(name): weapon for name, weapon in patch.arms.items()}
-    kept = [w for w in weapons if id_of("weapon", w.name) not in patch.dropped]
-    return (*[ruled.pop(key(weapon.name), weapon) for weapon in kept], *ruled.values())
+    kept, taken = [], set[str]()
+    for weapon in weapons:
+        taken.add(slot := key(_free(weapon.name, taken)))
+        if not {id_of("weapon", weapon.name), id_of("weapon", slot)}.intersection(patch.dropped):
+            kept.append(ruled.pop(slot, weapon))
+    return (*kept, *ruled.values())
+
+
+def _free(name: str, taken: set[str]) -> str:
+    while key(name) in taken:
+        name += " again"
+    return name
 
 
 def _spelling(rows: dict[str, V], name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import NODEFAULT, Struct
 from msgspec.structs import fields, replace
 
 from rules.amounts import ZERO
@@ -25,13 +25,25 @@ def keys_of(kind: type[Struct]) -> dict[str, Any]:
 
 
 def with_keys(row: R, values: Mapping[str, Any]) -> R:
-    """The values are read as a file's would be, and refused likewise."""
+    """The values are read as a file's would be, and refused likewise. None is the usual one."""
     if not values:
         return row
     kinds = keys_of(type(row))
     if unknown := [name for name in values if name not in kinds]:
         raise BadValue((), f'unknown key "{unknown[0]}".{suggestion(unknown[0], kinds)}')
-    return replace(row, **{n: read(kinds[n], value, (n,)) for n, value in values.items()})
+    ruled = {
+        name: usual_value(type(row), name) if value is None else read(kinds[name], value, (name,))
+        for name, value in values.items()
+    }
+    return replace(row, **ruled)
+
+
+def usual_value(kind: type[Struct], name: str) -> Any:
+    """What a key holds when a file leaves it out."""
+    field = next(field for field in fields(kind) if field.name == name)
+    if field.required:
+        raise BadValue((name,), "has no usual value")
+    return field.default_factory() if field.default is NODEFAULT else field.default
 
 
 def carried_over(

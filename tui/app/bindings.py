@@ -119,6 +119,22 @@ REPLAY = Keymap(
     Binding("leave", ("escape", "q", "f6", "ctrl+c"), "Esc", "Leave the replay."),
 )
 
+SHEET = Keymap(
+    "Keys on a sheet",
+    Binding("move", ("up", "down", "left", "right", "pageup", "pagedown", "home", "end"), "Arrows",
+            "Go to a value, and see its working. Typing finds anything, untrained skills too."),
+    Binding("choose", ("enter",), "Enter", "Roll it or attack with it; change anything else."),
+    Binding("modify", ("+", "-", "="), "+ - =",
+            "Put its command on the table's line, to add a modifier or dice.",
+            label="add to it", clicks=False),
+    Binding("change", ("ctrl+e", "f2"), "Ctrl+E or F2",
+            "Change it, or any of its keys, as a logged entry.", brief="^E"),
+    Binding("undo", ("ctrl+z",), "Ctrl+Z", "Take back the last change made here.", brief="^Z"),
+    Binding("part", ("tab", "shift+tab"), "Tab", "Go to the next part of the sheet."),
+    Binding("other", (">", "<"), "< >", "Turn to another character's sheet.", label="who"),
+    Binding("back", ("escape", "ctrl+c"), "Esc"),
+)
+
 BUILDER = Keymap(
     "Keys in the builder",
     Binding("adjust", ("right", "left"), "Left/Right", "Lower or raise the chosen line.",
@@ -130,7 +146,7 @@ BUILDER = Keymap(
 )
 # fmt: on
 
-KEYMAPS = (TABLE, REVIEW, REPLAY, BUILDER)
+KEYMAPS = (TABLE, REVIEW, SHEET, REPLAY, BUILDER)
 WORDS = {binding.action: binding for binding in TABLE.bindings if binding.usage}
 
 

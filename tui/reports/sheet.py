@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules.amounts import counted, plain
+from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
-from rules.character.weapons import arms
+from rules.character.traits import applied, situations
+from rules.character.weapons import Arm, arms
 from rules.log.state import State
 from rules.play import defences, status
 from rules.points.ledger import progress
@@ -22,7 +24,7 @@ class SheetLine(Struct, frozen=True):
     rolls: str = ""
 
 
-def _attribute_working(who: Profile, name: str) -> str:
+def attribute_working(who: Profile, name: str) -> str:
     attribute = who.attributes[name]
     start = " + ".join(f"{part} {plain(who.exact(part))}" for part in attribute.of) or "10"
     if attribute.divide > 1:
@@ -37,69 +39,85 @@ def _row(name: str, value: object, working: str = "", rolls: str = "") -> SheetL
     return SheetLine(f"{name:<22} {value!s:>3}", working, rolls=rolls)
 
 
+def skill_working(who: Profile, skill: Skill) -> str:
+    system, level, line = who.book.system, who.level(skill), who.line(skill)
+    working = " ".join(level.working) if level else "cannot be rolled"
+    if level and (roll := system.roll(skill, level.value))[1] == "d100":
+        working = f"{roll[0]}%: {working}"
+    if skill.spell and line.cost is not None:
+        working += f"; costs {line.cost}"
+    return "; ".join(filter(None, (working, system.remark(who, skill), line.notes)))
+
+
 def _skills(who: Profile, spells: bool) -> Iterator[SheetLine]:
-    system = who.book.system
-    for depth, skill in system.outline(who):
-        if skill.spell != spells:
-            continue
-        level, line = who.level(skill), who.line(skill)
-        working = " ".join(level.working) if level else "cannot be rolled"
-        if level and (roll := system.roll(skill, level.value))[1] == "d100":
-            working = f"{roll[0]}%: {working}"
-        if skill.spell and line.cost is not None:
-            working += f"; costs {line.cost}"
-        working = "; ".join(filter(None, (working, system.remark(who, skill), line.notes)))
-        yield _row("  " * depth + skill.name, level.value if level else "-", working, skill.name)
+    for depth, skill in who.book.system.outline(who):
+        if skill.spell == spells:
+            value = level.value if (level := who.level(skill)) else "-"
+            yield _row("  " * depth + skill.name, value, skill_working(who, skill), skill.name)
+
+
+def weapon_working(arm: Arm) -> str:
+    weapon = arm.weapon
+    figures = {
+        "Parry": arm.parry,
+        "Block": arm.block,
+        "Acc": weapon.accuracy or None,
+        "range": f"{weapon.half_damage}/{weapon.max_range}" if weapon.max_range else None,
+        "RoF": weapon.rate_of_fire,
+    }
+    facts = [f"{name} {value}" for name, value in figures.items() if value is not None]
+    facts = [str(arm.damage), *facts] if arm.damage else facts
+    if weapon.follow_up:
+        facts.append(f"then {weapon.follow_up}")
+    source = f"{arm.ability.name} {arm.ability.level}" if arm.ability else "cannot be used"
+    source = " ".join([source, *(f"{add:+} {why}" for add, why in arm.to_hit)])
+    return f"{', '.join(facts)}; {weapon.damage}; {source}".strip("; ")
 
 
 def _weapons(who: Profile) -> Iterator[SheetLine]:
     for arm in arms(who):
-        weapon, facts = arm.weapon, [str(arm.damage or "")]
-        facts += [f"Parry {arm.parry}" * (arm.parry is not None)]
-        facts += [f"Block {arm.block}" * (arm.block is not None)]
-        facts += [f"Acc {weapon.accuracy}" * bool(weapon.accuracy)]
-        facts += [f"range {weapon.half_damage}/{weapon.max_range}" * bool(weapon.max_range)]
-        facts += [f"RoF {weapon.rate_of_fire}" * bool(weapon.rate_of_fire)]
-        source = f"{arm.ability.name} {arm.ability.level}" if arm.ability else "cannot be used"
-        source = " ".join([source, *(f"{add:+} {why}" for add, why in arm.to_hit)])
-        told = f"{', '.join(filter(None, facts))}; {weapon.damage}; {source}".strip("; ")
-        yield _row(arm.name, "-" if arm.level is None else arm.level, told)
+        yield _row(arm.name, "-" if arm.level is None else arm.level, weapon_working(arm))
+
+
+def trait_working(who: Profile, name: str) -> str:
+    trait = who.sheet.traits[name]
+    facts = [counted(budget.trait_points(who, trait), "point")]
+    facts += [f"self-control {trait.self_control}"] if trait.self_control else []
+    for one in situations(name, trait):
+        facts.append(f"{one.bonus + one.per_level * trait.levels:+} {one.when}")
+    return "; ".join(filter(None, (*facts, trait.notes)))
 
 
 def _traits(who: Profile) -> Iterator[SheetLine]:
     for name, trait in who.sheet.traits.items():
-        facts = [counted(budget.trait_points(who, trait), "point")]
-        facts += [f"self-control {trait.self_control}" * bool(trait.self_control), trait.notes]
-        yield _row(name, "" if trait.level is None else trait.level, "; ".join(filter(None, facts)))
+        told = trait_working(who, name) + ("" if applied(who, name) else " (not applied)")
+        yield _row(name, "" if trait.level is None else trait.level, told)
 
 
-def _combat(state: State, who: Profile, whose: str) -> Iterator[SheetLine]:
+def combat_lines(state: State, whose: str) -> Iterator[tuple[str, str, str, str]]:
+    """Each figure's name, value and working, and the defence that it rolls, if it is one."""
+    who = state.profile(whose)
     for kind in state.book.roles.defences:
         for check in defences.checks(state, whose, kind)[:1]:
             rule = f"Speed {who.score('SPEED')} + 3" if kind == "dodge" else "half skill + 3"
             extras = [f"{add:+} {why}" for add, why in who.bonuses(kind)]
-            extras += (
-                [f"-{who.sheet.encumbrance} encumbrance"]
-                * (kind == "dodge")
-                * bool(who.sheet.encumbrance)
-            )
-            working = " ".join(
-                filter(None, (check.note, rule, *extras, *map(str, check.modifiers)))
-            )
-            yield _row(kind.title(), check.target, working, kind)
+            if kind == "dodge" and who.sheet.encumbrance:
+                extras.append(f"-{who.sheet.encumbrance} encumbrance")
+            steps = filter(None, (check.note, rule, *extras, *map(str, check.modifiers)))
+            yield kind.title(), str(check.target), " ".join(steps), kind
     thrust, swing = who.muscle()
-    strength = status.strength(state, whose)
-    yield _row("Move now", status.move(state, whose))
-    yield _row("Thrust, swing", f"{thrust}, {swing}", f"SST {who.score('SST')}")
-    yield _row("Basic Lift", plain(who.lift(strength)), f"pounds, from LST {strength}")
-    most = status.control_maximum(state, whose)
-    yield _row(
-        "Control Maximum",
-        most,
-        f"LST {strength}" + f" {most - strength:+} training" * (most != strength),
-    )
+    strength, most = status.strength(state, whose), status.control_maximum(state, whose)
+    yield "Move now", str(status.move(state, whose)), "", ""
+    yield "Thrust, swing", f"{thrust}, {swing}", f"SST {who.score('SST')}", ""
+    yield "Basic Lift", str(plain(who.lift(strength))), f"pounds, from LST {strength}", ""
+    training = f" {most - strength:+} training" if most != strength else ""
+    yield "Control Maximum", str(most), f"LST {strength}{training}", ""
     worn = ", ".join(f"{part} {armour.all}" for part, armour in who.sheet.dr.items())
-    yield _row("DR", who.dr("torso", "cr"), worn if len(who.sheet.dr) > 1 else "")
+    if who.sheet.sm:
+        yield "Size Modifier", f"{who.sheet.sm:+}", "", ""
+    if who.sheet.body:
+        yield "Body", who.body.name, ", ".join(who.body.parts), ""
+    yield "DR", str(who.dr("torso", "cr")), worn if len(who.sheet.dr) > 1 else "", ""
 
 
 def summary(state: State, whose: str) -> list[str]:
@@ -121,14 +139,14 @@ def summary(state: State, whose: str) -> list[str]:
 def sheet_lines(state: State, whose: str) -> list[SheetLine]:
     who = state.profile(whose)
     attributes = [
-        _row(name, plain(who.exact(name)), _attribute_working(who, name), name * (not row.pool))
+        _row(name, plain(who.exact(name)), attribute_working(who, name), "" if row.pool else name)
         for name, row in who.attributes.items()
     ]
     sections = {
         "Skills": list(_skills(who, spells=False)),
         "Spells": list(_skills(who, spells=True)),
         "Attributes": attributes,
-        "Combat": list(_combat(state, who, whose)),
+        "Combat": [_row(*line) for line in combat_lines(state, whose)],
         "Attacks": list(_weapons(who)),
         "Traits": list(_traits(who)),
     }

@@ -1,0 +1,76 @@
+"""What can be done from a sheet, and the find that reaches all of it."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.language.phrases import typed_name
+from rules.log.state import State
+from tui.app.menu import INSIDE, rank, searched
+from tui.app.panes.character.cells import Cell, Part, Style, Subject
+from tui.app.panes.character.parts import skill_cell
+
+_MOST_UNTRAINED = 60
+# After every match in a name.
+_ELSEWHERE = 10
+
+
+def actions(state: State, who: str) -> Part:
+    typed, character = typed_name(who), state.characters[who]
+    fills = {
+        "Take damage…": f"hit {typed} ",
+        "Posture…": f"posture {typed} ",
+        "Condition…": f"condition {typed} ",
+        "Modifier…": f"mod {typed} ",
+    }
+    if character.pc:
+        fills |= {"Award…": f"award {typed} +", "Buy…": f"spend {typed} "}
+    away = character.presence == "in"
+    runs = {"Send away": f"away {typed}"} if away else {"Bring in": f"back {typed}"}
+    if character.origin == "file":
+        runs["Builder…"] = f"edit {typed}"
+    cells = [
+        Cell(label, working=partial(str, f"Begins the line `{fill.strip()}`."), fill=fill)
+        for label, fill in fills.items()
+    ]
+    adding = "Add a skill, a trait, a weapon, an attribute or armour, at no cost."
+    whole = "Change their name, notes, size, encumbrance and the sheet's other details."
+    cells += [
+        Cell("Add…", working=lambda: adding, subject=Subject("new"), also=f"give new {adding}"),
+        Cell("Details…", working=lambda: whole, subject=Subject("sheet"), also=f"rename {whole}"),
+    ]
+    cells += [
+        Cell(label, working=partial(str, f"Runs `{run}`."), run=run) for label, run in runs.items()
+    ]
+    return Part("Actions", [replace(cell, role="note") for cell in cells], "along")
+
+
+def _closeness(query: str, part: Part, cell: Cell) -> int | None:
+    if (place := rank(query, cell.name)) is not None:
+        return place + (_ELSEWHERE if part.style == "prose" else 0)
+    beside = rank(query, f"{cell.name} {cell.facts} {cell.also} {part.title}")
+    # Text without spaces between its words, such as Japanese, is found anywhere within.
+    within = not query.isascii() and query.strip().casefold() in cell.name.casefold()
+    return INSIDE if within else None if beside is None else _ELSEWHERE + beside
+
+
+def found(state: State, who: str, parts: list[Part], query: str) -> list[Part]:
+    """Each part with its matches, the closest first. Untrained skills come last."""
+    ranked = []
+    for part in parts:
+        places = ((_closeness(query, part, cell), cell) for cell in part.cells)
+        rows = sorted((row for row in places if row[0] is not None), key=lambda row: row[0] or 0)
+        if rows:
+            style: Style = "prose" if part.style == "prose" else "columns"
+            cells = [replace(cell, depth=0) for _, cell in rows]
+            ranked.append((rows[0][0] or 0, replace(part, cells=cells, style=style, ruled=True)))
+    profile = state.profile(who)
+    names = searched(query, state.book.catalogue.names.values())[:_MOST_UNTRAINED]
+    lacked = [s for name in names if (s := profile.skill(name)) and s.id not in profile.skills]
+    if lacked:
+        # A skill that is asked for by its whole name goes before a word in someone's notes.
+        place = 0 if rank(query, lacked[0].name) == 0 else _ELSEWHERE - 1
+        ranked.append((place, Part("Untrained", [skill_cell(state, who, s) for s in lacked])))
+    # A skill is rolled at once, so it goes before the weapon that shares its name.
+    ranked.sort(key=lambda row: (row[0], row[1].title == "Attacks"))
+    return [part for _, part in ranked]
