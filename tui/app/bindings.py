@@ -62,7 +62,9 @@ TABLE = Keymap(
     Binding("pane", (), "F2 to F5", "Go to a pane; again to fill the screen.",
             f"pane {'|'.join(PANES)}", "F2-F5", "pane, again to zoom"),
     *(Binding(pane, (f"f{number}",), f"F{number}") for number, pane in enumerate(PANES, 2)),
-    _word("sheet WHO", "A whole sheet, each level with its working. Type to find any skill."),
+    _word("sheet WHO", "A whole sheet, to look up, roll from or change. Type to find anything."),
+    _word("recap [SESSION]", "The story of a night, or its every entry."),
+    _word("find [TEXT]", "Search the log of every session. Enter opens the replay at a hit."),
     _word("replay [SESSION]", "Step through a past session.", "F6", "f6"),
     _word("stats", "Points over the campaign, failures, and the dice against the curve.",
           "F8", "f8"),
@@ -135,6 +137,17 @@ SHEET = Keymap(
     Binding("back", ("escape", "ctrl+c"), "Esc"),
 )
 
+RECAP = Keymap(
+    "Keys in a recap",
+    Binding("open", ("enter",), "Enter", "Open the replay at that line.", label="replay"),
+    Binding("session", ("left", "right"), "Left/Right", "The session before, or the next.",
+            clicks=False),
+    Binding("every", ("tab", "a"), "Tab", "Show every entry, or the story again.",
+            label="every entry"),
+    Binding("players", ("p",), "p", "Show it as the players may read it, or as the GM's again."),
+    Binding("back", ("escape", "q", "ctrl+c"), "Esc"),
+)
+
 BUILDER = Keymap(
     "Keys in the builder",
     Binding("adjust", ("right", "left"), "Left/Right", "Lower or raise the chosen line.",
@@ -146,7 +159,7 @@ BUILDER = Keymap(
 )
 # fmt: on
 
-KEYMAPS = (TABLE, REVIEW, SHEET, REPLAY, BUILDER)
+KEYMAPS = (TABLE, REVIEW, SHEET, RECAP, REPLAY, BUILDER)
 WORDS = {binding.action: binding for binding in TABLE.bindings if binding.usage}
 
 

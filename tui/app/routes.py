@@ -49,6 +49,15 @@ def page_for(word: str, rest: str, campaign: Campaign) -> Page:
             if not (session + entry).isdecimal() or not session or len(rest) > 15:
                 raise Refusal("Name a session, such as 3, or an entry, such as 3.41.")
             return ReplayPage(campaign.log, int(session), int(entry or 0))
+        case "recap":
+            from tui.app.pages.recap import RecapPage
+            from tui.reports.story import session_named
+
+            return RecapPage(campaign, session_named(rest, campaign.history.sessions))
+        case "find":
+            from tui.app.pages.search import SearchPage
+
+            return SearchPage(campaign, rest)
         case "stats":
             from tui.app.pages.stats import StatsPage
 

@@ -1,21 +1,64 @@
 """The table and the players' view a line at a time, for a terminal that cannot show panes."""
 
 import os
+import re
 import select
 import sys
 from collections.abc import Iterator
+from itertools import islice
 
 from rules.errors import Refusal
+from rules.interpreter import who_is
+from rules.log.event import Ref
 from rules.views.narration import sentences
 from rules.views.view import SessionView, View
 from saves.campaign import Campaign
 from saves.health import alarms
 from tui.cli.common import complain, say
 from tui.cli.playing import typed_lines
-from tui.reports.plain import table_text
+from tui.reports.plain import sheet_text, table_text
+from tui.reports.search import Hit, search
+from tui.reports.story import every_entry, session_named, standings, story, title_of
 from tui.settings import POLL_SECONDS
 
 _LAST_ENTRIES = 5
+_MOST_HITS = 20
+
+
+def _sheet(campaign: Campaign, rest: str) -> Iterator[str]:
+    return sheet_text(campaign.state, who_is(rest, campaign.state))
+
+
+def _recap(campaign: Campaign, rest: str) -> Iterator[str]:
+    words = rest.lower().split()
+    named = " ".join(word for word in words if word not in ("all", "players"))
+    view = View(campaign.history, players="players" in words)
+    session = view.session(session_named(named, view.sessions))
+    yield ": ".join(filter(None, (f"Session {session.number}", title_of(session))))
+    for beat in every_entry(session, numbered=True) if "all" in words else story(session):
+        yield f"{'    ' if beat.within else '  '}{beat.text}"
+    for pc in standings(session):
+        yield f"{pc.name}: {pc.standing}"
+        yield from (f"  {points} CP, {why}" for points, why in pc.changes)
+
+
+def _find(campaign: Campaign, rest: str) -> Iterator[str]:
+    """A screenful, the latest first. `find TEXT before 3.41` goes on from there."""
+    more = re.fullmatch(r"(.*) before ([0-9]{1,7})\.([0-9]{1,7})", rest)
+    text, before = (more[1], Ref(int(more[2]), int(more[3]))) if more else (rest, None)
+    if not text.strip('" '):
+        raise Refusal("Say what to look for, as in `find harbour`.")
+    hits = (x for x in search(View(campaign.history), text, before) if isinstance(x, Hit))
+    count = 0
+    for count, hit in enumerate(islice(hits, _MOST_HITS), 1):
+        yield f"{hit.ref} {hit.text}"
+        if count == _MOST_HITS:
+            yield f"For any earlier: find {text} before {hit.ref}"
+    if not count:
+        yield f"No {'earlier ' if before else ''}entry has {text}."
+
+
+_LOOK_UPS = {"sheet": _sheet, "recap": _recap, "find": _find}
 
 
 def converse(campaign: Campaign) -> None:
@@ -25,12 +68,19 @@ def converse(campaign: Campaign) -> None:
         for entry in [entry for entry in night.entries if entry.number][-_LAST_ENTRIES:]:
             say(f"{entry.ref} {entry.by}: {entry.line}")
     say("This terminal cannot show the panes, so type one command a line. Ctrl+D quits.")
+    say("`sheet WHO`, `recap [SESSION] [all] [players]` and `find TEXT` look things up.")
     for _, line in typed_lines():
         if line.lower() in ("quit", "exit"):
             return
         try:
-            receipt = campaign.do(line)
-            say(f"{receipt.entry.ref} {receipt.text}")
+            word, _, rest = line.partition(" ")
+            if looked_up := _LOOK_UPS.get(word.lower()):
+                campaign.poll()
+                for found in looked_up(campaign, rest.strip()):
+                    say(found)
+            else:
+                receipt = campaign.do(line)
+                say(f"{receipt.entry.ref} {receipt.text}")
         except Refusal as refusal:
             complain(str(refusal))
 

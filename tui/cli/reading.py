@@ -41,12 +41,17 @@ def show(
 @click.command()
 @click.argument("session", type=int, required=False)
 @click.option("--gm", is_flag=True, help="Include secret rolls, secret notes and NPCs' numbers.")
+@click.option("--all", "every", is_flag=True, help="Every entry, in place of the story.")
+@click.option("--sections", is_flag=True, help="Notes, rolls and fights under their own headings.")
 @pass_campaign
-def recap(campaign: Campaign, session: int | None, gm: bool) -> None:
-    """Print a session as Markdown, for the players."""
+def recap(campaign: Campaign, session: int | None, gm: bool, every: bool, sections: bool) -> None:
+    """Print the story of a session as Markdown, for the players."""
+    if every and sections:
+        raise click.UsageError("--all and --sections are two forms of the recap. Choose one.")
+    form: markdown.Form = "entries" if every else "sections" if sections else "story"
     view = View(campaign.history, players=not gm)
     number = session if session is not None else campaign.state.session or 1
-    say("\n".join(markdown.recap(view.session(number))))
+    say("\n".join(markdown.recap(view.session(number), form)))
 
 
 @click.command()

@@ -75,6 +75,10 @@ class ReplayPage(FourPanes):
         yield from super().compose()
         yield self.timeline
 
+    def on_screen_suspend(self) -> None:
+        """Behind a sheet, the replay stands still."""
+        self._play(False)
+
     def changed(self) -> None:
         self.scene = self.playback.scene()
         super().changed()

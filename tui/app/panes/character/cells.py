@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-# Along the line with a gap between; in columns; or as text across the whole width.
-Style = Literal["along", "columns", "prose"]
+# Along the line; in narrow columns; in wide ones, with room for facts; or as text.
+Style = Literal["along", "columns", "wide", "prose"]
 
 
 class Subject(Struct, frozen=True):

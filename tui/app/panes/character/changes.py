@@ -79,7 +79,9 @@ def _keys(start: str, row: Struct, but: tuple[str, ...] = ()) -> Iterator[Field]
     for name in settable(kind):
         if name not in but:
             value = getattr(row, name)
-            shown = "" if value is None else said(value)
+            # A body may be a table of its own locations.
+            own_table = isinstance(value, dict) and settable(kind)[name] != "amounts"
+            shown = "" if value is None else said(list(value) if own_table else value)
             label = _LABELS.get(name, name.replace("_", " ").capitalize())
             guide = _guide(kind, name) + ("" if name == "name" else " Nothing gives the usual.")
             yield Field(label, shown, partial(_keyed_line, start, kind, name), guide)

@@ -154,10 +154,24 @@ def lesser(state: State, who: str) -> Iterator[Cell]:
         hit = ", ".join(f"{part} {body.location(part).to_hit:+}" for part in body.parts)
         plan = body.name if isinstance(sheet.body, str) else "its own"
         yield Cell("Body", plan, working=lambda: f"To hit: {hit}.", subject=whole, also=hit)
-    yield from (_pool(state, who, name) for name in profile.pools if not _uses(state, who, name))
     for name, row in profile.attributes.items():
-        if not row.pool and (row.part or row.derived) and name not in ("SPEED", "MOVE"):
+        above = row.pool or name in ("SPEED", "MOVE")
+        if (row.part or row.derived) and not above and not _follows(state, who, name):
             yield _attribute(state, who, name)
+
+
+def _follows(state: State, who: str, name: str) -> bool:
+    """Whether it is a part of an attribute, such as Striking ST, and no different from it."""
+    profile = state.profile(who)
+    row = profile.attributes[name]
+    return row.part and [profile.exact(name)] == [profile.exact(whole) for whole in row.of]
+
+
+def other(state: State, who: str) -> Iterator[Cell]:
+    """What says nothing new of this character, and is here to be found and changed."""
+    profile = state.profile(who)
+    yield from (_attribute(state, who, n) for n in profile.attributes if _follows(state, who, n))
+    yield from (_pool(state, who, name) for name in profile.pools if not _uses(state, who, name))
 
 
 def standing(state: State, who: str) -> Iterator[Cell]:

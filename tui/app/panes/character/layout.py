@@ -11,9 +11,8 @@ from tui.app.text import Line, fit, pad, width_of, wrap
 
 # Prose is folded at this width however wide the terminal is.
 _PROSE = 100
-# A name longer than this is cut, unless the room is there anyway.
-_LONG_NAME = 21
-_LONG_FACTS = 26
+# The least and the most that a narrow column takes, and the least that a wide one does.
+_NARROWEST, _NARROW, _WIDE = 19, 26, 39
 
 
 class Placed(Struct, frozen=True):
@@ -75,33 +74,58 @@ def _label(cell: Cell) -> str:
     return f"{' ' * cell.depth}{printable(cell.name)}"
 
 
-def _columns(part: Part, width: int) -> Iterator[Row]:
-    """Down each column and then across, as on paper."""
+def _down_and_across(part: Part, count: int) -> list[list[tuple[Cell, int]]]:
+    """The cells of each row, when they run down each column in turn, as on paper."""
     cells = _numbered(part)
-    value = max(cell_len(cell.value) for cell in part.cells)
-    longest = max(cell_len(_label(cell)) for cell in part.cells)
-    sizes = sorted(cell_len(cell.facts) for cell in part.cells)
-    # Room for facts is kept in every cell only where most have them. The rest take the name's.
-    facts = min(_LONG_FACTS, sizes[-1]) if sizes[len(sizes) // 2] else 0
-    least = 1 + min(longest, _LONG_NAME) + 1 + value + (facts + 2 if facts else 0) + 1
-    count = max(1, min(len(cells), (width + 1) // max(least, 22)))
-    height, each = -(-len(cells) // count), (width + 1) // count
-    each = min(each, max(26, longest + value + sizes[-1] + 6))
-    for y in range(height):
+    height = -(-len(cells) // max(1, count))
+    return [cells[y::height] for y in range(height)]
+
+
+def _columns(part: Part, width: int) -> Iterator[Row]:
+    """Dots lead from each name to its value."""
+    figure = max(cell_len(cell.value) for cell in part.cells)
+    sizes = sorted(cell_len(f"{_label(cell)} {cell.facts}".rstrip()) for cell in part.cells)
+    # A few long names are cut, so that they do not cost all the rest a column.
+    wanted = min(sizes[-1], max(sizes[len(sizes) * 3 // 4], _NARROW - 5)) + figure + 3
+    count = max(1, width // min(max(wanted, _NARROWEST), _WIDE))
+    each = min(width // count, max(_NARROW, sizes[-1] + figure + 4))
+    for cells in _down_and_across(part, count):
         row = []
-        for column, (cell, nth) in enumerate(cells[y::height]):
-            room, label = each - 3 - value, _label(cell)
-            if facts:
-                name = min(longest, max(room - facts - 2, min(8, room)))
-                after = pad(f"  {cell.facts}", room - name)
-                spans: Line = ((pad(label, name), cell.role),)
-            else:
-                beside = f" {cell.facts}" if cell.facts else ""
-                name, after = room - cell_len(beside), ""
-                spans = ((pad(label, name), cell.role), (beside, "points"))
-            figure = (f" {cell.value:>{value}}", _value_role(cell))
-            line = ((" ", "plain"), *spans, figure, (after, "quiet"))
+        for column, (cell, nth) in enumerate(cells):
+            facts = f" {cell.facts}" if cell.facts else ""
+            room = each - 3 - cell_len(cell.value + facts)
+            name = pad(_label(cell), room).rstrip()
+            dots = " ".ljust(room - cell_len(name), "·") if room > cell_len(name) else ""
+            line = (
+                (f" {name}", cell.role),
+                (facts, "points"),
+                (dots, "border"),
+                (f" {cell.value}", _value_role(cell)),
+            )
             row.append(Placed(part.title, cell, column * each, line, nth))
+        yield Row(row)
+
+
+def _wide(part: Part, width: int) -> Iterator[Row]:
+    """A name, its value and then its facts. The values of a column are in line where they fit."""
+    count = max(1, width // _WIDE)
+    each, rows = width // count, _down_and_across(part, count)
+    for cells in rows:
+        row = []
+        for column, (cell, nth) in enumerate(cells):
+            beside = [others[column][0] for others in rows if column < len(others)]
+            room = (width - column * each if column == len(rows[0]) - 1 else each) - 1
+            figure = max(cell_len(other.value) for other in beside)
+            after = f"  {cell.facts}" if cell.facts else ""
+            longest = max(cell_len(_label(other)) for other in beside)
+            spare = room - figure - 2 - max(cell_len(other.facts) + 2 for other in beside)
+            own = min(cell_len(_label(cell)), max(room // 2, room - figure - 2 - cell_len(after)))
+            line = (
+                (f" {pad(_label(cell), max(own, min(longest, spare)))}", cell.role),
+                (f" {cell.value:>{figure}}", _value_role(cell)),
+                (after, "quiet"),
+            )
+            row.append(Placed(part.title, cell, column * each, fit(line, min(room, width_of(line))), nth))
         yield Row(row)
 
 
@@ -111,7 +135,7 @@ def _prose(part: Part, width: int) -> Iterator[Row]:
             yield Row([Placed(part.title, cell, 0, ((f" {text}", cell.role),), nth, number > 0)])
 
 
-_STYLES = {"along": _along, "columns": _columns, "prose": _prose}
+_STYLES = {"along": _along, "columns": _columns, "wide": _wide, "prose": _prose}
 
 
 def laid_out(parts: list[Part], width: int) -> list[Row]:

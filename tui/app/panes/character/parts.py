@@ -116,11 +116,12 @@ PARTS: tuple[tuple[str, Callable[[State, str], Iterable[Cell]], Style, bool], ..
     ("Vitals", figures.vitals, "along", False),
     ("Figures", figures.lesser, "along", False),
     ("Now", figures.standing, "along", False),
-    ("Attacks", attacks, "columns", True),
-    ("Traits", traits, "along", True),
+    ("Attacks", attacks, "wide", False),
     ("Skills", partial(_learned, False), "columns", True),
     ("Spells", partial(_learned, True), "columns", True),
+    ("Traits", traits, "along", True),
     ("Notes", figures.notes, "prose", True),
+    ("Other", figures.other, "along", True),
 )
 
 
