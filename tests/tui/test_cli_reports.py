@@ -48,7 +48,7 @@ def test_recap_shows_what_users_typed_as_they_typed_it(table):
     play(campaign, "award star +1 for **this**", "star dx -1 _fog_ =18")
     blocks = rendered(hashmark(campaign.folder, "recap").out)
     assert blocks[0] == f"Session 1: {AWKWARD[2]}"
-    assert blocks[2 : 3 + len(AWKWARD)] == ["Notes", *AWKWARD]
+    assert blocks[2 : 3 + len(AWKWARD)] == ["The night", *AWKWARD]
     assert blocks[-4].startswith("*Star* <i>: DX 10 -1 _fog_, rolled 18, critical failure")
     assert blocks[-2:] == [
         "{strong_open}*Star* <i>{strong_close}: 1 free CP, DX 1/3",
@@ -73,7 +73,7 @@ def test_recap_has_the_night_and_none_of_its_secrets(secretive):
     text = "\n".join(rendered(hashmark(secretive.folder, "recap").out))
     for secret in ("hush", "PER", "777", "Wrestling 11", "Stealth +1", "5/13"):
         assert secret not in text
-    assert "Notes\nfirst\nlast\n" in text
+    assert "The night\nfirst\n" in text and "\nlast\nCharacter points" in text
     assert "Alley Thug: Wrestling, critical success." in text
     assert text.count("DX 14, rolled 15") == 1
     assert "1 round. Down: Alley Thug unconscious." in text
@@ -91,7 +91,7 @@ def test_recap_for_the_gm_has_them_all(secretive):
 def test_recap_applies_corrections_from_later_sessions(table):
     campaign = table()
     play(campaign, "start", "note wrong", "note right", "end", "start", "undo 1.2")
-    assert "\n## Notes\n\n- right\n\n" in hashmark(campaign.folder, "recap", "1").out
+    assert "\n## The night\n\n- right\n\n" in hashmark(campaign.folder, "recap", "1").out
 
 
 def test_the_ledger_runs_its_balances_across_sessions(table):

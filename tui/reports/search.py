@@ -48,4 +48,6 @@ def search(view: View, query: str, before: Ref | None = None) -> Iterator[Hit | 
             beat = entry_beat(session, place)
             told = folded(f"{beat.text}\n{entry.line}")
             found = all(term in told for term in wanted)
-            yield Hit(entry.ref, beat.text or entry.line, beat.kind == "struck") if found else number
+            yield (
+                Hit(entry.ref, beat.text or entry.line, beat.kind == "struck") if found else number
+            )

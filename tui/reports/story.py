@@ -71,7 +71,7 @@ def _fallen(character: Character | None) -> str:
 
 
 class _Fight:
-    """A fight as it goes. Each fighter is remembered as last seen, since some leave before its end."""
+    """A fight as it goes. Each fighter is remembered as last seen, since some leave early."""
 
     def __init__(self, before: State) -> None:
         self._before = before

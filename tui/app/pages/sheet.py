@@ -14,10 +14,10 @@ from tui.app.bindings import SHEET, Key
 from tui.app.menu import Item, Menu
 from tui.app.pages.changing import Changes, ChangingPage
 from tui.app.pages.page import Page
+from tui.app.pages.sheet_grid import Grid
 from tui.app.panes import pickers
 from tui.app.panes.character import figures, finding
 from tui.app.panes.character.cells import Cell, Part
-from tui.app.pages.sheet_grid import Grid
 from tui.app.panes.character.parts import parts
 from tui.app.scene import Scene
 from tui.app.text import Line, hint_lines

@@ -125,7 +125,9 @@ def _wide(part: Part, width: int) -> Iterator[Row]:
                 (f" {cell.value:>{figure}}", _value_role(cell)),
                 (after, "quiet"),
             )
-            row.append(Placed(part.title, cell, column * each, fit(line, min(room, width_of(line))), nth))
+            row.append(
+                Placed(part.title, cell, column * each, fit(line, min(room, width_of(line))), nth)
+            )
         yield Row(row)
 
 
