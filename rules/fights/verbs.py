@@ -144,7 +144,7 @@ def _weapons(play: Play, who: str) -> Names:
 
 @verb(
     "Fights",
-    "attack A B [WEAPON] [@LOCATION] [DISTANCE] [shots N] [OPTION]… [±N [label]]… [DEFENCE] [=DICE]…",
+    "attack A B [WEAPON] [@LOCATION] [RANGE] [shots N] [OPTION]… [±N [label]]… [DEFENCE] [=DICE]…",
     "Attack, defence and damage; dice are for those and then for each check. In a fight, "
     "`a B` is the usual attack of whoever's turn it is, and `a` alone is their last again. "
     "Options: allout, strong, deceptive [N], "
@@ -156,12 +156,19 @@ def attack(words: Words, play: Play) -> Command:
     return _read_attack(words, play)
 
 
+def _names_no_one(words: Words, play: Play, actor: str) -> bool:
+    """Whether a range or a weapon stands where the target would."""
+    if distance(words.fork()) is not None:
+        return True
+    return not words.matches(phrases.characters(play.state)) and words.knows(_weapons(play, actor))
+
+
 def _read_attack(words: Words, play: Play) -> Attack:
     expect(words, _FLAGS)
     state = play.state
     actor = phrases.person(words, state)
     last = state.characters[actor].last_attack
-    unnamed = not words.at_name() or (words.current and distance(words.fork()) is not None)
+    unnamed = not words.at_name() or (words.current and _names_no_one(words, play, actor))
     again = actor == state.turn and unnamed and last.target in state.characters
     if again and words.done:  # only to offer the names
         words.maybe(phrases.characters(state), _weapons(play, actor))

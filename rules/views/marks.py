@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from rules.log.state import Character, State
 from rules.play import defences, status
+from rules.play.clock import shown_clock, time_left, with_time_left
+from rules.sheet.effect import Effect
 from rules.telling.rows import Tone, short_name
 
 # What a stance is called once it has been taken.
@@ -29,13 +31,18 @@ def marks(state: State, who: str) -> list[Mark]:
     character = state.characters[who]
     found = [Mark("away", "quiet")] if character.presence == "away" else []
     found += _conditions(state, character)
-    found += [Mark(str(one), "bad" if one.value < 0 else "good") for one in character.modifiers]
+    for one in character.modifiers:
+        found.append(Mark(_timed(state, one), "bad" if one.value < 0 else "good"))
     found += _stances(character)
     if held := [short_name(state, hold.victim) for hold in state.holds if hold.holder == who]:
         found.append(Mark(f"holds {' and '.join(held)}", "note"))
     if not character.veiled:
         found += _resources(state, character)
     return found
+
+
+def _timed(state: State, effect: Effect) -> str:
+    return f"{effect} {time_left(state, effect)}".strip()
 
 
 def _conditions(state: State, character: Character) -> list[Mark]:
@@ -46,7 +53,7 @@ def _conditions(state: State, character: Character) -> list[Mark]:
         elif condition == "shock":
             found.append(Mark(f"shock -{character.shock}"))
         else:
-            found.append(Mark(condition))
+            found.append(Mark(with_time_left(state, character.id, condition)))
     return found
 
 
@@ -70,14 +77,16 @@ def _resources(state: State, character: Character) -> list[Mark]:
 
 
 def header(state: State) -> list[Heading]:
-    """The campaign, the session, the round and the scene's modifiers."""
+    """The campaign, the session, the clock, the round and the scene's modifiers."""
     found = [Heading(state.setup.name if state.setup else "Hashmark", 1)]
     if not state.session:
         found.append(Heading("no session yet", 2))
     else:
         found.append(Heading(f"session {state.session}{'' if state.open else ' (ended)'}", 2))
         found += [Heading(state.title, 0)] if state.title else []
+    if clock := shown_clock(state):
+        found.append(Heading(clock, 3))
     if state.fight:
         turn = f": {short_name(state, state.turn)}" if state.turn else ""
         found.append(Heading(f"round {state.fight.round}{turn}", 4))
-    return found + [Heading(str(one), 5) for one in state.scene]
+    return found + [Heading(_timed(state, one), 5) for one in state.scene]

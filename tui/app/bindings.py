@@ -105,6 +105,14 @@ REVIEW = Keymap(
     Binding("not yet", ("escape",), "Esc", "Go on playing."),
 )
 
+CLEARING = Keymap(
+    "Keys at the end of a fight",
+    Binding("move", (), "Up/Down", "Choose the holds, the scene or a spawned NPC.", label="choose"),
+    Binding("leave out", ("space",), "Space", "Let that stay, or go.", label="stays or goes"),
+    Binding("accept", ("enter",), "Enter", "End the fight, and clear up.", label="end the fight"),
+    Binding("not yet", ("escape",), "Esc", "Go on fighting."),
+)
+
 REPLAY = Keymap(
     "Keys in a replay",
     Binding("step", ("right", "left", "down", "up", "pagedown", "pageup"), "Left/Right",
@@ -159,7 +167,7 @@ BUILDER = Keymap(
 )
 # fmt: on
 
-KEYMAPS = (TABLE, REVIEW, SHEET, RECAP, REPLAY, BUILDER)
+KEYMAPS = (TABLE, REVIEW, CLEARING, SHEET, RECAP, REPLAY, BUILDER)
 WORDS = {binding.action: binding for binding in TABLE.bindings if binding.usage}
 
 

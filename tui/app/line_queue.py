@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from saves.campaign import Campaign, Receipt
 from saves.locking import Busy, locked
 from tui.app.bindings import app_word
-from tui.app.review import Review
+from tui.app.review import Review, SessionReview
 from tui.app.runner import LineRunner
 from tui.app.typing_aids import Held, Recall
 
@@ -24,6 +24,8 @@ class Queued(Struct, frozen=True):
     time: float = 0
     # False for a line that a key or a pane stands for, which is never an answer.
     typed: bool = True
+    # The preview that was on the screen for it.
+    previewed: str = ""
 
 
 class Listener(Protocol):
@@ -65,12 +67,12 @@ class LineQueue:
     def review(self) -> Review | None:
         return self.runner.waiting if isinstance(self.runner.waiting, Review) else None
 
-    def run(self, text: str, time: float = 0, typed: bool = True) -> bool:
+    def run(self, text: str, time: float = 0, typed: bool = True, previewed: str = "") -> bool:
         """Run a line or answer a question. False if it was refused, or has to wait."""
         if self.queued and app_word(text) == ("cancel", ""):
             self.give_up()
             return False
-        return self._add([Queued(text, time, typed)])
+        return self._add([Queued(text, time, typed, previewed)])
 
     def run_all(self, lines: Iterable[str], time: float = 0) -> bool:
         return self._add([Queued(line, time) for line in lines if _worth_running(line)])
@@ -144,7 +146,7 @@ class LineQueue:
         else:
             if not line.typed:
                 self._write(line, runner.settle)
-            self._write(line, lambda: runner.submit(text))
+            self._write(line, lambda: runner.submit(text, line.previewed))
             if runner.receipt:
                 self._listener.committed(runner.receipt)
 
@@ -159,7 +161,7 @@ class LineQueue:
             done: Receipt | None = runner.receipt
             if done is None:
                 runner.waiting = asked
-            elif isinstance(asked, Review) and done.entry.line in asked.lines()[:-1]:
+            elif isinstance(asked, SessionReview) and done.entry.line in asked.lines()[:-1]:
                 paid = asked.lines().index(done.entry.line) + 1
                 asked.awards = dict([x for x in asked.awards.items() if x[1]][paid:])
                 runner.waiting = asked

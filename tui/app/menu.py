@@ -47,6 +47,8 @@ class Menu(Struct, frozen=True):
     searches: bool = False
     # A log: it rests at its end, and reaches further back as the cursor climbs.
     tail: bool = False
+    # What follows the title when the pane has shrunk to it, in the cells that are left.
+    summary: Callable[[int], list[str]] | None = None
 
 
 def say(text: str, role: str = "plain") -> Item:

@@ -1,19 +1,78 @@
-"""The review at the end of a session: who is paid, and the awards for disadvantages."""
+"""The reviews at the end of a session and of a fight."""
+
+from abc import ABC, abstractmethod
+from functools import partial
 
 from rules import interpreter
 from rules.amounts import plain, signed
 from rules.character.budget import disadvantages
+from rules.fights.clearing import spawned
 from rules.language.phrases import typed_name
+from rules.play import status
 from rules.play.play import Play
 from rules.points.awards import disad_room
 from rules.sessions.events import Ended
+from rules.telling.rows import short_name
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, prose, say
-from tui.app.text import pad
+from tui.app.text import pad, wrap
 
 
-class Review:
+class Review(ABC):
     """Nothing is committed until it is accepted, and then as the commands that it stands for."""
+
+    left_out: set[str]
+
+    def toggle(self, what: str) -> None:
+        self.left_out ^= {what}
+
+    @abstractmethod
+    def lines(self) -> list[str]: ...
+
+    @abstractmethod
+    def menu(self) -> Menu: ...
+
+
+class FightReview(Review):
+    """What a fight has left behind. All of it goes, but for what is left out."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self.left_out = campaign, set()
+
+    def lines(self) -> list[str]:
+        kept = " ".join(what for what, _ in self._leavings() if what in self.left_out)
+        return [f"fight end clear except {kept}" if kept else "fight end clear"]
+
+    def menu(self) -> Menu:
+        return Menu("End of the fight", self._items)
+
+    def _leavings(self) -> list[tuple[str, str]]:
+        """Each thing's word on the command line, and what is said of it."""
+        state, found = self._campaign.state, []
+        name = partial(short_name, state)
+        if holds := [f"{name(x.holder)} on {name(x.victim)}" for x in state.holds]:
+            found.append(("holds", f"Holds: {', '.join(holds)}"))
+        if state.scene:
+            found.append(("scene", f"Scene: {', '.join(map(str, state.scene))}"))
+        for one in spawned(state):
+            left, most = status.pool(state, one.id, "HP")
+            told = ", ".join([one.name, f"HP {left}/{most}", *one.conditions])
+            found.append((typed_name(one.id), told))
+        return found
+
+    def _items(self, room: Room) -> list[Item]:
+        found = []
+        for what, told in self._leavings():
+            fate = ("[ ] stays  ", "good") if what in self.left_out else ("[x] goes   ", "warning")
+            first, *more = wrap(told, room.width - len(fate[0]))
+            found.append(Item((fate, (first, "plain")), call=partial(self.toggle, what), key=what))
+            found += [say(" " * len(fate[0]) + line) for line in more]
+        guide = "A hold ends with whoever goes. One `undo` brings it all back."
+        return [*found, say(""), *prose(guide, room, "quiet")]
+
+
+class SessionReview(Review):
+    """Who is paid, and the awards for disadvantages."""
 
     def __init__(self, campaign: Campaign, line: str) -> None:
         self._campaign = campaign
@@ -25,9 +84,6 @@ class Review:
 
     def award(self, who: str, points: int) -> None:
         self.awards[who] = max(0, min(points, int(disad_room(self._campaign.state, who))))
-
-    def toggle(self, who: str) -> None:
-        self.left_out ^= {who}
 
     def lines(self) -> list[str]:
         awards = [f"disad {typed_name(who)} {n}" for who, n in self.awards.items() if n]
@@ -48,10 +104,11 @@ class Review:
                 else f"{signed(state.book.settings.session_award)} CP"
             )
             award = f"< {self.awards.get(who, 0)} >" if disad_room(state, who) else "  -"
+            had = f" had {plain(given)}" if given else ""
             line = (
                 (f"{pad(pc.name, 18)} ", "strong"),
                 (f"{paid:<11}", "bad" if who in self.left_out else "points"),
-                (f"{award + f' had {plain(given)}' * bool(given):<14}", "points"),
+                (f"{award + had:<14}", "points"),
                 (", ".join(disadvantages(state.profile(who))) or "none", "quiet"),
             )
 
@@ -61,11 +118,11 @@ class Review:
             found.append(Item(line, adjust=adjust, key=who))
         guide = "Give 1 for a disadvantage that shaped a scene, and 2 for one that turned it."
         found += [say(""), *prose(guide, room, "quiet")]
-        spawned = [c.name for c in state.leaving.values() if c.origin == "spawned" and not c.down]
+        going = [c.name for c in state.leaving.values() if c.origin == "spawned" and not c.down]
         if state.fight:
             told = "The fight is still on, and will go on next session. `fight end` ends it."
             found += prose(told, room, "warning")
-        if spawned:
-            told = f"{', '.join(spawned)} will be gone next session, unless you `keep` them."
+        if going:
+            told = f"{', '.join(going)} will be gone next session, unless you `keep` them."
             found += prose(told, room, "quiet")
         return found

@@ -8,16 +8,17 @@ from msgspec import Struct
 from rules import interpreter
 from rules.corrections.undoing import Entangled
 from rules.errors import Refusal
+from rules.fights.clearing import anything_left
 from rules.language.phrases import characters
 from rules.language.verbs import VERBS
 from rules.language.words import Words
 from rules.log.steps import Step
-from rules.play.answers import Exchange, Question
+from rules.play.answers import Exchange, Question, seen
 from rules.play.exchanges import Settled
 from rules.play.play import Play
 from rules.sessions.sessions import next_session
 from saves.campaign import Campaign, Receipt
-from tui.app.review import Review
+from tui.app.review import FightReview, Review, SessionReview
 
 IDLE = timedelta(hours=8)
 
@@ -94,11 +95,14 @@ class LineRunner:
         self.waiting = Choice(prompt, lambda: self._begin("end"), lambda: None, default=False)
         return True
 
-    def submit(self, text: str) -> None:
-        """Take a line as an answer if it is one, and otherwise as a command."""
+    def submit(self, text: str, previewed: str = "") -> None:
+        """Take a line as an answer if it is one, and otherwise as a command.
+
+        `previewed` is what the screen said of it when Enter was pressed.
+        """
         self.mend, self.receipt = text, None
         if self.waiting is None:
-            self._begin(text)
+            self._begin(text, previewed)
         elif not self._answer(text):
             if not self.is_command(text):
                 raise Refusal(f'"{text}" is neither an answer nor a command. `cancel` drops this.')
@@ -117,9 +121,9 @@ class LineRunner:
             return False
 
     def settle(self) -> None:
-        """Accept the default of whatever is being asked, to its end."""
+        """Accept the default of whatever is being asked, to its end. Nothing is cleared unseen."""
         while self.waiting:
-            self._answer("")
+            self._answer("n" if isinstance(self.waiting, FightReview) else "")
 
     def cancel(self) -> None:
         if isinstance(self.waiting, Asking):
@@ -145,6 +149,8 @@ class LineRunner:
         if isinstance(waiting, Review) and said is not False:
             for line in waiting.lines():
                 self._attempt(line)
+        elif isinstance(waiting, FightReview):
+            self._attempt("fight end")
         elif isinstance(waiting, Choice):
             (waiting.yes if (waiting.default if said is None else said) else waiting.no)()
             if waiting.then:
@@ -152,10 +158,12 @@ class LineRunner:
                 self._attempt(waiting.then)
         return True
 
-    def _begin(self, line: str) -> None:
+    def _begin(self, line: str, previewed: str = "") -> None:
         campaign, state = self.campaign, self.campaign.state
         if interpreter.is_verb(line, "end") and state.open:
-            self.waiting = Review(campaign, line)
+            self.waiting = SessionReview(campaign, line)
+        elif line.lower().split() == ["fight", "end"] and state.fight and anything_left(state):
+            self.waiting = FightReview(campaign)
         elif self._needs_session(line):
             number = next_session(Play(state, campaign.roller, history=campaign.history))
             self.waiting = Choice(
@@ -166,7 +174,7 @@ class LineRunner:
                 then=line,
             )
         else:
-            self._attempt(line)
+            self._attempt(line, previewed)
 
     def _needs_session(self, line: str) -> bool:
         """Rolls and fights do. Learning and shopping are what downtime is for."""
@@ -181,8 +189,8 @@ class LineRunner:
         preview = self.campaign.preview(line)
         return preview.rolls or (interpreter.is_verb(line, "fight") and not preview.refused)
 
-    def _attempt(self, line: str) -> None:
-        self._decide(lambda: self.campaign.ask(line))
+    def _attempt(self, line: str, previewed: str = "") -> None:
+        self._decide(lambda: self.campaign.ask(line, seen(previewed) if previewed else None))
 
     def _decide(self, step: Callable[[], Receipt]) -> None:
         """A refused answer leaves its question standing, and a refused line changes nothing."""

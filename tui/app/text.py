@@ -11,7 +11,7 @@ from rules.names import printable
 Span = tuple[str, str]
 Line = tuple[Span, ...]
 
-_ASCII = str.maketrans("┌┐└┘─│█░┊·…±▲▼−–’“”", '++++-|#.:-~+^v--\'""')
+_ASCII = str.maketrans("├┤┬┴┼┌┐└┘─│█░┊·…±▲▼−–’“”", '+++++++++-|#.:-~+^v--\'""')
 
 
 def width_of(line: Iterable[Span]) -> int:
@@ -28,6 +28,14 @@ def pad(text: str, width: int) -> str:
 
 def pad_cut(text: str, width: int) -> str:
     return f"{set_cell_size(text, width - 1)}…"
+
+
+def pad_middle(text: str, width: int) -> str:
+    """At most `width` cells. A name keeps its end, which may be all that tells it from another."""
+    text = printable(text)
+    if cell_len(text) <= width:
+        return text
+    return f"{pad_cut(text, width - cell_len(text[-3:]))}{text[-3:]}"
 
 
 def fit(line: Iterable[Span], width: int, filler: Span = (" ", "plain")) -> Line:
@@ -63,6 +71,17 @@ def wrap(text: str, width: int) -> list[str]:
             lines[-1] += f" {word}"
         else:
             lines += chop_cells(word, width)
+    return lines
+
+
+def flowed(parts: Iterable[Span], width: int, between: str = ", ") -> list[Line]:
+    """As many parts on each line as fit whole. One that is longer than a line is folded."""
+    lines: list[Line] = []
+    for text, role in parts:
+        if lines and width_of(lines[-1]) + cell_len(between + text) <= width:
+            lines[-1] += ((between, "quiet"), (text, role))
+        else:
+            lines += [((line, role),) for line in wrap(text, width)]
     return lines
 
 

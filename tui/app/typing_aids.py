@@ -8,6 +8,8 @@ from rules.language.words import Completion
 
 # Keys closer together than this, in seconds, came in one burst, before a refusal could be read.
 BURST_GAP = 0.15
+# No hand presses two keys closer together than this.
+_GLANCE = 0.02
 
 
 class Recall:
@@ -52,6 +54,26 @@ class Completer:
         choice = self.choices[self._place]
         self._made = f"{self._typed[: choice.start]}{choice.text} "
         return self._made
+
+
+class Previewed:
+    """The roll whose preview is on the screen: its line, and what was said of it."""
+
+    def __init__(self) -> None:
+        self.drawn = self._painted = ("", "")
+        self._last_key = self._gap = 0.0
+
+    def painted(self, drawn: tuple[str, str]) -> None:
+        self._painted = drawn
+
+    def pressed(self, time: float) -> None:
+        self._gap, self._last_key = time - self._last_key, time
+
+    def take(self, line: str) -> str:
+        """What the user saw of a line before this key. A burst leaves no time to see anything."""
+        (shown, told), fresh = self._painted, self._painted == self.drawn
+        self.drawn = self._painted = ("", "")
+        return told if fresh and shown == line and self._gap >= _GLANCE else ""
 
 
 class Held:

@@ -1,23 +1,28 @@
 """The four panes and their layout, shared by the live table, replay and the players' view."""
 
+from msgspec.structs import replace
+from rich.cells import cell_len
 from textual import events
 from textual.geometry import Region
 
-from rules.telling.rows import short_name
+from rules.views.marks import Heading, header
 from tui.app.bindings import PANES, TABLE
 from tui.app.menu import Menu
+from tui.app.pages.layout import FAIR_ROLLS, LEDGER_WIDTH, Needs, arranged, is_wide, rows_left
 from tui.app.pages.page import Page
-from tui.app.panes import grapple, ledger, party, rolls
+from tui.app.panes import grapple, ledger, rolls
+from tui.app.panes.party import Roster
 from tui.app.panes.sheet import sheet
-from tui.app.panes.table_actions import table_actions
 from tui.app.scene import Scene
+from tui.app.widgets.borders import shared
 from tui.app.widgets.pane import Pane
-from tui.reports.plain import heading
 
-# From this size there is room for a sheet beside the log, and below the other only for one pane.
-_WIDE, _TALL = 120, 26
+# Below this size there is room for only one pane.
 _NARROW, _LOW = 60, 12
-_LEAST_ROLLS = 7
+
+
+def _joined(parts: list[Heading]) -> str:
+    return " · ".join(part.text for part in parts)
 
 
 class FourPanes(Page):
@@ -27,31 +32,33 @@ class FourPanes(Page):
         self.zoomed = False
         # Whose sheet a large terminal shows.
         self.shown = ""
-        roster = party.roster(self.now, self._pick, lambda: self.active is self.party)
-        self.party = self.pane("party", roster)
+        self._roster = Roster(self.now, self.open_sheet, lambda: self.active is self.party)
+        self.party = self.pane("party", self._roster.menu)
         self.rolls = self.pane("rolls", rolls.rolls(self.now, lambda: self.active is self.rolls))
-        self.grapple = self.pane("grapple", grapple.holds(self.now))
+        holds = grapple.holds(self.now, lambda: self.active is self.grapple)
+        self.grapple = self.pane("grapple", holds)
         self.ledger = self.pane("ledger", ledger.accounts(self.now))
         self.sheet = self.pane("sheet", Menu("Sheet", lambda room: []))
         self._sheet_of = ""
+        self._laid: object = None
 
     def now(self) -> Scene:
         return self.scene
 
-    def _pick(self, who: str) -> None:
+    def open_sheet(self, who: str) -> None:
         self.shown = who
+        self.activate(self.party)
+        self.party.open(sheet(self.now, who))
 
-    def caption(self) -> str:
-        """The campaign, the session, the turn and the scene's modifiers, as room allows."""
-        state = self.scene.state
-        parts, extras = heading(state), []
-        if fight := state.fight:
-            extras.append(f"round {fight.round}: {short_name(state, fight.turn)}")
-        extras += map(str, state.scene)
-        for drop in (2, 0):
-            if extras and len(" · ".join([*parts, *extras])) > self.app.size.width - 14:
-                del parts[drop : drop + 1]
-        return " · ".join([*parts, *extras])
+    def caption(self, spare: int = 14) -> str:
+        """As much of the header as leaves `spare` cells. What matters least goes first."""
+        parts = header(self.scene.state)
+        while len(parts) > 1 and cell_len(_joined(parts)) > self.app.size.width - spare:
+            least = min(parts, key=lambda part: part.worth)
+            if least.worth == max(part.worth for part in parts):
+                break
+            parts.remove(least)
+        return _joined(parts)
 
     def activate(self, pane: Pane | None) -> None:
         if pane is not self.active:
@@ -60,6 +67,7 @@ class FourPanes(Page):
             self.zoomed = False
             self.rolls.stale()
             self.party.stale()
+            self.grapple.stale()
         super().activate(pane)
 
     def leave(self) -> None:
@@ -92,49 +100,38 @@ class FourPanes(Page):
         self.activate(pane)
 
     def place_panes(self, area: Region) -> None:
-        state = self.scene.state
-        wide = area.width >= _WIDE and area.height >= _TALL
-        cramped = area.width < _NARROW or area.height < _LOW
-        active = self.active
-        if cramped or (active and (self.zoomed or (active.nested and active is not self.rolls))):
-            places = {active or self.rolls: area}
-        else:
-            places = self._wide(area) if wide else self._usual(area)
-            if active is self.rolls and active.nested and not wide:
-                places = {active: area}
-        for pane in self.panes:
-            pane.place(places.get(pane, Region()))
-        self.party.follow = state.fight.turn if state.fight else None
-        if self.sheet in places:
+        """A key that changes none of these has nothing to work out."""
+        laid = area, self.scene, self.active, self.zoomed, bool(self.active and self.active.nested)
+        if laid != self._laid:
+            self._laid, places = laid, self._places(area)
+            borders = dict(zip(places, shared(list(places.values()), area), strict=True))
+            for pane in self.panes:
+                pane.place(places.get(pane.id or "", Region()), borders.get(pane.id or ""))
+            self.party.follow = self.scene.state.turn
+        if self.sheet.area.area:
             self._choose_sheet()
 
-    def _needs(self) -> tuple[int, int, int]:
-        """The rows that the party, the holds and the ledger would like, borders included."""
-        state, per_hold = self.scene.state, 2 if self.scene.gm else 1
-        choosing = self.scene.live and (self.active is self.party or not state.pcs)
-        party_rows = len(state.roster) + (len(table_actions(self.now)) if choosing else 0)
-        return party_rows + 2, max(1, per_hold * len(state.holds)) + 2, max(1, len(state.pcs)) + 2
+    def _places(self, area: Region) -> dict[str, Region]:
+        active, name = self.active, (self.active or self.rolls).id or ""
+        cramped = area.width < _NARROW or area.height < _LOW
+        beside_sheet = active is self.rolls and is_wide(area)
+        if cramped or (active and (self.zoomed or (active.nested and not beside_sheet))):
+            return {name: area}
+        return arranged(area, self._needs(area), name)
 
-    def _usual(self, area: Region) -> dict[Pane, Region]:
-        party_rows, hold_rows, ledger_rows = self._needs()
-        hold_rows += self.active is self.grapple and bool(self.scene.state.holds)
-        top = min(max(party_rows, hold_rows + ledger_rows), max(6, area.height - _LEAST_ROLLS))
-        upper, log = area.split_horizontal(top)
-        left, right = upper.split_vertical(
-            area.width * (63 if self.scene.state.fight else 55) // 100
-        )
-        holds, accounts = right.split_horizontal(min(hold_rows, max(top // 2, top - ledger_rows)))
-        return {self.party: left, self.grapple: holds, self.ledger: accounts, self.rolls: log}
-
-    def _wide(self, area: Region) -> dict[Pane, Region]:
-        party_rows, hold_rows, ledger_rows = self._needs()
-        left, right = area.split_vertical(min(76, area.width * 40 // 100))
-        roster, below = left.split_horizontal(min(party_rows, area.height * 2 // 3))
-        top = max(hold_rows, ledger_rows, area.height // 3)
-        upper, log = right.split_horizontal(min(top, area.height // 2))
-        holds, accounts = upper.split_vertical(upper.width * 58 // 100)
-        places = {self.party: roster, self.grapple: holds, self.ledger: accounts, self.rolls: log}
-        return places | {self.sheet: below}
+    def _needs(self, area: Region) -> Needs:
+        state, width = self.scene.state, area.width - 3
+        holds = grapple.rows(self.scene, width, self.active is self.grapple)
+        accounts = 0 if state.fight and self.active is not self.ledger else max(1, len(state.pcs))
+        if is_wide(area) and accounts:
+            accounts = min(3 * accounts, area.height // 3)
+        left = max(self._roster.width() + 2, area.width // 2)
+        if accounts and not state.fight and left <= area.width - LEDGER_WIDTH:
+            return Needs(self._roster.rows(left - 2), holds, accounts, left)
+        needs = Needs(max(1, self._roster.rows(width)), holds, accounts)
+        if rows_left(area, needs) < FAIR_ROLLS:
+            needs = replace(needs, party=max(1, self._roster.rows(width, tight=True)))
+        return needs
 
     def _choose_sheet(self) -> None:
         state = self.scene.state

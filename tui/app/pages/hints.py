@@ -12,16 +12,17 @@ from rules.play.exchanges import addressed
 from rules.telling.rows import short_name
 from saves import health
 from saves.campaign import Campaign
-from tui.app.bindings import PANES, REVIEW, TABLE, WORDS, Key, app_word
+from tui.app.bindings import CLEARING, PANES, REVIEW, TABLE, WORDS, Key, app_word
 from tui.app.line_queue import LineQueue
 from tui.app.menu import Item
 from tui.app.pages.four_panes import FourPanes
+from tui.app.pages.offers import meant, offer_lines, offers
 from tui.app.pages.page import HINT_ROWS
-from tui.app.review import Review
+from tui.app.review import FightReview, Review
 from tui.app.runner import Asking, Choice
 from tui.app.scene import Scene
 from tui.app.text import Line, Span, fit, hint_lines
-from tui.app.typing_aids import Completer
+from tui.app.typing_aids import Completer, Previewed
 from tui.app.widgets.pane import Pane
 
 Waiting = Asking | Choice | Review
@@ -58,6 +59,9 @@ def of_item(item: Item, preview: Preview | None, width: int) -> list[Line]:
 
 def of_question(waiting: Waiting, state: State, width: int, overtaken: bool) -> list[Line]:
     """`overtaken` is true while a whole command is being typed in place of an answer."""
+    if isinstance(waiting, FightReview):
+        also = " Also: n ends the fight and clears nothing", "quiet"
+        return [*hint_lines(f"Enter runs: {waiting.lines()[0]}", "note", width), (also,)]
     if isinstance(waiting, Review):
         return hint_lines(f"Enter runs: {'; '.join(waiting.lines())}", "note", width)
     if isinstance(waiting, Choice):
@@ -88,11 +92,6 @@ def idle(scene: Scene, active: Pane | None, held: int) -> str:
         return "Type to search." if active.menu.searches else ""
     if not scene.live:
         return "You may read this campaign but not write to it. It follows the others as they play."
-    if state.open and state.fight and state.fight.turn in state.characters:
-        who = state.characters[state.fight.turn]
-        foe = state.characters.get(who.last_attack.target)
-        last = foe and not foe.down and f"; `a` alone, {short_name(state, foe.id)} again"
-        return f"{who.name}'s turn. `a WHO` attacks{last or ''}. Ctrl+N is the next turn."
     if not state.pcs or (state.open and scene.upto > 6):
         return ""
     pc = state.pcs[0]
@@ -125,8 +124,10 @@ def pending(lines: LineQueue) -> list[Span]:
     return found
 
 
-def of_table(page: FourPanes, lines: LineQueue, completer: Completer, width: int) -> list[Line]:
-    """The one thing that most needs saying."""
+def of_table(
+    page: FourPanes, lines: LineQueue, completer: Completer, previewed: Previewed, width: int
+) -> list[Line]:
+    """The one thing that most needs saying. `previewed` is told if that is a roll's preview."""
     text, waiting, campaign = page.line.value, lines.runner.waiting, lines.campaign
     message, role = page.message
     if message and role == "bad":
@@ -138,7 +139,10 @@ def of_table(page: FourPanes, lines: LineQueue, completer: Completer, width: int
         return cut(hint_lines(message, role, width), width)
     pane = None if lines.review else page.active
     if pane and (item := pane.chosen) and (item.run or item.fill):
-        found = of_item(item, preview_of(campaign, item.run) if item.run else None, width)
+        shown = preview_of(campaign, item.run) if item.run else None
+        if shown and shown.rolls:
+            previewed.drawn = item.run, shown.text
+        found = of_item(item, shown, width)
         return [*found, (), ()][:3] if pane.nested else cut(found, width)
     if waiting:
         # A letter or two is more likely an answer than a verb's short form.
@@ -146,15 +150,25 @@ def of_table(page: FourPanes, lines: LineQueue, completer: Completer, width: int
             waiting, campaign.state, width, len(text) > 2 and lines.runner.is_command(text)
         )
     if text.strip() and not page.active and not text.lstrip().startswith("#"):
-        preview = preview_of(campaign, text)
+        line = meant(campaign.state, text)
+        preview = preview_of(campaign, line)
+        if preview.rolls:
+            previewed.drawn = line, preview.text
+        if line != text:
+            return of_preview(preview, (), width)
         more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
         return of_preview(preview, completer.choices if completer.cycling(text) else more, width)
     if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):
         return hint_lines(alarms[0].replace("`hashmark restore`", "`restore`"), "bad", width)
+    resting = page.scene.live and not (page.active or lines.held.lines)
+    if resting and (offered := offers(page.scene.state)):
+        return offer_lines(page.scene.state, offered, width, HINT_ROWS)
     return hint_lines(idle(page.scene, page.active, len(lines.held.lines)), "quiet", width)
 
 
 def footer(page: FourPanes, lines: LineQueue) -> list[Key]:
+    if isinstance(lines.review, FightReview):
+        return CLEARING.footer()
     if lines.review:
         return REVIEW.footer()
     if page.active:

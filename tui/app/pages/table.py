@@ -16,7 +16,6 @@ from tui.app.menu import Item
 from tui.app.pages import hints
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.table_keys import TableKeys
-from tui.app.panes.sheet import sheet
 from tui.app.review import Review
 from tui.app.runner import Asking
 from tui.app.scene import Scene
@@ -32,6 +31,8 @@ class TablePage(FourPanes):
         self.runner = self.lines.runner
         self._keys = TableKeys(self, self.lines, self.command)
         self._reviewing: Review | None = None
+        # Whether to go back to the grapple pane once a move from it has had its dice.
+        self._resolving = False
         if self.writable:
             self.runner.greet()
         if warnings := health.sheet_warnings(campaign):
@@ -56,6 +57,10 @@ class TablePage(FourPanes):
             if review:
                 self.activate(self.ledger)
                 self.ledger.open(review.menu())
+        if self._resolving and not (self.runner.waiting or self.lines.queued):
+            self._resolving = False
+            if self.scene.state.holds and not self.line.value:
+                self.activate(self.grapple)
         super().changed()
 
     def tick(self) -> bool:
@@ -88,7 +93,12 @@ class TablePage(FourPanes):
         return " find: " if searching else " ? " if self.runner.waiting else " > "
 
     def hints(self, width: int) -> list[Line]:
-        return hints.of_table(self, self.lines, self._keys.completer, width)
+        previewed = self._keys.previewed
+        previewed.drawn = "", ""
+        found = hints.of_table(self, self.lines, self._keys.completer, previewed, width)
+        if previewed.drawn[0]:
+            self.call_after_refresh(previewed.painted, previewed.drawn)
+        return found
 
     # What the user does
 
@@ -111,7 +121,10 @@ class TablePage(FourPanes):
         self.line.set(item.fill)
         if not shopping:
             self.activate(None)
-        if item.run and self.lines.run(item.run, typed=False) and not self.message[0]:
+        previewed = self._keys.previewed.take(item.run)
+        self._resolving = pane is self.grapple and bool(item.run)
+        ran = item.run and self.lines.run(item.run, typed=False, previewed=previewed)
+        if ran and not self.message[0]:
             self.message = f"Ran: {item.run}", "quiet"
         if self.runner.waiting:
             self.activate(self.active if self._reviewing else None)
@@ -150,9 +163,7 @@ class TablePage(FourPanes):
             self.visit(self.panes[PANES.index(rest.lower())])
             self.zoomed = True
         elif word == "sheet":
-            self.shown = who_is(rest, self.campaign.state)
-            self.activate(self.party)
-            self.party.open(sheet(self.now, self.shown))
+            self.open_sheet(who_is(rest, self.campaign.state))
         else:
             try:
                 self.host.go(word, rest)

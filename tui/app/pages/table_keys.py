@@ -8,8 +8,9 @@ from tui.app.bindings import REVIEW, TABLE, WORDS
 from tui.app.line_queue import LineQueue, pasted_lines
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.hints import preview_of
-from tui.app.review import Review
-from tui.app.typing_aids import Completer
+from tui.app.pages.offers import meant
+from tui.app.review import Review, SessionReview
+from tui.app.typing_aids import Completer, Previewed
 
 
 class TableKeys:
@@ -19,10 +20,11 @@ class TableKeys:
         self, page: FourPanes, lines: LineQueue, command: Callable[[str, str], None]
     ) -> None:
         self._page, self._lines, self._command = page, lines, command
-        self.completer = Completer()
+        self.completer, self.previewed = Completer(), Previewed()
 
     def press(self, key: events.Key) -> None:
         page, lines = self._page, self._lines
+        self.previewed.pressed(key.time)
         if lines.held.takes(key):
             page.changed()
             return
@@ -72,7 +74,7 @@ class TableKeys:
             self._lines.runner.cancel()
         elif item and action == "leave out":
             review.toggle(str(item.key))
-        elif item and action == "award":
+        elif item and action == "award" and isinstance(review, SessionReview):
             review.award(str(item.key), int(key.key))
         else:
             return action != "accept" and self._page.steer(key)
@@ -102,7 +104,10 @@ class TableKeys:
         page, lines, text = self._page, self._lines, self._page.line.value
         if action == "enter":
             if text.strip() or lines.runner.waiting or lines.queued:
-                lines.run(page.line.take(), key.time)
+                line = page.line.take()
+                if not (lines.runner.waiting or lines.queued):
+                    line = meant(lines.campaign.state, line)
+                lines.run(line, key.time, previewed=self.previewed.take(line))
             else:
                 page.line.set("")
                 lines.run_held(key.time)

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from rules.amounts import plain, signed
+from rules.amounts import counted, plain, signed
 from rules.language.phrases import typed_name
 from rules.log.digest import LedgerLine
 from rules.points.ledger import described, progress, prospects
@@ -33,8 +33,8 @@ def _progress(parts: list[str], room: int) -> list[Span]:
     spans: list[Span] = []
     for number, part in enumerate(parts):
         left = len(parts) - number - 1
-        if cell_len(part) + 2 + 2 * bool(left) > room and spans:
-            return [*spans, (" …" * (room >= 2), "quiet")]
+        if cell_len(part) + (4 if left else 2) > room and spans:
+            return [*spans, (" …" if room >= 2 else "", "quiet")]
         name, _, count = part.removesuffix(" tied").rpartition(" ")
         if cell_len(part) + 1 > room:
             part = f"{pad(name, room - len(count) - 2).rstrip()} {count}"
@@ -78,7 +78,18 @@ def accounts(now: Now) -> Menu:
             found += [say("Latest", "accent"), *latest] if latest else []
         return found or [say("No PCs yet.", "quiet")]
 
-    return Menu("CP ledger", items)
+    def summary(width: int) -> list[str]:
+        """Who has points to spend, in as many words as fit."""
+        state = now().state
+        rich = [(short_name(state, pc.id), pc.account.free) for pc in state.pcs if pc.account.free]
+        wordings = (
+            [f"{name} {plain(free)} free" for name, free in rich] or ["no free points"],
+            [f"free: {', '.join(f'{name} {plain(free)}' for name, free in rich)}"],
+        )
+        fitting = (x for x in wordings if sum(cell_len(part) + 3 for part in x) <= width)
+        return next(fitting, [f"{counted(len(rich), 'PC')} with free points"])
+
+    return Menu("CP ledger", items, summary=summary)
 
 
 def _account(now: Now, who: str) -> Menu:
@@ -111,7 +122,7 @@ def _account(now: Now, who: str) -> Menu:
             first, *more = (row for part in parts for row in wrap(part, left))
             line = (*figures, (first, "quiet" if next_level.obstacle else "good"))
             spell = "spell " if skill and skill.spell else ""
-            run = f"spend {typed} {spell}{next_level.name}" * scene.live
+            run = f"spend {typed} {spell}{next_level.name}" if scene.live else ""
             found.append(Item(line, run, key=what))
             found += [say(" " * width_of(figures) + rest, "quiet") for rest in more]
         fills = {
@@ -119,9 +130,8 @@ def _account(now: Now, who: str) -> Menu:
             "Buy an advantage…": f"spend {typed} trait ",
             "Award points…": f"award {typed} +",
         }
-        found += [
-            Item(((label, "plain"),), fill=fill) for label, fill in fills.items()
-        ] * scene.live
+        if scene.live:
+            found += [Item(((label, "plain"),), fill=fill) for label, fill in fills.items()]
         lines = _history(scene, (line for line in scene.ledger() if line.who == who))
         return found + ([say("Awards and purchases", "accent"), *lines] if lines else [])
 

@@ -1,96 +1,37 @@
-"""The party roster."""
+"""The party roster. What does not fit beside a name goes under it, and nothing is cut off."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from rich.cells import cell_len
 
+from rules.book.conditions import DOWN
 from rules.log.state import Character, State
 from rules.play import defences, status
 from rules.telling.rows import short_name
+from rules.views.marks import marks
 from tui.app.menu import Item, Menu, Room
-from tui.app.panes.sheet import sheet
 from tui.app.panes.table_actions import table_actions
 from tui.app.scene import Now, Scene
-from tui.app.text import Span, pad
+from tui.app.text import Line, Span, flowed, pad, pad_middle, width_of, wrap
 
-# In order of what matters most when there is no room for all.
-_SHORT = {
-    "dead": "DEAD",
-    "mortally wounded": "DYING",
-    "unconscious": "KO",
-    "stunned": "stun",
-    "mentally stunned": "stun",
-    "reeling": "replay",
-    "kneeling": "kneel",
-    "crouching": "crouch",
-    "crawling": "crawl",
-    "sitting": "sit",
-}
+_HEADS = ("HP", "FP", "Dodge", "Parry")
+_SHORTEST_NAME, _LONGEST_NAME, _NARROWEST_MARKS = 8, 16, 16
 
 
-def _marks(scene: Scene, who: Character, terse: bool) -> str:
-    state, grip = scene.state, status.held(scene.state, who.id)
-    found = status.conditions(state, who.id)
-    if who.down and terse:
-        found = [condition for condition in found if condition in list(_SHORT)[:3]]
-    found.sort(key=lambda c: list(_SHORT).index(c) if c in list(_SHORT)[:5] else 5)
-    words = []
-    for condition in found:
-        if grip and condition == grip.name.lower() and not who.veiled:
-            words.append(f"DX{grip.dx}" if terse else f"{condition} {grip.dx}")
-        elif condition == "shock":
-            words.append(f"{'sh' if terse else 'shock '}-{who.shock}")
-        elif terse:
-            words.append(_SHORT.get(condition, condition.replace("crippled ", "crip ")))
-        else:
-            words.append(condition)
-    words += map(str, who.modifiers)
-    words += [stance for stance in who.stances if stance.startswith("all-out")]
-    return (" " if terse else ", ").join(["away"] * (who.presence == "away") + words)
-
-
-def _pools(state: State, who: Character) -> list[str]:
-    """Energy apart from FP is shown only for those who have a use for it."""
-    profile, energy = state.profile(who.id), state.book.roles.energy
-    return ["HP", "FP", *[energy] * bool(profile.powers or energy in who.lost)]
-
-
-class _Columns:
-    """Full names and words where they fit, and short ones where they do not."""
-
-    def __init__(self, scene: Scene, room: Room) -> None:
-        state, self.people = scene.state, scene.state.roster
-        seen = [who for who in self.people if not who.veiled]
-        self.cells = {
-            who.id: {pool: status.pool(state, who.id, pool) for pool in _pools(state, who)}
-            for who in seen
-        }
-        self.widths: dict[str, int] = {}
-        for pools in self.cells.values():
-            for pool, (left, most) in pools.items():
-                self.widths[pool] = max(self.widths.get(pool, 5), len(f"{left}/{most}"))
-        spare = room.width - sum(width + 1 for width in self.widths.values()) - 4
-        for brief, terse in ((False, False), (False, True), (True, True)):
-            self.names = [short_name(state, w.id) if brief else w.name for w in self.people]
-            self.marks = [_marks(scene, who, terse) for who in self.people]
-            self.name_width = max([8, *map(cell_len, self.names)])
-            if self.name_width + max(map(cell_len, self.marks), default=0) <= spare:
-                break
-        self.name_width = min(self.name_width, max(8, spare - 6))
-
-    def heading(self) -> str:
-        pools = "".join(f" {pool:^{width}}" for pool, width in self.widths.items())
-        return f"{' ' * self.name_width}{pools} Dodge" if self.people else ""
-
-
-def _pool_cell(pool: tuple[int, int] | None, width: int) -> Span:
-    if pool is None:
-        return " " * (width + 1), "plain"
-    left, most = pool
+def _pool(state: State, who: str, name: str) -> Span:
+    left, most = status.pool(state, who, name)
     roles = {"awful": left <= 0, "bad": status.is_low(left, most), "warning": left < most}
-    role = next((role for role, holds in roles.items() if holds), "plain")
-    return f" {f'{left}/{most}':>{width}}", role
+    return f"{left}/{most}", next((role for role, holds in roles.items() if holds), "plain")
+
+
+def _figures(state: State, who: Character) -> list[Span]:
+    if who.veiled:
+        return [("", "plain")] * len(_HEADS)
+    best = (defences.checks(state, who.id, kind) for kind in ("dodge", "parry"))
+    scores = [(str(found[0].target) if found and not who.down else "-", "plain") for found in best]
+    return [_pool(state, who.id, "HP"), _pool(state, who.id, "FP"), *scores]
 
 
 def _changed(scene: Scene, who: Character) -> bool:
@@ -104,34 +45,125 @@ def _changed(scene: Scene, who: Character) -> bool:
     return held or not same
 
 
-def roster(now: Now, picked: Callable[[str], None], is_active: Callable[[], bool]) -> Menu:
-    laid: list[_Columns] = []
+class _Table:
+    """The roster's figures for one scene. Unless it is `whole`, the fallen have no rows."""
 
-    def items(room: Room) -> list[Item]:
-        scene = now()
-        state, columns = scene.state, _Columns(scene, room)
-        laid[:] = [columns]
-        found = []
-        for who, name, marks in zip(columns.people, columns.names, columns.marks, strict=True):
-            turn = state.fight is not None and state.fight.turn == who.id
-            role = "accent" if turn else "quiet" if who.down or who.presence != "in" else "plain"
-            pools, seen = columns.cells.get(who.id, {}), who.id in columns.cells
-            line = (
-                (pad(name, columns.name_width), "strong" if role == "plain" and who.pc else role),
-                *(_pool_cell(pools.get(pool), width) for pool, width in columns.widths.items()),
-                (f" {defences.dodge(state, who.id) if seen else '':>2} ", "plain"),
-                (marks, "warning"),
-            )
-            mark = ">" if turn else "*" if _changed(scene, who) else " "
-            opens = partial(_open, now, who.id, picked) if seen else None
-            found.append(Item(line, opens=opens, key=who.id, mark=mark))
-        if scene.live and (not state.pcs or is_active()):
-            found += table_actions(now)
+    def __init__(self, scene: Scene, whole: bool) -> None:
+        self.scene, self.whole, state = scene, whole, scene.state
+        folded = {c.id for c in state.roster if c.down and not whole and (state.fight or not c.pc)}
+        self.fallen = [who for who in state.roster if who.id in folded]
+        self.people = [who for who in state.roster if who.id not in folded]
+        self.figures = [_figures(state, who) for who in self.people]
+        self.marks = [
+            [(mark.text, "warning" if mark.tone == "bad" else mark.tone) for mark in found]
+            for found in (marks(state, who.id) for who in self.people)
+        ]
+        self.widths = [
+            max([5, *(len(row[column][0]) for row in self.figures)])
+            for column in range(len(_HEADS))
+        ]
+        self._figures_width = sum(self.widths) + len(self.widths) + 2
+        told = (", ".join(text for text, _ in row) for row in self.marks)
+        self._marks_width = max(map(cell_len, told), default=0)
+
+    def width(self, names: list[str]) -> int:
+        """What it takes to give everyone one row."""
+        return (
+            max([_SHORTEST_NAME, *map(cell_len, names)]) + self._figures_width + self._marks_width
+        )
+
+    def names(self, width: int) -> list[str]:
+        """Whole names if they cost no row, and else those that the table uses."""
+        if self.width(whole := [who.name for who in self.people]) <= width:
+            return whole
+        short = [short_name(self.scene.state, who.id) for who in self.people]
+        return (
+            short if self.width(short) <= width else [pad_middle(n, _LONGEST_NAME) for n in short]
+        )
+
+    def down(self) -> str:
+        """`Down: Orlo -3/12, Gunman 2 (unconscious); Gunman 3 (dead)`"""
+        state, groups = self.scene.state, dict[str, list[str]]()
+        for who in self.fallen:
+            how = ", ".join(condition for condition in who.conditions if condition in DOWN)
+            left = f" {_pool(state, who.id, 'HP')[0]}" if who.pc else ""
+            groups.setdefault(how, []).append(f"{short_name(state, who.id)}{left}")
+        told = "; ".join(f"{', '.join(names)} ({how})" for how, names in groups.items())
+        return f"Down: {told}" if told else ""
+
+
+class Roster:
+    """`opened` is given the id of whoever is chosen."""
+
+    def __init__(self, now: Now, opened: Callable[[str], None], whole: Callable[[], bool]) -> None:
+        self._now, self._opened, self._whole = now, opened, whole
+        self._known: _Table | None = None
+        self.menu = Menu("Party", self._items, heading=self._heading)
+
+    @property
+    def _table(self) -> _Table:
+        scene, whole, known = self._now(), self._whole(), self._known
+        if known is None or known.scene is not scene or known.whole != whole:
+            known = self._known = _Table(scene, whole)
+        return known
+
+    def width(self) -> int:
+        """What it takes to show everyone's whole name and marks on one row."""
+        return self._table.width([who.name for who in self._table.people])
+
+    def rows(self, width: int, tight: bool = False) -> int:
+        """When room is `tight`, the fallen go up into the border if they fit there."""
+        rows = len(self._items(Room(width, 10**6)))
+        return rows - 1 if tight and self._in_border(width) else rows
+
+    def _columns(self, width: int) -> str:
+        table = self._table
+        indent = max([_SHORTEST_NAME, *map(cell_len, table.names(width))])
+        heads = "".join(f" {head:>{size}}" for head, size in zip(_HEADS, table.widths, strict=True))
+        known = any(not who.veiled for who in table.people)
+        return f"{' ' * indent}{heads}" if known else " " * indent
+
+    def _in_border(self, width: int) -> str:
+        down = self._table.down()
+        brief = re.sub(r" \([a-z, ]+\)(;|$)", r"\1", down).replace(";", ",")
+        room = width - len(self._columns(width)) - 4
+        return next((text for text in (down, brief) if cell_len(text) <= room), "")
+
+    def _heading(self, room: Room) -> str:
+        columns = self._columns(room.width)
+        folded = self._in_border(room.width) if self.rows(room.width) > room.height else ""
+        return f"{columns}  {folded}" if folded else columns
+
+    def _items(self, room: Room) -> list[Item]:
+        scene, table, found = self._now(), self._table, []
+        names = table.names(room.width)
+        indent = max([_SHORTEST_NAME, *map(cell_len, names)])
+        for place, name in enumerate(names):
+            found += self._person(place, pad(name, indent), room.width)
+        if table.fallen and not (len(found) >= room.height and self._in_border(room.width)):
+            mark = "*" if any(_changed(scene, who) for who in table.fallen) else " "
+            found += [Item(((x, "quiet"),), mark=mark) for x in wrap(table.down(), room.width)]
+        if scene.live and (not scene.state.pcs or table.whole):
+            found += table_actions(self._now)
         return found
 
-    return Menu("Party", items, heading=lambda room: laid[0].heading())
-
-
-def _open(now: Now, who: str, picked: Callable[[str], None]) -> Menu:
-    picked(who)
-    return sheet(now, who)
+    def _person(self, place: int, name: str, width: int) -> list[Item]:
+        scene, table = self._now(), self._table
+        who = table.people[place]
+        turn = scene.state.turn == who.id
+        role = "quiet" if who.down or who.presence != "in" else "strong" if who.pc else "plain"
+        cells = zip(table.figures[place], table.widths, strict=True)
+        line: Line = (
+            (name, "accent" if turn else role),
+            *((f" {text:>{size}}", shade) for (text, shade), size in cells),
+            ("  ", "plain"),
+        )
+        indent = width_of(line)
+        if width - indent >= _NARROWEST_MARKS or table.width([name]) <= width:
+            first, *more = flowed(table.marks[place], width - indent) or [()]
+        else:
+            indent, first, more = 2, (), flowed(table.marks[place], width - 2)
+        mark = ">" if turn else "*" if _changed(scene, who) else " "
+        call = None if who.veiled else partial(self._opened, who.id)
+        own = Item((*line, *first), call=call, key=who.id, mark=mark)
+        return [own, *(Item(((" " * indent, "plain"), *rest)) for rest in more)]

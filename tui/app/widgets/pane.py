@@ -1,12 +1,27 @@
 """A bordered list with a cursor, in which one list can open another."""
 
+import re
 from collections.abc import Callable
 
+from rich.cells import cell_len
 from textual import events
+from textual.geometry import Region
 
 from tui.app.menu import Item, Menu, Room
-from tui.app.text import Line, fit, width_of
+from tui.app.text import Line, Span, fit, width_of
+from tui.app.widgets.borders import Borders, shared
 from tui.app.widgets.canvas import Canvas
+
+
+def _joined(line: Line, x: int, join: str) -> Line:
+    """Words in a border are left whole."""
+    spans: list[Span] = []
+    for text, role in line:
+        place = x - width_of(spans)
+        if 0 <= place < len(text) and not text.strip("─┬┴"):
+            text = f"{text[:place]}{join}{text[place + 1 :]}"
+        spans.append((text, role))
+    return tuple(spans)
 
 
 class _Frame:
@@ -32,6 +47,12 @@ class Pane(Canvas):
         self._frames = [_Frame(menu)]
         self._pointed = pointed
         self._drawn: object = None
+        self._borders = Borders(True, True, {})
+
+    def place(self, area: Region, borders: Borders | None = None) -> None:
+        """With no `borders`, it has all four of its own."""
+        self._borders = borders or shared([area], area)[0]
+        super().place(area)
 
     @property
     def menu(self) -> Menu:
@@ -43,7 +64,11 @@ class Pane(Canvas):
 
     @property
     def _rows(self) -> int:
-        return max(1, self.area.height - 2)
+        return max(1, self.area.height - 1 - self._borders.bottom)
+
+    @property
+    def _width(self) -> int:
+        return self.area.width - 1 - self._borders.right
 
     def open(self, menu: Menu) -> None:
         self._frames.append(_Frame(menu))
@@ -70,7 +95,7 @@ class Pane(Canvas):
     @property
     def items(self) -> list[Item]:
         frame = self._frames[-1]
-        room = Room(max(1, self.area.width - 3), self._rows, frame.query, frame.depth)
+        room = Room(max(1, self._width - 1), self._rows, frame.query, frame.depth)
         if room != frame.room:
             old = (
                 frame.items[frame.cursor].key if frame.cursor is not None and frame.items else None
@@ -130,6 +155,10 @@ class Pane(Canvas):
     def draw(self) -> None:
         if not self.area.area:
             return
+        if self.area.height == 1:
+            self._drawn = None
+            self.paint([self._edged(0, self._title(self._summary()))])
+            return
         items, frame, rows = self.items, self._frames[-1], self._rows
         cursor = self._cursor if self.active else None
         followed = (n for n, item in enumerate(items) if self.follow and item.key == self.follow)
@@ -140,33 +169,62 @@ class Pane(Canvas):
             frame.top = max(min(frame.top, keep - 1), min(keep + 2, len(items)) - rows)
             frame.top = min(frame.top, keep)
         frame.top = max(0, min(frame.top, len(items) - rows))
-        drawn = items, frame.top, cursor, self.active, self.area
+        drawn = items, frame.top, cursor, self.active, self.area, self._borders
         if drawn != self._drawn:
             self._drawn = drawn
             self.paint(self._lines(frame, cursor))
 
-    def _lines(self, frame: _Frame, cursor: int | None) -> list[Line]:
-        width, edge = self.area.width - 2, "accent" if self.active else "border"
-        title: Line = (
-            ("─", edge),
-            (f" {frame.menu.title} ", "accent" if self.active else "strong"),
+    @property
+    def _edge(self) -> str:
+        return "accent" if self.active else "border"
+
+    def _title(self, more: Line = (), end: str = "") -> Line:
+        name = f" {self.menu.title} ", "accent" if self.active else "strong"
+        return self._rule((("─", self._edge), name, *more), end)
+
+    def _rule(self, line: Line, end: str) -> Line:
+        """A top or bottom border, with words at either end."""
+        rule, room = ("─", self._edge), self._width - cell_len(end) - 1
+        return fit((*fit(line, max(0, room), rule), (end, "quiet")), self._width, rule)
+
+    def _summary(self) -> Line:
+        room = self._width - cell_len(self.menu.title) - 4
+        parts = self.menu.summary(room) if self.menu.summary else []
+        return tuple(s for part in parts for s in (("─", self._edge), (f" {part} ", "quiet")))
+
+    def _heading(self, frame: _Frame) -> Line:
+        """A run of spaces in it is drawn as border."""
+        if not (frame.menu.heading and frame.room):
+            return ()
+        heading = frame.menu.heading(frame.room)[cell_len(frame.menu.title) + 2 :]
+        runs = re.split(r"( {2,}|^ )", heading)
+        return tuple(
+            ("─" * len(run), self._edge) if run.isspace() else (run, "quiet") for run in runs
         )
-        if frame.menu.heading and frame.room:
-            heading = frame.menu.heading(frame.room)[width_of(title) - 1 :]
-            words = heading.replace(" ", "\0 \0").split("\0")
-            title += tuple(("─", edge) if word == " " else (word, "quiet") for word in words)
-        lines = [(("┌", edge), *fit(title, width, ("─", edge)), ("┐", edge))]
+
+    def _lines(self, frame: _Frame, cursor: int | None) -> list[Line]:
+        below = len(frame.items) - frame.top - self._rows
+        more = f" ▲ {frame.top} " if frame.top > 0 and not frame.menu.tail else ""
+        more += f" ▼ {below} more " if below > 0 else ""
+        lines = [self._title(self._heading(frame), "" if self._borders.bottom else more)]
         for number in range(frame.top, frame.top + self._rows):
             item = frame.items[number] if number < len(frame.items) else Item(())
-            body = fit(((item.mark, "points"), *item.line), width)
+            body = fit(((item.mark, "points"), *item.line), self._width)
             if number == cursor:
                 body = ((">" + "".join(text for text, _ in body)[1:], "chosen"),)
-            lines.append((("│", edge), *body, ("│", edge)))
-        below = len(frame.items) - frame.top - self._rows
-        more = f" ▲ {frame.top} " * (frame.top > 0 and not frame.menu.tail)
-        more += f" ▼ {below} more " * (below > 0)
-        rule: Line = (("─" * max(0, width - len(more) - 1), edge), (more, "quiet"))
-        return [*lines, (("└", edge), *fit(rule, width, ("─", edge)), ("┘", edge))]
+            lines.append(body)
+        if self._borders.bottom:
+            lines.append(self._rule((), more))
+        return [self._edged(y, line) for y, line in enumerate(lines)]
+
+    def _edged(self, y: int, line: Line) -> Line:
+        """With its sides, and a mark wherever another pane's border meets it."""
+        joins, last = self._borders.joins, self.area.width - 1
+        for (x, row), join in joins.items():
+            if row == y and 0 < x <= self._width:
+                line = _joined(line, x - 1, join)
+        right = [(joins.get((last, y), "│"), self._edge)] if self._borders.right else []
+        return ((joins.get((0, y), "│"), self._edge), *line, *right)
 
     def on_click(self, event: events.Click) -> None:
         self._pointed(self, event.y - 1 if 0 < event.y <= self._rows else None)
