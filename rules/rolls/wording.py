@@ -106,6 +106,10 @@ def _ruled(narrator: Narrator, ruled: Ruled) -> None:
     elif ruled.action:
         label = f"{ruled.action} {label}"
     narrator.add(f" {label}" if ruled.who else label, ruled.who, verdict, "quiet")
+    if Step.ATTACK.names(ruled.step):
+        narrator.rows[-1] = replace(narrator.rows[-1], part="attack")
+    elif ruled.ruling == "value" and ruled.label.startswith("damage "):
+        narrator.rows[-1] = replace(narrator.rows[-1], part="damage", note="")
 
 
 @tells(Remarked)

@@ -32,6 +32,12 @@ class GM:
     async def type(self, *lines, gap=1.0):
         await self.press(*(key for line in lines for key in (*line, "enter")), gap=gap)
 
+    async def read(self, line):
+        """Type a line, look at its preview, and only then press Enter."""
+        await self.press(*line)
+        await self.pilot.pause()
+        await self.press("enter")
+
     async def pick(self, text):
         """Move the cursor to the line that holds `text`, and choose it."""
         pane = self.app.page.active

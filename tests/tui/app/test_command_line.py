@@ -76,27 +76,27 @@ async def test_text_is_shown_as_typed(table, seated, text):
         assert all(text in gm.sees(part) for part in ("top", "party", "rolls"))
 
 
-async def test_an_exchange_goes_step_by_step_and_commits_once(table, seated):
+async def test_an_exchange_goes_step_by_step_and_commits_once(table, seated, loaded):
     async with seated(table()) as gm:
-        await gm.type("grab thug rook", "10")
+        await gm.type("grab thug rook =10")
         assert "Parry 11" in gm.sees("hint")
         await gm.type("d")
         assert "Dodge 9" in gm.sees("hint")
-        await gm.type("12")
         assert gm.log == []
-        await gm.type("4")
+        loaded(gm.app.campaign, 4)
+        await gm.type("12")
         # The die, +1 thrust, +1 Wrestling and +1 Grapple Power.
         assert gm.app.campaign.state.control("thug", "rook") == 7
-        assert gm.log == ["grab thug rook"]
+        assert gm.log == ["grab thug rook =10"]
         assert "Grappled -4" in gm.sees("grapple")
 
 
 async def test_impossible_dice_and_typos_leave_the_question_standing(table, seated):
     async with seated(table()) as gm:
-        for wrong in ("grab thug rook", "19", "dodgy"):
+        for wrong in ("grab thug rook =10", "19", "dodgy"):
             await gm.type(wrong)
             await gm.press("ctrl+u", "escape")
-        assert "Wrestling 11" in gm.sees("hint")
+        assert "Parry 11" in gm.sees("hint")
         await gm.press("ctrl+c")
         assert gm.app.page.runner.waiting is None
         assert gm.log == []
@@ -111,10 +111,10 @@ async def test_a_command_at_a_question_takes_the_defaults_first(table, seated):
 async def test_a_changed_target_is_asked_again_with_the_dice_kept(table, seated):
     campaign = table()
     async with seated(campaign) as gm:
-        await gm.type("grab thug rook", "10")
-        Campaign.open(campaign.folder).do("mod thug -3 drunk")
-        await gm.type("12")
-        assert "Enter keeps the 10" in gm.sees("hint")
+        await gm.type("grab rook thug nodef", "12", gap=0)
+        Campaign.open(campaign.folder).do("mod rook -3 drunk")
+        await gm.type("4")
+        assert "Enter keeps the 12" in gm.sees("hint")
         await gm.type("")
         assert "failure by 2" in gm.sees("rolls")
 
@@ -122,11 +122,11 @@ async def test_a_changed_target_is_asked_again_with_the_dice_kept(table, seated)
 async def test_a_half_answered_exchange_is_offered_on_reopening(table, seated):
     campaign = table()
     async with seated(campaign) as gm:
-        await gm.type("grab thug rook dodge", "10", "12")
+        await gm.type("grab rook thug nodef", "10", gap=0)
     async with seated(Campaign.open(campaign.folder)) as gm:
-        assert "=10 =12" in gm.sees("hint")
-        await gm.type("", "4")
-        assert gm.app.campaign.state.control("thug", "rook") == 7
+        assert "=10" in gm.sees("hint")
+        await gm.type("", "!5")
+        assert gm.app.campaign.state.control("rook", "thug") == 5
     async with seated(Campaign.open(campaign.folder)) as gm:
         assert gm.app.page.runner.waiting is None
 

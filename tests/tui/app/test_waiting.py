@@ -17,7 +17,7 @@ async def test_lines_wait_in_order_while_keys_work(table, seated):
     campaign = table()
     async with seated(campaign) as gm:
         with locked(campaign.folder):
-            await gm.type("note a", "grab thug rook dodge", "10", "12", "4")
+            await gm.type("note a", "grab rook thug nodef", "10", "4", gap=0)
             gm.app.post_message(events.Paste("note b\rnote c\rrook ste"))
             await catch_up(gm)
             assert "Waiting for another writer" in gm.sees("hint")
@@ -26,7 +26,7 @@ async def test_lines_wait_in_order_while_keys_work(table, seated):
             assert "Keys and commands" in gm.sees("list")
             assert gm.log == []
         await catch_up(gm)
-        assert gm.log == ["note a", "grab thug rook dodge", "note b", "note c"]
+        assert gm.log == ["note a", "grab rook thug nodef", "note b", "note c"]
         await gm.press("escape")
         assert gm.line == "rook ste"
         assert "saved" in gm.sees("top")

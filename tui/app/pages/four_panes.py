@@ -8,7 +8,15 @@ from textual.geometry import Region
 from rules.views.marks import Heading, header
 from tui.app.bindings import PANES, TABLE
 from tui.app.menu import Menu
-from tui.app.pages.layout import FAIR_ROLLS, LEDGER_WIDTH, Needs, arranged, is_wide, rows_left
+from tui.app.pages.layout import (
+    FAIR_ROLLS,
+    LEDGER_WIDTH,
+    PARTY_WIDTH,
+    Needs,
+    arranged,
+    is_wide,
+    rows_left,
+)
 from tui.app.pages.page import Page
 from tui.app.panes import grapple, ledger, rolls
 from tui.app.panes.party import Roster
@@ -125,13 +133,15 @@ class FourPanes(Page):
         accounts = 0 if state.fight and self.active is not self.ledger else max(1, len(state.pcs))
         if is_wide(area) and accounts:
             accounts = min(3 * accounts, area.height // 3)
-        left = max(self._roster.width() + 2, area.width // 2)
-        if accounts and not state.fight and left <= area.width - LEDGER_WIDTH:
-            return Needs(self._roster.rows(left - 2), holds, accounts, left)
         needs = Needs(max(1, self._roster.rows(width)), holds, accounts)
         if rows_left(area, needs) < FAIR_ROLLS:
             needs = replace(needs, party=max(1, self._roster.rows(width, tight=True)))
-        return needs
+        if state.fight:
+            return needs
+        left = min(max(self._roster.width() + 3, area.width // 2), area.width - LEDGER_WIDTH)
+        abreast = Needs(max(1, self._roster.rows(left - 2)), holds, accounts, left)
+        better = left >= PARTY_WIDTH and rows_left(area, abreast) >= rows_left(area, needs)
+        return abreast if better else needs
 
     def _choose_sheet(self) -> None:
         state = self.scene.state

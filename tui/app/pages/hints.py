@@ -26,6 +26,7 @@ from tui.app.typing_aids import Completer, Previewed
 from tui.app.widgets.pane import Pane
 
 Waiting = Asking | Choice | Review
+_REAL_DICE: Line = ((" Enter rolls. For the table's dice, add their sum: =11", "quiet"),)
 
 
 def cut(lines: list[Line], width: int, rows: int = HINT_ROWS) -> list[Line]:
@@ -35,11 +36,15 @@ def cut(lines: list[Line], width: int, rows: int = HINT_ROWS) -> list[Line]:
     return [*lines[: rows - 1], fit((*lines[rows - 1], *lines[rows]), width - 1)]
 
 
-def of_preview(preview: Preview, completions: Sequence[Completion], width: int) -> list[Line]:
+def of_preview(
+    preview: Preview, completions: Sequence[Completion], width: int, typed_dice: bool
+) -> list[Line]:
     choices = [choice.text for choice in completions[:40]]
     if not choices:
         role = "warning" if preview.refused else "quiet" if preview.unfinished else "note"
-        return cut(hint_lines(preview.text, role, width), width)
+        how = [_REAL_DICE] if preview.rolls and not typed_dice else []
+        lines = cut(hint_lines(preview.text, role, width), width)
+        return [*lines, *how][:HINT_ROWS]
     # While a word is still being typed, what is wrong with it is no news.
     lines = hint_lines(
         preview.text, "quiet" if preview.refused or preview.unfinished else "note", width
@@ -155,9 +160,10 @@ def of_table(
         if preview.rolls:
             previewed.drawn = line, preview.text
         if line != text:
-            return of_preview(preview, (), width)
+            return of_preview(preview, (), width, "=" in text)
         more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
-        return of_preview(preview, completer.choices if completer.cycling(text) else more, width)
+        choices = completer.choices if completer.cycling(text) else more
+        return of_preview(preview, choices, width, "=" in text)
     if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):
         return hint_lines(alarms[0].replace("`hashmark restore`", "`restore`"), "bad", width)
     resting = page.scene.live and not (page.active or lines.held.lines)

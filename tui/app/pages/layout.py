@@ -7,7 +7,8 @@ from textual.geometry import Region
 _WIDE, _TALL = 120, 26
 # The rows that the log is meant to have, and those that it keeps however crowded the fight.
 FAIR_ROLLS, _LEAST_ROLLS = 8, 3
-_LOG_WIDTH, LEDGER_WIDTH = 78, 34
+# The least widths of panes that are side by side.
+_LOG_WIDTH, PARTY_WIDTH, LEDGER_WIDTH = 78, 40, 32
 
 
 class Needs(Struct, frozen=True):

@@ -59,7 +59,12 @@ def _moves(state: State, who: str) -> list[Offer]:
 def meant(state: State, text: str) -> str:
     """The line that an offer's keys stand for, with any modifiers or dice typed after them."""
     keys, _, rest = text.strip().partition(" ")
-    if len(keys) > 2 or rest.lstrip()[:1] not in ("", "+", "-", "="):
+    # After a space, a name is about to be typed.
+    if (
+        len(keys) > 2
+        or (text.endswith(" ") and not rest)
+        or rest.lstrip()[:1] not in ("", "+", "-", "=")
+    ):
         return text
     line = next((offer.line for offer in offers(state) if offer.keys == keys.lower()), "")
     return f"{line} {rest}".strip() if line else text

@@ -45,7 +45,7 @@ class Footer(Canvas):
         self._ends = []
         spaced = sum(len(shown) + len(does) + 3 for shown, does, _ in keys) <= self.area.width + 1
         for shown, does, name in keys:
-            line += [(f" {shown} ", "key"), (does, "bar"), (" " * spaced, "bar")]
+            line += [(f" {shown} ", "key"), (does, "bar"), (" " if spaced else "", "bar")]
             self._ends.append((width_of(line), name))
         self.show([tuple(line)], "bar")
 
@@ -58,6 +58,8 @@ class Page(Screen[None]):
     """A page with one pane needs only its menu; the table's pages lay out four."""
 
     DEFAULT_CSS = "Page { overflow: hidden; }"
+    # The rows that are kept for hints, so that the panes do not jump as they come and go.
+    HINTS = HINT_ROWS
 
     def __init__(self) -> None:
         super().__init__()
@@ -123,7 +125,7 @@ class Page(Screen[None]):
 
     def lay_out(self, hint_rows: int | None = None) -> None:
         width, height = self.app.size
-        rows = hint_rows or self.hint.area.height or HINT_ROWS
+        rows = hint_rows or self.hint.area.height or self.HINTS
         label = self.prompt()
         line_y = height - 2 - rows
         self.top.place(Region(0, 0, width, 1))
@@ -149,7 +151,7 @@ class Page(Screen[None]):
             pane.active = pane is self.active
         self.lay_out()
         hints = self.hints(width)
-        self.lay_out(max(HINT_ROWS, min(len(hints), MOST_HINT_ROWS, self.app.size.height // 4)))
+        self.lay_out(max(self.HINTS, min(len(hints), MOST_HINT_ROWS, self.app.size.height // 4)))
         left, right, role = self.titles()
         right = f"{right} " if right else ""
         title = apart([(f" {left}", role)], [(right, role)], width)

@@ -119,6 +119,8 @@ class TablePage(FourPanes):
             return
         shopping = item.run.startswith("spend ")
         self.line.set(item.fill)
+        if pane is self.grapple and pane.nested:
+            pane.rewind()
         if not shopping:
             self.activate(None)
         previewed = self._keys.previewed.take(item.run)

@@ -17,6 +17,8 @@ def _scene(campaign: Campaign) -> Scene:
 
 
 class WatchPage(FourPanes):
+    HINTS = 1
+
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(_scene(campaign))
         self.campaign = campaign

@@ -17,7 +17,7 @@ from tui.app.scene import Now, Scene
 from tui.app.text import Line, Span, flowed, pad, pad_middle, width_of, wrap
 
 _HEADS = ("HP", "FP", "Dodge", "Parry")
-_SHORTEST_NAME, _LONGEST_NAME, _NARROWEST_MARKS = 8, 16, 16
+_SHORTEST_NAME, _CUT_TO = 7, (16, 11)
 
 
 def _pool(state: State, who: str, name: str) -> Span:
@@ -45,6 +45,16 @@ def _changed(scene: Scene, who: Character) -> bool:
     return held or not same
 
 
+def _laid(marks: list[Span], indent: int, width: int) -> list[Line]:
+    """The marks that fit beside the figures, and then the rest in rows of their own."""
+    beside = len(marks)
+    while beside and cell_len(", ".join(text for text, _ in marks[:beside])) > width - indent:
+        beside -= 1
+    under = flowed(marks[beside:], width - 2)
+    margin = " " * max(2, min(indent, width - 1 - max(map(width_of, under), default=0)))
+    return [*(flowed(marks[:beside], width) or [()]), *(((margin, "plain"), *x) for x in under)]
+
+
 class _Table:
     """The roster's figures for one scene. Unless it is `whole`, the fallen have no rows."""
 
@@ -62,24 +72,32 @@ class _Table:
             max([5, *(len(row[column][0]) for row in self.figures)])
             for column in range(len(_HEADS))
         ]
+        self._names: dict[int, list[str]] = {}
         self._figures_width = sum(self.widths) + len(self.widths) + 2
         told = (", ".join(text for text, _ in row) for row in self.marks)
         self._marks_width = max(map(cell_len, told), default=0)
 
-    def width(self, names: list[str]) -> int:
-        """What it takes to give everyone one row."""
-        return (
-            max([_SHORTEST_NAME, *map(cell_len, names)]) + self._figures_width + self._marks_width
-        )
+    def _indent(self, names: list[str]) -> int:
+        return max([_SHORTEST_NAME, *map(cell_len, names)]) + self._figures_width
+
+    def width(self) -> int:
+        """What it takes to show everyone's whole name and marks on one row."""
+        return self._indent([who.name for who in self.people]) + self._marks_width
 
     def names(self, width: int) -> list[str]:
-        """Whole names if they cost no row, and else those that the table uses."""
-        if self.width(whole := [who.name for who in self.people]) <= width:
-            return whole
-        short = [short_name(self.scene.state, who.id) for who in self.people]
-        return (
-            short if self.width(short) <= width else [pad_middle(n, _LONGEST_NAME) for n in short]
-        )
+        """All of one width: whole if that costs no row, and else as the table says them."""
+        if width not in self._names:
+            whole = [who.name for who in self.people]
+            short = [short_name(self.scene.state, who.id) for who in self.people]
+            cut = ([pad_middle(name, most) for name in short] for most in _CUT_TO)
+            choices = [whole, short, *(x for x in cut if len(set(x)) == len(set(short)))]
+            fitting = [x for x in choices if self._indent(x) <= width] or choices[-1:]
+            best = min(fitting, key=lambda x: self._rows(self._indent(x), width))
+            self._names[width] = [pad(x, self._indent(best) - self._figures_width) for x in best]
+        return self._names[width]
+
+    def _rows(self, indent: int, width: int) -> int:
+        return sum(len(_laid(marks, indent, width)) for marks in self.marks)
 
     def down(self) -> str:
         """`Down: Orlo -3/12, Gunman 2 (unconscious); Gunman 3 (dead)`"""
@@ -108,8 +126,7 @@ class Roster:
         return known
 
     def width(self) -> int:
-        """What it takes to show everyone's whole name and marks on one row."""
-        return self._table.width([who.name for who in self._table.people])
+        return self._table.width()
 
     def rows(self, width: int, tight: bool = False) -> int:
         """When room is `tight`, the fallen go up into the border if they fit there."""
@@ -136,10 +153,8 @@ class Roster:
 
     def _items(self, room: Room) -> list[Item]:
         scene, table, found = self._now(), self._table, []
-        names = table.names(room.width)
-        indent = max([_SHORTEST_NAME, *map(cell_len, names)])
-        for place, name in enumerate(names):
-            found += self._person(place, pad(name, indent), room.width)
+        for place, name in enumerate(table.names(room.width)):
+            found += self._person(place, name, room.width)
         if table.fallen and not (len(found) >= room.height and self._in_border(room.width)):
             mark = "*" if any(_changed(scene, who) for who in table.fallen) else " "
             found += [Item(((x, "quiet"),), mark=mark) for x in wrap(table.down(), room.width)]
@@ -158,12 +173,8 @@ class Roster:
             *((f" {text:>{size}}", shade) for (text, shade), size in cells),
             ("  ", "plain"),
         )
-        indent = width_of(line)
-        if width - indent >= _NARROWEST_MARKS or table.width([name]) <= width:
-            first, *more = flowed(table.marks[place], width - indent) or [()]
-        else:
-            indent, first, more = 2, (), flowed(table.marks[place], width - 2)
+        first, *more = _laid(table.marks[place], width_of(line), width)
         mark = ">" if turn else "*" if _changed(scene, who) else " "
         call = None if who.veiled else partial(self._opened, who.id)
         own = Item((*line, *first), call=call, key=who.id, mark=mark)
-        return [own, *(Item(((" " * indent, "plain"), *rest)) for rest in more)]
+        return [own, *map(Item, more)]

@@ -80,7 +80,11 @@ class Pane(Canvas):
     def reset(self, menu: Menu | None = None) -> None:
         self._frames = [_Frame(menu)] if menu else self._frames[:1]
         if self.menu.tail:
-            self._frames = [_Frame(self.menu)]
+            self.rewind()
+
+    def rewind(self) -> None:
+        """Back to the first list, with its cursor at rest."""
+        self._frames = [_Frame(self._frames[0].menu)]
 
     def stale(self) -> None:
         """What the lists are made from has changed."""
