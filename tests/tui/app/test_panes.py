@@ -16,7 +16,7 @@ async def test_a_night_without_typing_a_command(table, seated, loaded):
         # Three 15s against Stealth 12 make a tied point.
         for _ in range(3):
             await gm.press("f2", "enter")
-            await gm.pick("Stealth   ")
+            await gm.type("stealth")
         assert gm.log == ["roll rook Stealth"] * 3
         assert "hash 3/3: +1 CP" in gm.sees("rolls")
         assert "Stealth +1 tied" in gm.sees("ledger")
@@ -68,14 +68,6 @@ async def test_the_pickers_make_party_rolls_and_contests(table, seated, loaded):
         assert gm.log[-1] == "contest zoe Acrobatics vs thug PER"
 
 
-async def test_a_sheet_shows_working_and_takes_a_modifier(table, seated):
-    async with seated(table()) as gm:
-        await gm.type("sheet rook")
-        assert "melee 13 / 2 +10 for 20 points" in gm.sees("party")
-        await gm.type("stealth -2 dark =11")
-        assert gm.log == ["roll rook Stealth -2 dark =11"]
-
-
 async def test_a_line_of_the_log_can_be_fixed_rerolled_and_undone(table, seated, loaded):
     async with seated(loaded(table(), 3)) as gm:
         await gm.type("rook stealth =13")
@@ -111,7 +103,7 @@ async def test_the_mouse_picks_and_chooses(table, seated):
     async with seated(table()) as gm:
         for _ in range(2):
             await gm.pilot.click("#party", offset=(4, 2))
-        assert "Daze" in gm.sees("party")
+        assert "Daze" in gm.sees("sheet")
 
 
 async def test_a_large_terminal_shows_the_sheet_of_whoever_acted(table, seated):

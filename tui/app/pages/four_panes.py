@@ -54,9 +54,10 @@ class FourPanes(Page):
         return self.scene
 
     def open_sheet(self, who: str) -> None:
+        from tui.app.pages.sheet import SheetPage  # not needed for the first paint
+
         self.shown = who
-        self.activate(self.party)
-        self.party.open(sheet(self.now, who))
+        self.host.open(SheetPage(self, who))
 
     def caption(self, spare: int = 14) -> str:
         """As much of the header as leaves `spare` cells. What matters least goes first."""
@@ -88,6 +89,9 @@ class FourPanes(Page):
             super().back(pane)
 
     def pointed(self, pane: Pane, row: int | None) -> None:
+        if pane is self.sheet and self._sheet_of and row != -1:
+            self.open_sheet(self._sheet_of)
+            return
         self.zoomed ^= row is None and pane is self.active
         super().pointed(pane, row)
 

@@ -117,14 +117,24 @@ class TablePage(FourPanes):
         if self._reviewing or not (item.run or item.fill):
             super().choose(pane, item)
             return
-        shopping = item.run.startswith("spend ")
-        self.line.set(item.fill)
         if pane is self.grapple and pane.nested:
             pane.rewind()
+        self._resolving = pane is self.grapple and bool(item.run)
+        self.take(item)
+
+    def open_sheet(self, who: str) -> None:
+        from tui.app.pages.sheet import SheetPage  # not needed for the first paint
+
+        self.shown = who
+        self.host.open(SheetPage(self, who, self.campaign, self.take))
+
+    def take(self, item: Item) -> None:
+        """Run the command that a line of a list stands for, or put it on the line."""
+        shopping = item.run.startswith("spend ") and self.active is self.ledger
+        self.line.set(item.fill)
         if not shopping:
             self.activate(None)
         previewed = self._keys.previewed.take(item.run)
-        self._resolving = pane is self.grapple and bool(item.run)
         ran = item.run and self.lines.run(item.run, typed=False, previewed=previewed)
         if ran and not self.message[0]:
             self.message = f"Ran: {item.run}", "quiet"

@@ -10,7 +10,14 @@ from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.hints import preview_of
 from tui.app.pages.offers import meant
 from tui.app.review import Review, SessionReview
+from tui.app.runner import Asking
 from tui.app.typing_aids import Completer, Previewed
+
+
+def _offered(waiting: object) -> str:
+    """The first modifier that a question offers, such as a trait's for this situation."""
+    choices = waiting.question.choices if isinstance(waiting, Asking) else ()
+    return next((choice for choice in choices if choice.startswith(("+", "-"))), "")
 
 
 class TableKeys:
@@ -39,6 +46,8 @@ class TableKeys:
             self._interrupt()
         elif lines.review and not (text or lines.queued) and self._review_key(lines.review, key):
             page.changed()
+        elif action == "complete" and not text and (offered := _offered(lines.runner.waiting)):
+            page.line.set(f"{offered} ")
         elif lines.review or not (page.switch(key) or self._pane_key(key)):
             self._line_key(action, key)
 

@@ -20,10 +20,11 @@ def table_actions(now: Now) -> list[Item]:
     state, joining = now().state, [_line(*row) for row in _JOINING]
     if not state.pcs:
         return joining
-    fight = [("Next turn", "next"), ("End the fight", "fight end")]
+    fight = [("Next turn", "next"), ("End the fight…", "fight end")]
     lines = fight if state.fight else [("Start a fight", "fight")]
     lines.append(("End the session…", "end") if state.open else ("Start a session", "start"))
     npcs = Item((("Bring in NPCs…", "quiet"),), opens=lambda: _npcs(now), key="npcs")
+    lines += [("Tonight's story…", "recap"), ("Search the log…", "find")] if state.session else []
     return [npcs, *(_line(*row) for row in lines), *joining]
 
 
