@@ -98,7 +98,11 @@ def _grab(state: State, who: str, foe: str) -> Option:
     short = "g" if _held_by(state, who) == [foe] else f"g {typed_name(foe)}"
     option = replace(_option("grab", who, foe, label), short=short)
     room = None if most is None else max(0, most - has)
-    return _contending(state, option, room, pins.pin_of(state, foe).short)
+    pin = pins.pin_of(state, foe)
+    option = _contending(state, option, room, pin.short)
+    if room is not None and room < pin.short and not pin.total:
+        return replace(option, gives=f"{option.gives}; no pin alone")
+    return option
 
 
 def _loosen(state: State, who: str, holder: str, victim: str) -> Option:

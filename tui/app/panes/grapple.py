@@ -21,6 +21,8 @@ _LEGEND = (
     "`works` is the chance to get past the best defence or win the contest. `average` counts a "
     "failure as 0, and damage is before DR. Left and Right change the control spent."
 )
+_AFTER_TITLE = len("- Grapple -")
+_HINT = "works: the chance past any defence. Left and Right: the control to spend."
 
 
 def _victim_item(scene: Scene, victim: str, width: int) -> Item:
@@ -125,7 +127,7 @@ def _resolver(now: Now, room: Room, spent: Spent) -> list[Item]:
             found.append(Item(((label, "plain"),), opens=partial(_anyone, now, spent), key="else"))
         label = "Another grab…" if state.holds else "No holds. Start a grab…"
         found.append(Item(((label, "quiet"),), opens=lambda: pickers.grab(now), key="grab"))
-    return [*found, *prose(_LEGEND, room, "quiet")] if moves else found
+    return [*found, *prose(_HINT, room, "quiet")] if moves else found
 
 
 def _items(now: Now, room: Room, active: bool, spent: Spent) -> list[Item]:
@@ -167,4 +169,12 @@ def holds(now: Now, is_active: Callable[[], bool] = lambda: False) -> Menu:
             spent.clear()
         return _items(now, room, is_active(), spent)
 
-    return Menu("Grapple", items)
+    def totals(room: Room) -> str:
+        """In the border, so that scrolling among the moves never hides what a pin needs."""
+        state = now().state
+        if not (is_active() and now().gm):
+            return ""
+        told = (f"{short_name(state, who)}: {pins.pin_of(state, who)}" for who in pins.victims(state))
+        return " " * _AFTER_TITLE + "; ".join(told)
+
+    return Menu("Grapple", items, totals)
