@@ -12,7 +12,7 @@ from tui.app.text import width_of
 
 @pytest.fixture
 def brawl(table, loaded):
-    """The app's dice all show 4, so the ogre hits nothing and stops nothing."""
+    """The app's dice all show 4, so both PCs hit, and the ogre hits nothing and stops nothing."""
     bruno = sheet("Bruno", "[skills]\nWrestling = { level = 14 }", SST=12, LST=14, SPEED=7)
     dana = sheet("Dana", "[skills]\nJudo = { level = 12 }", SST=12, LST=10, SPEED=6)
     campaign = table("gurps4e", bruno=bruno, dana=dana, ogre=npc("Ogre", LST=11))
@@ -33,21 +33,21 @@ async def test_two_against_one_from_the_first_grab_to_a_pin(brawl, seated):
     run(brawl, "fight bruno dana ogre")
     async with seated(brawl) as gm:
         # Bruno's ST 14 with training thrusts 1d, and Wrestling at DX+4 adds 2.
-        await move("grab Ogre", "9", "6")
+        await move("grab Ogre", "6")
         assert "8 of 22 to pin" in gm.sees("grapple")
         await move("Next turn")
         assert "Dana's turn" in gm.sees("grapple")
-        await move("grab Ogre", "9", "4")
+        await move("grab Ogre", "4")
         await move("Next turn")
         await move("break free of Bruno")
         await move("Next turn")
-        await move("grab Ogre again", "9", "6")
+        await move("grab Ogre again", "6")
         assert "Bruno can hold only 16; Dana could" in " ".join(gm.sees("rolls").split())
         await move("Next turn")
         # Dana's 1d-1 must come to 3, which is half of her hits that the ogre does not stop.
         works, pins = re.search(r"grab Ogre again +12 +(\d+)%.*pins (\d+)%", gm.sees()).groups()
         assert abs(int(works) - 2 * int(pins)) <= 1
-        await move("grab Ogre again", "9", "4")
+        await move("grab Ogre again", "4")
         await gm.press("escape")
         assert gm.who("ogre")["conditions"] == ["pinned"]
         (row,) = [row for row in gm.sees("grapple").splitlines() if "Ogre" in row]

@@ -174,7 +174,9 @@ def holds(now: Now, is_active: Callable[[], bool] = lambda: False) -> Menu:
         state = now().state
         if not (is_active() and now().gm):
             return ""
-        told = (f"{short_name(state, who)}: {pins.pin_of(state, who)}" for who in pins.victims(state))
+        told = (
+            f"{short_name(state, who)}: {pins.pin_of(state, who)}" for who in pins.victims(state)
+        )
         return " " * _AFTER_TITLE + "; ".join(told)
 
     return Menu("Grapple", items, totals)
