@@ -14,6 +14,8 @@ from rules.play.defences import DEFENCES
 from rules.play.play import Play
 from rules.points import learning
 from rules.rolls.reading import names_spell
+from rules.time import following
+from rules.time.timers import TOPIC, Dispatcher
 
 # How many words the names ahead of a verb may run to.
 _LONGEST_NAMES = 24
@@ -50,6 +52,13 @@ def _is_roll(words: Words, state: State) -> bool:
     return True
 
 
+def _is_spell(words: Words, state: State, verb: Verb, place: int) -> bool:
+    """`zoe sleep vs thug` casts her spell of that name, where `zoe sleep 8h` puts her to bed."""
+    after = words.peek(place + 1)
+    counted = after is not None and after.kind == "word" and after.text[0].isdigit()
+    return verb.topic == TOPIC and verb.since > 1 and not counted and names_spell(words, state)
+
+
 def _all_names(words: Words, state: State, count: int) -> bool:
     names = words.fork(words.tokens[:count])
     try:
@@ -63,8 +72,12 @@ def verb_of(words: Words, state: State | None = None) -> tuple[Verb, Words]:
     words.keyword(*(name for name, verb in VERBS.items() if words.current or verb.since == 1))
     words.place = 0
     first = _verb_at(words, 0)
-    # A character may be called by what has since become a verb.
-    if first and (first.since == 1 or state is None or not _is_roll(words, state)):
+    # A character or a spell may be called by what has since become a verb.
+    if first and (
+        first.since == 1
+        or state is None
+        or not (_is_roll(words, state) or _is_spell(words, state, first, 0))
+    ):
         words.place = 1
         return first, words
     for place in (
@@ -72,8 +85,8 @@ def verb_of(words: Words, state: State | None = None) -> tuple[Verb, Words]:
     ):
         assert state is not None
         verb = _verb_at(words, place)
-        if verb and "WHO" in verb.usage.replace(" A ", " WHO ") and _all_names(words, state, place):
-            if _is_roll(words, state):
+        if verb and ("WHO" in verb.usage or verb.takes_actor) and _all_names(words, state, place):
+            if _is_roll(words, state) or _is_spell(words, state, verb, place):
                 break
             tokens = words.tokens
             turned = words.fork([tokens[place], *tokens[:place], *tokens[place + 1 :]])
@@ -140,6 +153,7 @@ def complete(command: Command | None, play: Play) -> None:
     """Carry a command out to its end."""
     if command:
         carry_out(command, play)
+    following.follow(command, play)
     for who, skill in list(play.successes):
         learning.after_success(play, who, skill)
     play.finish()
@@ -147,3 +161,6 @@ def complete(command: Command | None, play: Play) -> None:
 
 def perform(words: Words, play: Play) -> None:
     complete(resolve(words, play), play)
+
+
+Dispatcher.verb_of, Dispatcher.resolve = verb_of, resolve

@@ -12,7 +12,7 @@ _SECONDS = {
     1: "s sec secs second seconds turn turns round rounds",
     MINUTE: "min mins minute minutes",
     HOUR: "h hr hrs hour hours",
-    DAY: "day days",
+    DAY: "d day days",
     7 * DAY: "wk week weeks",
     30 * DAY: "month months",
     365 * DAY: "yr year years",

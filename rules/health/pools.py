@@ -2,16 +2,17 @@
 
 from msgspec.structs import replace
 
-from rules.book.conditions import DEAD, DOWN, SHOCK, UNCONSCIOUS
+from rules.book.conditions import DEAD, DOWN, UNCONSCIOUS
+from rules.character import traits
 from rules.health.events import ConditionChanged, PoolChanged, PostureChanged
-from rules.log.effects import EffectEnded
+from rules.log.effects import Tallied
+from rules.log.tallies import HALF_FP, SPELL_FP
 from rules.play import status
 from rules.play.amount import Amount
 from rules.play.command import Command
 from rules.play.play import Play
-from rules.units import MINUTE, duration_text
 
-REST_MINUTES = 10
+# The reason that format 1 gave for what a rest restored.
 REST = "rest"
 
 
@@ -51,16 +52,26 @@ def past_saving(play: Play, who: str) -> None:
         condition(play, who, "destroyed")
 
 
-def rest(play: Play, seconds: int, people: list[str]) -> None:
-    """What each could regain is logged even for a full pool, in case an undo empties it."""
-    minutes = seconds // MINUTE
-    play.say(f"Rested {duration_text(seconds)}")
-    for who in people:
-        fit = play.profile(who).bonus("recovery")
-        for name, time in {play.book.roles.energy: minutes, "FP": minutes * (1 + fit)}.items():
-            if time >= REST_MINUTES:
-                change(play, who, name, time // REST_MINUTES, REST)
-        play.log(EffectEnded(SHOCK, "shock", who))
+def exert(play: Play, who: str, cost: int, reason: str) -> None:
+    """FP lost to effort, which depend on how fit they are. Half a point is carried over."""
+    factor, carried = traits.fp_lost(play.profile(who)), play[who].tallies.get(HALF_FP, 0)
+    lost, half = divmod(int(2 * cost * factor) + carried, 2)
+    if factor != 1:
+        reason += f", {cost} {'doubled for being unfit' if factor > 1 else 'halved for being fit'}"
+    if half != carried:
+        play.log(Tallied(who, {HALF_FP: half}))
+    if lost:
+        change(play, who, "FP", -lost, reason)
+    else:
+        play.say(f"{play.name(who)} has lost half an FP ({reason})", who)
+
+
+def spend(play: Play, who: str, name: str, cost: int, reason: str) -> None:
+    """Energy for a spell. Being fit does not bring these FP back any sooner."""
+    had = play[who].lost.get(name, 0)
+    change(play, who, name, -cost, reason)
+    if name == "FP" and traits.fp_regained(play.profile(who)) != 1:
+        play.log(Tallied(who, {SPELL_FP: play[who].lost.get(name, 0) - had}, adds=True))
 
 
 class ChangePool(Command, frozen=True, tag="pool"):

@@ -1,4 +1,4 @@
-"""Verbs for damage, checks, pools, posture, conditions and rest."""
+"""Verbs for damage, checks, pools, posture and conditions."""
 
 from rules import limits
 from rules.book.conditions import KNOWN
@@ -12,16 +12,18 @@ from rules.health.wounds import Hit
 from rules.language import phrases
 from rules.language.amounts import duration, signed_amount, supply_amounts
 from rules.language.labels import free_text
+from rules.language.lasting import lasting
 from rules.language.matching import Name, Names
 from rules.language.tail import expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Words
+from rules.log.effects import EffectBegan
 from rules.names import key, listed, tidy
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.rolls.reading import notation
+from rules.sheet.effect import Effect
 from rules.tables import POSTURES
-from rules.units import MINUTE
 
 _CONDITIONS = [name for name, row in KNOWN.items() if not row.stance]
 _DERIVED = ("reeling", "tired", "exhausted", "shock")
@@ -62,23 +64,6 @@ def check(words: Words, play: Play) -> Command:
     words.end()
     play.supply(tail.dice)
     return CallCheck(tuple(who), kind, tuple(tail.modifiers))  # type: ignore[arg-type]
-
-
-@verb(
-    "Fights",
-    "rest DURATION [WHO…]",
-    "Recover 1 FP and 1 QP for each 10 minutes, and lose shock. A bare number is minutes.",
-)
-def rest(words: Words, play: Play) -> None:
-    first = (
-        []
-        if words.done or words.tokens[words.place].text[:1] in "0123456789.+-"
-        else phrases.group(words, play.state)
-    )
-    seconds = duration(words, bare=MINUTE)
-    named = [*first, *phrases.people(words, play.state)]
-    words.end()
-    pools.rest(play, seconds, list(dict.fromkeys(named)) or [pc.id for pc in play.state.party])
 
 
 def _change(words: Words, play: Play, who: list[str], name: str) -> Command:
@@ -141,6 +126,9 @@ def _known_condition(words: Words, play: Play) -> str:
             return known.value
         token = words.tokens[words.place]
         if token.text[:1].isdigit() or token.text.lower() in (*_QUALIFIERS, "for", "force"):
+            if token.text.lower() == "for":
+                words.take()
+                duration(words)
             raise Refusal(
                 f'"{token.text}" has no place after {known.value}. `clear` ends a condition.'
             )
@@ -150,13 +138,13 @@ def _known_condition(words: Words, play: Play) -> str:
 
 @verb(
     "Rulings",
-    "condition WHO CONDITION",
+    "condition WHO CONDITION [for DURATION]",
     f"Mark someone {listed(_CONDITIONS)}, or with any word of your own.",
     text=True,
     free_words=True,
 )
 def condition(words: Words, play: Play) -> None:
-    state = play.state
+    state, lasts = play.state, lasting(words)
     implied = (
         state.turn
         and not words.knows(phrases.characters(state))
@@ -174,10 +162,14 @@ def condition(words: Words, play: Play) -> None:
         raise Refusal(f"{name} follows from pools and holds; change those instead.")
     if not key(name) or len(name) > limits.NAME_LENGTH:
         raise Refusal(f"A condition needs a name, of at most {limits.NAME_LENGTH} characters.")
-    if all(key(name) in map(key, play[one].conditions) for one in who):
+    if lasts and name in POSTURES:
+        raise Refusal("A posture lasts until it is changed, and takes no `for`.")
+    if not lasts and all(key(name) in map(key, play[one].conditions) for one in who):
         raise Refusal(f"{play.name(who[0])} is {name} already.")
     for one in who:
         if name in POSTURES:
             _set_posture(play, one, name)
         else:
             pools.condition(play, one, name)
+        if lasts:
+            play.log(EffectBegan(Effect(name, "condition"), one, lasts, keeps=True))

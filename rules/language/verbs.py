@@ -17,6 +17,7 @@ TOPICS = (
     "Grappling",
     "Fights",
     "Magic and the mind",
+    "Time and healing",
     "Points",
     "Rulings",
     "Corrections",

@@ -83,13 +83,11 @@ class TimePassed(Event, frozen=True, tag="time"):
 
     seconds: Seconds
     spent: Pastime = "time"
-    # Whether the line was one that only a campaign that keeps time would use.
-    keeps: bool = False
     # In format 1, only `day` reset the daily limits.
     dayless: bool = False
 
     AUDIENCE = "table"
 
     def fold(self, state: State) -> State:
-        after = replace(state, clock=state.clock + self.seconds, timed=state.timed or self.keeps)
+        after = replace(state, clock=state.clock + self.seconds)
         return expired(after if self.dayless or after.day == state.day else new_day(after))

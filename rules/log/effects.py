@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.limits import Seconds
+from rules.limits import Seconds, Total
 from rules.log.clock import expired
 from rules.log.event import Event, Sight
 from rules.log.folding import changed, character_in, involved
 from rules.log.state import State
+from rules.log.tallies import tallied
 from rules.names import key
 from rules.sheet.effect import Effect, Kind
 
@@ -106,3 +107,19 @@ class EffectEnded(Event, frozen=True, tag="effect ended"):
     def shown(self, sight: Sight) -> Event | None:
         plain = self.sort == "condition" and sight.sees(self.who)
         return self if plain else super().shown(sight)
+
+
+class Tallied(Event, frozen=True, tag="tallied"):
+    """Someone's counts for healing, fatigue or sleep were set, or with `adds` were added to."""
+
+    who: str
+    counts: dict[str, Total]
+    adds: bool = False
+
+    AUDIENCE = "gm"
+
+    def fold(self, state: State) -> State:
+        character = character_in(state, self.who)
+        had = character.tallies if self.adds else {}
+        counts = {name: had.get(name, 0) + count for name, count in self.counts.items()}
+        return changed(state, self.who, tallies=tallied(character, counts))

@@ -102,7 +102,7 @@ class Cast(Command, frozen=True, tag="cast"):
         paid = paid_for(result.outcome, due, line.kind == "information") if result else 0
         if paid:
             reason = spell.name + (f", full cost {full}" if paid != full else "")
-            pools.change(play, who, energy, -paid, reason + time)
+            pools.spend(play, who, energy, paid, reason + time)
             checks.death_checks(play, who, hp_before)
         else:
             play.say(f"No {energy} spent", who)

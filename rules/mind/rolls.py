@@ -90,5 +90,5 @@ class ExtraEffort(PlainRoll, frozen=True, tag="effort"):
         require_able(play, check.who)
         hp_before = status.pool(play.state, check.who, "HP")[0]
         play.roll(Step.ROLL, replace(check, action="extra effort"))
-        pools.change(play, check.who, "FP", -1, "extra effort")
+        pools.exert(play, check.who, 1, "extra effort")
         checks.death_checks(play, check.who, hp_before)

@@ -8,8 +8,8 @@ from rules.sheet.effect import Effect
 from rules.units import brief_duration
 
 
-def clock_text(state: State, year: bool = True) -> str:
-    return moment_text(state.start, state.clock, year)
+def clock_text(state: State, year: bool = True, ahead: int = 0) -> str:
+    return moment_text(state.start, state.clock + ahead, year)
 
 
 def shown_clock(state: State, year: bool = False) -> str:
@@ -35,7 +35,12 @@ def with_time_left(state: State, who: str, name: str) -> str:
 
 
 def clock_json(state: State) -> dict[str, Any]:
-    return {"seconds": state.clock, "text": clock_text(state)}
+    """The players' state has no timers, and so theirs has no such key."""
+    clock = {"seconds": state.clock, "text": clock_text(state)}
+    timers = [
+        {"number": x.number, "text": x.text, "due": x.due, "times": x.times} for x in state.timers
+    ]
+    return clock | {"timers": timers} if timers else clock
 
 
 def effects_json(state: State, who: str) -> list[dict[str, Any]]:

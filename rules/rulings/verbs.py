@@ -4,6 +4,7 @@ from rules.errors import Refusal
 from rules.health.events import ConditionChanged, PostureChanged
 from rules.language import phrases
 from rules.language.labels import require_label
+from rules.language.lasting import lasting
 from rules.language.matching import Name, Names
 from rules.language.tail import expect
 from rules.language.verbs import verb
@@ -31,12 +32,13 @@ def _bearers(words: Words, play: Play) -> list[str]:
 
 @verb(
     "Rulings",
-    "mod [WHO|scene] ±N LABEL [on actions|attacks|defences|checks|all]",
-    "A modifier that lasts until it is cleared. It enters rolls made by choice, unless `on` "
-    "says otherwise. The same label typed on a roll replaces it.",
+    "mod [WHO|scene] ±N LABEL [on actions|attacks|defences|checks|all] [for DURATION]",
+    "A modifier that lasts until it is cleared, or `for` so long. It enters rolls made by choice, "
+    "unless `on` says otherwise. The same label typed on a roll replaces it.",
 )
 def mod(words: Words, play: Play) -> None:
     expect(words, ["on"])
+    lasts = lasting(words)
     bearers = _bearers(words, play)
     value, start = words.change("the modifier"), words.place
     label = words.label() or words.missing("a label, such as dark")
@@ -46,18 +48,18 @@ def mod(words: Words, play: Play) -> None:
     if not key(label):
         raise Refusal("A label needs a letter or a digit.")
     for who in bearers:
-        play.log(EffectBegan(effect(label, "modifier", {scope: value}), who))
+        play.log(EffectBegan(effect(label, "modifier", {scope: value}), who, lasts, bool(lasts)))
 
 
 def _endings(state: State, who: str) -> dict[str, Event]:
     """All that could be cleared, by name."""
     character = state.characters.get(who)
-    lasting = (x for x in (character.effects if character else state.scene) if x.kind != "stance")
+    borne = (x for x in (character.effects if character else state.scene) if x.kind != "stance")
     found: dict[str, Event] = {
         x.name: ConditionChanged(who, x.name, on=False)
         if x.kind == "condition"
         else EffectEnded(x.name, x.kind, who)
-        for x in lasting
+        for x in borne
     }
     if character and character.posture != "standing":
         found[character.posture] = PostureChanged(who, "standing")

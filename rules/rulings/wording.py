@@ -12,6 +12,9 @@ from rules.rulings.events import Changed, SheetSet
 from rules.rulings.values import said
 from rules.sheet.build import id_of
 from rules.telling.narrator import Narrator, tells
+from rules.units import duration_text
+
+_UNTIL = {"healed": " until HP are full", "never": " for good"}
 
 
 @tells(EffectBegan)
@@ -22,8 +25,22 @@ def _began(narrator: Narrator, event: EffectBegan) -> None:
         if new.name == ALL_OUT_DEFENCE:
             narrator.add(f" makes an {new.name}", event.who)
         return
+    span = f" for {duration_text(event.lasts)}" if event.lasts else _UNTIL.get(new.until, "")
+    if new.kind == "condition":
+        _condition(narrator, event.who, new.name, span)
+        return
     scope = "".join(f" on {what}" for what in new.alters if what != "actions")
-    narrator.add(f"{'' if event.who else 'The scene'}: {new}{scope}", event.who)
+    narrator.add(f"{'' if event.who else 'The scene'}: {new}{scope}{span}", event.who)
+
+
+def _condition(narrator: Narrator, who: str, name: str, span: str) -> None:
+    """It takes the place of the bare statement that they have it, if that has just been made."""
+    if name.startswith("crippled "):
+        says = f"'s {name.removeprefix('crippled ')} is crippled"
+    else:
+        says = f" is {name}"
+    narrator.rows[:] = [row for row in narrator.rows if row.what != narrator.short(who) + says]
+    narrator.add(says + span, who)
 
 
 @tells(EffectEnded)

@@ -6,7 +6,7 @@ from rules.language.verbs import verb
 from rules.language.words import Words
 from rules.play.play import Play
 from rules.sessions import sessions
-from rules.sessions.events import DayBegan, Noted, Titled
+from rules.sessions.events import Noted, Titled
 
 
 @verb("Sessions", "start [TITLE]", "Open the next session.", text=True)
@@ -44,9 +44,3 @@ def presence(words: Words, play: Play) -> None:
     read = phrases.person if words.verb == "away" else phrases.anyone
     for who in phrases.people(words, play.state, read) or [read(words, play.state)]:
         sessions.change_presence(play, who, change[words.verb])
-
-
-@verb("Sessions", "day", "Begin the next game day, which resets the daily limits on learning.")
-def day(words: Words, play: Play) -> None:
-    words.end()
-    play.log(DayBegan(moves=True))

@@ -1,0 +1,84 @@
+"""What comes back by itself and without dice: FP, energy, and the HP of those who regenerate."""
+
+from rules.book.conditions import UNCONSCIOUS
+from rules.character import traits
+from rules.character.profile import Profile
+from rules.character.weapons import skill_ability
+from rules.log.tallies import TOWARDS
+from rules.names import key
+from rules.success import chance
+from rules.time.events import Regained
+from rules.time.passage import Passage
+from rules.units import MINUTE
+
+_USUAL = 10 * MINUTE
+# The seconds that a point takes from each level of Recover Energy, best first.
+_RECOVER_ENERGY = ((20, 2 * MINUTE), (15, 5 * MINUTE))
+_RESERVES = ("energy-reserve", "er")
+
+
+def healing_factor(who: Profile) -> int:
+    """All healing is multiplied by this."""
+    return max(1, who.pools["HP"] // 10)
+
+
+def reserves(who: Profile) -> list[str]:
+    """Their pools that are Energy Reserves."""
+    return [n for n in who.pools if any(f"{key(n)}-".startswith(f"{r}-") for r in _RESERVES)]
+
+
+def _energy_every(who: Profile) -> int:
+    spell = who.skills.get("spell:recover-energy")
+    if not (ability := skill_ability(who, spell) if spell else None):
+        return _USUAL
+    # A percentile skill counts as the level that has its odds.
+    level = ability.level
+    if ability.die == "d100":
+        level = 20 if level >= 100 else 15 if chance(level, "d100") >= chance(15) else 0
+    return next((every for least, every in _RECOVER_ENERGY if level >= least), _USUAL)
+
+
+def _rest(passage: Passage, who: str, seconds: int, always: bool) -> None:
+    play, profile = passage.play, passage.play.profile(who)
+    energy, magic = play.book.roles.energy, _energy_every(profile)
+    own = magic if energy == "FP" else _USUAL
+    # Fit and Recover Energy do not add up, but Very Unfit slows either.
+    pace = traits.fp_regained(profile)
+    bodily = max(1, min(own, int(_USUAL / pace)) if pace >= 1 else int(own / pace))
+    spells = own if own != bodily else 0
+    for pool, every in {energy: magic, "FP": bodily}.items():
+        if always or pool in play[who].lost:
+            fresh = play.state.clock - seconds == passage.began
+            slower = spells if pool == "FP" else 0
+            play.log(Regained(who, pool, seconds, every, "rest", spells_every=slower, fresh=fresh))
+
+
+def regenerate(passage: Passage, seconds: int, always: bool = True) -> None:
+    """With `always`, it is logged even for a full pool, in case an undo empties it."""
+    play = passage.play
+    for character in passage.living:
+        who, profile = character.id, play.profile(character.id)
+        if (rate := traits.regeneration(profile)) and (always or "HP" in character.lost):
+            amount = rate[0] * healing_factor(profile)
+            play.log(Regained(who, "HP", seconds, rate[1], "regeneration", amount))
+        for pool in reserves(profile):
+            if always or pool in character.lost:
+                play.log(Regained(who, pool, seconds, _energy_every(profile), "refills"))
+
+
+def regain(passage: Passage, seconds: int) -> None:
+    """For the seconds that have just passed. Someone out cold cannot help resting."""
+    last = passage.play.state.clock == passage.began + passage.seconds
+    out = [c.id for c in passage.living if UNCONSCIOUS in c.conditions]
+    for who in dict.fromkeys([*passage.resting, *(out if passage.play.state.keeps_time else ())]):
+        _rest(passage, who, seconds, last)
+    regenerate(passage, seconds, last)
+
+
+def hp_reached(passage: Passage, who: str, wanted: int) -> int | None:
+    """When regeneration will have given them so many more HP, if they have it."""
+    play, profile = passage.play, passage.play.profile(who)
+    if wanted <= 0 or not (rate := traits.regeneration(profile)):
+        return None
+    spans = -(-wanted // (rate[0] * healing_factor(profile)))
+    return play.state.clock + spans * rate[1] - play[who].tallies.get(TOWARDS + "HP", 0)

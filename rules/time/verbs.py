@@ -1,0 +1,319 @@
+"""Verbs that move the clock, heal, and set timers."""
+
+import re
+from collections import Counter
+
+from rules import limits
+from rules.book.calendar import read_hour
+from rules.dice import read_damage
+from rules.errors import Refusal
+from rules.language import phrases
+from rules.language.amounts import duration
+from rules.language.labels import free_text
+from rules.language.tail import dice, expect, read_tail
+from rules.language.verbs import verb
+from rules.language.words import Incomplete, Token, Words
+from rules.log.clock import Pastime, until_hour, until_morning
+from rules.log.rolled import Remarked
+from rules.names import listed
+from rules.play.clock import clock_text
+from rules.play.command import Command
+from rules.play.play import Play
+from rules.rolls.rolls import Attempt
+from rules.time import timers
+from rules.time.passage import ROLLS, Physician, dice_name
+from rules.time.passing import PassTime, timed_effects
+from rules.time.recovery import PHYSICIAN, medical
+from rules.time.timers import TOPIC
+from rules.time.treating import FIRST_AID, SURGERY, Bandage, Exert, FirstAid, Poison, Stabilize
+from rules.time.wording import timer_text
+from rules.units import DAY, MINUTE, SECONDS
+
+_TIMES = re.compile(r"[x×*](\d{1,30})", re.ASCII | re.IGNORECASE)
+
+
+def _take_dice(words: Words, play: Play, placed: bool = True) -> None:
+    """Take named dice, as `wake=9`, off the line; and if they are `placed`, the others too."""
+    counts, taken, loose = Counter[str](), list[Token](), []
+    for place in range(words.place, len(words.tokens)):
+        token, name = words.tokens[place], words.tokens[place - 1]
+        if token.kind != "dice":
+            continue
+        at = words.fork()
+        at.place, kind = place, name.text.lower()
+        if name.kind == "word" and kind in ROLLS:
+            counts[kind] += 1
+            play.supply_for(dice_name(kind, counts[kind]), dice(at))
+            taken += [name, token]
+        elif placed:
+            loose.append(dice(at))
+            taken.append(token)
+    words.strike(taken)
+    play.supply(loose)
+
+
+def _unsign(words: Words) -> None:
+    """Make plain words of `+10min` and `+3days`, which read as a modifier and a label."""
+    first, second = words.peek(), words.peek(1)
+    if first is None or first.kind not in ("modifier", "throw"):
+        return
+    if first.text[0] == "-":
+        raise Refusal("Time never runs backward. `undo` takes a passage of time back.")
+    joined = second is not None and second.kind == "word" and second.text[0].isalpha()
+    text = first.text[1:] + (second.text if second and joined else "")
+    words.tokens[words.place : words.place + 1 + joined] = [Token("word", text, first.start)]
+
+
+def _hour(words: Words) -> int | None:
+    for length in (2, 1):
+        tokens = words.tokens[words.place :][:length]
+        if (hour := read_hour(" ".join(token.text for token in tokens))) is not None:
+            words.place += len(tokens)
+            return hour
+    if words.at("word") and ":" in (text := words.tokens[words.place].text):
+        raise Refusal(f'"{text[:20]}" is not an hour. They run from 00:00 to 23:59.')
+    return None
+
+
+def _to_the_next(play: Play) -> int:
+    state = play.state
+    times = [*(timer.due for timer in state.timers), *(row[0] for row in timed_effects(state))]
+    if not times:
+        raise Refusal("No timer is running, and nothing is due to end.")
+    return min(max(1, min(times) - state.clock), limits.YEARS * 365 * DAY)
+
+
+@verb(
+    TOPIC,
+    "time +DURATION|HH:MM|next [=DICE]…",
+    "Move the clock on: by so long, to the next such hour, or to whatever is next due.",
+    since=2,
+)
+def time(words: Words, play: Play) -> Command:
+    _take_dice(words, play)
+    if words.keyword("next"):
+        seconds = _to_the_next(play)
+    elif words.done:
+        raise Incomplete(f"It is {clock_text(play.state)}. `time +10min` or `time 21:00` moves on.")
+    elif (hour := _hour(words)) is not None:
+        seconds = until_hour(play.state, hour)
+    else:
+        _unsign(words)
+        seconds = duration(words)
+    words.end()
+    return PassTime(seconds)
+
+
+@verb(TOPIC, "day", "Go on to the next morning, which resets the daily limits on learning.")
+def day(words: Words, play: Play) -> Command:
+    _take_dice(words, play, placed=False)
+    words.end()
+    return PassTime(until_morning(play.state), "day", keeps=False)
+
+
+def _physician(words: Words, play: Play) -> Physician | None:
+    """Take `under WHO` or `under 14` off the end of the line."""
+    for place in range(words.place, len(words.tokens)):
+        ahead = words.fork()
+        ahead.place = place
+        if not ahead.keyword("under"):
+            continue
+        if ahead.at_number():
+            found = Physician(skill=ahead.number("the physician's skill", 3, 99))
+        else:
+            found = Physician(phrases.person(ahead, play.state))
+            if not medical(play.state, found.who, PHYSICIAN):
+                raise Refusal(f"{play.name(found.who)} cannot roll {PHYSICIAN}.")
+        words.strike(words.tokens[place : ahead.place])
+        return found
+    return None
+
+
+def _resting(words: Words, play: Play, spent: Pastime) -> Command:
+    _take_dice(words, play)
+    physician = _physician(words, play)
+    expect(words, ["for"])
+    named_first = words.at_name() and words.tokens[words.place].text[:1] not in "0123456789."
+    first = phrases.group(words, play.state) if named_first else []
+    words.keyword("for")
+    start = words.place
+    if spent == "recover" and words.fork().measure(SECONDS) is None:
+        seconds = DAY * words.number("the days", 1)
+    else:
+        seconds = duration(words, bare=MINUTE if spent == "rest" else 0)
+    # Format 1 had rests of so many minutes, and those ask for no clock.
+    units = " ".join(token.text.lower() for token in words.tokens[start : words.place])
+    keeps = spent != "rest" or not re.fullmatch(r"\+?\d+( min| minutes)?", units) or bool(physician)
+    named = [*first, *phrases.people(words, play.state)]
+    words.end()
+    who = tuple(dict.fromkeys(named or (pc.id for pc in play.state.party)))
+    return PassTime(seconds, spent, who, physician, keeps)
+
+
+@verb(
+    TOPIC,
+    "rest DURATION [WHO…]",
+    "Recover 1 FP and 1 QP for each 10 minutes, and lose shock. A bare number is minutes. "
+    "Whole days heal, as in `recover`.",
+)
+def rest(words: Words, play: Play) -> Command:
+    return _resting(words, play, "rest")
+
+
+@verb(TOPIC, "sleep DURATION [WHO…]", "Rest asleep. Anyone not named stays up.", since=2)
+def sleep(words: Words, play: Play) -> Command:
+    return _resting(words, play, "sleep")
+
+
+@verb(
+    TOPIC,
+    "recover DAYS [WHO…] [under PHYSICIAN] [=DICE]…",
+    "Days of rest, with an HT roll a day for each who is hurt; dice go day by day. "
+    "PHYSICIAN is a character, or the skill of a hired one.",
+    since=2,
+)
+def recover(words: Words, play: Play) -> Command:
+    return _resting(words, play, "recover")
+
+
+def _treatment(words: Words, play: Play, skill: str) -> tuple[Attempt, str, bool]:
+    flags = ("meanwhile", "nohash")
+    expect(words, flags)
+    _take_dice(words, play, placed=False)
+    healer, patient = phrases.person(words, play.state), phrases.person(words, play.state)
+    tail = read_tail(words, play.state, healer, flags)
+    words.end()
+    if not skill and (tail.dice or tail.modifiers):
+        raise Refusal("Bandaging takes no roll. `aid` is First Aid.")
+    play.supply(tail.at_most(2, "This takes dice for the skill and then for the HP"))
+    attempt = Attempt(healer, skill, tuple(tail.modifiers), nohash="nohash" in tail.flags)
+    return attempt, patient, "meanwhile" in tail.flags
+
+
+@verb(
+    TOPIC,
+    "aid HEALER PATIENT [meanwhile] [±N [label]]… [=DICE [=DICE]]",
+    "First Aid: dice are for the skill, then the HP. `meanwhile` takes no more time, as for a "
+    "second healer at work beside the first.",
+    since=2,
+)
+def aid(words: Words, play: Play) -> Command:
+    return FirstAid(*_treatment(words, play, FIRST_AID))
+
+
+@verb(
+    TOPIC,
+    "bandage HEALER PATIENT [meanwhile]",
+    "A minute's work that stops bleeding and gives 1 HP, which counts towards later First Aid.",
+    since=2,
+)
+def bandage(words: Words, play: Play) -> Command:
+    attempt, patient, meanwhile = _treatment(words, play, "")
+    return Bandage(attempt.who, patient, meanwhile)
+
+
+@verb(
+    TOPIC,
+    "stabilize HEALER PATIENT [meanwhile] [±N [label]]… [=DICE]",
+    "An hour's Surgery on someone who is dying.",
+    since=2,
+)
+def stabilize(words: Words, play: Play) -> Command:
+    return Stabilize(*_treatment(words, play, SURGERY))
+
+
+@verb(
+    TOPIC,
+    "exert WHO N [REASON]",
+    "Lose FP to effort or the weather: half for the Very Fit, and double for the Unfit.",
+    text=True,
+    since=2,
+)
+def exert(words: Words, play: Play) -> Command:
+    who = phrases.group(words, play.state)
+    amount = abs(words.change("the FP")) if words.at("modifier") else words.number("the FP", 1)
+    return Exert(tuple(who), amount, free_text(words, "the reason") or "exertion")
+
+
+def _times(words: Words) -> int | None:
+    token = words.peek()
+    if not token or token.kind != "word" or not (found := _TIMES.fullmatch(token.text)):
+        return None
+    if not 1 <= int(found[1]) <= limits.REPEATS:
+        raise Refusal(f"A timer comes round from 1 to {limits.REPEATS} times.")
+    words.take()
+    return int(found[1])
+
+
+def _cancel(words: Words, play: Play) -> None:
+    if not (running := play.state.timers):
+        raise Refusal("No timer is running.")
+    numbers = [str(timer.number) for timer in running]
+    chosen = words.keyword(*numbers, "all") or words.missing(f"{listed(numbers)}, or all")
+    words.end()
+    for timer in running:
+        if chosen in ("all", str(timer.number)):
+            timers.cancel(play, timer)
+
+
+@verb(
+    TOPIC,
+    "timer DURATION [xN] TEXT | timer cancel N|all",
+    "A secret reminder, N times over. If TEXT is a command, it is offered when due, and `do` "
+    "runs it.",
+    text=True,
+    since=2,
+)
+def timer(words: Words, play: Play) -> None:
+    if words.keyword("cancel"):
+        _cancel(words, play)
+        return
+    _unsign(words)
+    # Only its first measure is the timer's: in `timer 1h 2 days of food left`, the rest is text.
+    first = words.fork(words.tokens[: words.place + (2 if words.at_number() else 1)])
+    every, words.place = duration(first), first.place
+    times = _times(words) or 1
+    text = words.phrase() or words.missing("what the timer is for")
+    timers.set_timer(play, text, every, every, times)
+
+
+@verb(TOPIC, "timers", "List the timers that are running, for the GM alone.", since=2)
+def list_timers(words: Words, play: Play) -> None:
+    words.end()
+    if not play.state.timers:
+        raise Refusal("No timer is running. `timer 10min TEXT` sets one.")
+    for one in sorted(play.state.timers, key=lambda timer: timer.due):
+        play.log(Remarked(timer_text(play.state, one), secret=True))
+
+
+@verb(
+    TOPIC,
+    "poison WHO DAMAGE [after DURATION] [every DURATION xN] [±N] [=DICE]…",
+    "After the delay, HT±N each cycle: a success ends it, and a failure takes the damage. "
+    "It waits among the timers.",
+    since=2,
+)
+def poison(words: Words, play: Play) -> Command:
+    expect(words, ("after", "every"))
+    _take_dice(words, play)
+    who = phrases.group(words, play.state)
+    typed = words.take().text if words.at("word", "quoted") else words.missing("the damage")
+    kind = words.keyword("tox", "fat") or ("" if typed.lower().endswith(("tox", "fat")) else "tox")
+    damage = read_damage(f"{typed} {kind}")
+    if damage.muscle:
+        raise Refusal("A poison's damage is dice or a number.")
+    spans, cycles, resist = dict[str, int](), None, 0
+    while True:
+        if word := words.keyword("after", "every"):
+            spans[word] = duration(words)
+        elif words.at("modifier"):
+            resist += words.change("the modifier to HT")
+        elif times := _times(words):
+            cycles = times
+        else:
+            break
+    words.end()
+    if ("every" in spans) != bool(cycles):
+        raise Incomplete("A poison that repeats needs both, as in `every 1h x6`.")
+    after, every = spans.get("after", 0), spans.get("every", 1)
+    return Poison(tuple(who), str(damage), every, cycles or 1, after, resist)
