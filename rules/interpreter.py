@@ -36,6 +36,7 @@ _NOT_YET = {
     "Rerolled": "Reroll",
     "Revealed": "Reveal",
 }
+_AFTER_MODIFIERS = ("vs", "force", *DEFENCES)
 _FACES = re.compile(r"(?<![^\s=])[1-6](?:[ ,]+[1-6])+(?!\S)")
 _BARE_DICE = re.compile(r"(?<!\S)(?=(?:\d[\d,]*|!\d+|\?|skip|pass|fail)(?!\S))", re.IGNORECASE)
 
@@ -115,7 +116,20 @@ def preview(line: str, play: Play) -> Preview:
             if play.forecast
             else found
         )
+    if play.offers and not (found.refused or found.unfinished or _corrects(words)):
+        maybe = ", or ".join(offer.told for offer in play.offers)
+        found = replace(found, text=f"{found.text.removesuffix('.')}; Tab: {maybe}")
+        words.completions[:0] = [_taking(line, str(offer)) for offer in play.offers]
     return replace(found, completions=tuple(dict.fromkeys(words.completions)))
+
+
+def _taking(line: str, offer: str) -> Completion:
+    """The line with a modifier for its first roll, ahead of whatever belongs to another."""
+    tokens = Words(line).tokens[2:]
+    later = (t.start for t in tokens if t.kind == "word" and t.text.lower() in _AFTER_MODIFIERS)
+    if (start := next(later, None)) is not None:
+        return Completion(start, f"{offer} {line[start:]}")
+    return Completion(len(line), offer if line.endswith(" ") else f" {offer}")
 
 
 def _corrects(words: Words) -> bool:

@@ -55,6 +55,8 @@ class _Tables(Struct):
     rapid_fire: list[int]
     reactions: dict[str, int]
     wounding: dict[str, float]
+    tolerances: dict[str, dict[str, str]]
+    type_words: dict[str, tuple[str, ...]]
     locations: dict[str, Location]
     other_locations: dict[str, Location]
     postures: dict[PostureName, Posture]
@@ -66,8 +68,10 @@ class _Tables(Struct):
 
 _TABLES = msgspec.convert(packaged("combat"), _Tables)
 LOCATIONS, POSTURES = _TABLES.locations, _TABLES.postures
-REWARDS, UNARMED, ATTACK_OPTIONS = _TABLES.rewards, _TABLES.unarmed, _TABLES.options
+UNARMED, ATTACK_OPTIONS = _TABLES.unarmed, _TABLES.options
 TRAIT_REWARDS = _TABLES.trait_rewards
+REWARDS = _TABLES.rewards | TRAIT_REWARDS
+TOLERANCES, TYPE_WORDS = _TABLES.tolerances, _TABLES.type_words
 # Every location that a part of some body may be like.
 KINDS_OF_PART = LOCATIONS | _TABLES.other_locations
 # Every name that may follow `@`, for a human.

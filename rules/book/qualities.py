@@ -17,7 +17,7 @@ from rules.sheet.sheet import Situation, Trait
 QUALITIES = (
     "unliving", "homogenous", "diffuse", "no blood", "no brain", "no eyes", "no head", "no neck",
     "no vitals", "damage reduction", "regeneration", "durable", "unkillable", "unfazeable",
-    "magic resistance", "night vision", "mastery", "healing rolls", "eye DR",
+    "magic resistance", "night vision", "mastery", "healing rolls", "unhealing",
 )  # fmt: skip
 VULNERABLE = "vulnerability"
 _LIMITS = frozenset(("only", "limited", "partial", "accessibility", "directional"))
@@ -96,7 +96,7 @@ def qualities_of(name: str, trait: Trait) -> Qualities:
 @lru_cache(maxsize=2048)
 def _qualities(name: str, level: int | None, notes: str) -> Qualities:
     if (row := _row(name)) is None:
-        return Qualities()
+        return _resistance(name, notes) if key(name).startswith("resistant") else Qualities()
     if limited(name, Trait(notes=notes)):
         return Qualities(bears_on=row.bears_on)
     family, brackets = family_of(name.replace(":", "(", 1))
@@ -118,6 +118,13 @@ def _qualities(name: str, level: int | None, notes: str) -> Qualities:
             unread.append(item)
     by_key = {key(what): n for what, n in gives.items()}
     return Qualities(by_key, row.situations, row.bears_on, tuple(unread))
+
+
+def _resistance(name: str, notes: str) -> Qualities:
+    """`Resistant to Poison (+3)`."""
+    if not (bonus := re.search(r"\+(\d)\b", f"{name} {notes}", re.ASCII)):
+        return Qualities()
+    return Qualities(situations=(Situation("if it is to that", int(bonus[1]), to=("HT",)),))
 
 
 def _daily(rate: str) -> int:

@@ -58,6 +58,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     tech_level: Annotated[int, Meta(ge=0, le=12)]
     bleeding: bool
     missed_sleep: bool
+    stated_levels_follow_load: bool
     thresholds: tuple[Threshold, ...]
     # The skill system's own settings, written beside the others.
     options: dict[str, bool | Number]

@@ -199,13 +199,20 @@ class Profile:
         line = self.line(skill)
         level = level.plus(line.bonus, "bonus")
         if self.book.system.fixed_level(line) is not None:
-            return level
+            return level.plus(-self._added_load * skill.encumbrance, "encumbrance")
         for amount, why in self.trait_bonuses(skill) + self.book.system.skill_bonuses(self, skill):
             level = level.plus(amount, why)
         if skill.technique_of and skill.limit is not None:
             most = (self.rests_on(skill.technique_of) or 0) + skill.limit
             level = level.plus(min(0, most - level.value), "at its limit")
         return level.plus(-self.sheet.encumbrance * skill.encumbrance, "encumbrance")
+
+    @property
+    def _added_load(self) -> int:
+        """A level that is stated allows for the encumbrance that was stated with it."""
+        if not self.book.settings.stated_levels_follow_load:
+            return 0
+        return self.sheet.encumbrance - (self.build.imported or self.build.joined).encumbrance
 
     def rests_on(self, name: str) -> int | None:
         """The score behind a technique: a skill, an attribute, Dodge, or `Judo Parry`."""

@@ -128,9 +128,9 @@ def _armours(dr: object) -> dict[str, Any]:
         if shared or isinstance(row, dict):
             own = row if isinstance(row, dict) else {"all": row}
             keys = {n: v for n, v in shared.items() if key(n) not in map(key, own)} | own
-            semi = [keys.pop(name) for name in list(keys) if key(name) == "semi-ablative"]
-            if semi and read(bool, semi[0], ("dr", "semi_ablative")):
-                keys["ablative"] = "semi"
+            for name in [name for name in keys if key(name) == "semi-ablative"]:
+                if read(bool, keys.pop(name), ("dr", name)):
+                    keys["ablative"] = "semi"
             found[place] = keys
     return found
 

@@ -6,21 +6,45 @@ from rules.book.catalogue import Skill
 from rules.book.qualities import qualities_of
 from rules.book.traits import UNARMED
 from rules.character.profile import Profile
-from rules.names import family_of, key
+from rules.names import family_of, key, words_of
 from rules.sheet.sheet import Situation, Trait
 
 _DAY = 24 * 60 * 60
+# For each thing that a trait alters, the words of a situation that would count it again.
+_APPLIED_WHEN = {
+    "knockdown": ("knockdown",), "mental-stun": ("surprise",), "ht-rolls": ("ht",),
+    "death": ("death", "survival", "survive"), "consciousness": ("unconsciousness", "conscious"),
+    "magic-resistance": ("spell", "spells"), "healing-rolls": ("recover",), "fright": ("fright",),
+    "night-vision": ("darkness",),
+}  # fmt: skip
 
 
 def situations(name: str, trait: Trait) -> tuple[Situation, ...]:
     """The sheet's own, or else those that go with the name."""
-    return trait.situations or qualities_of(name, trait).situations
+    if not trait.situations:
+        return () if trait.counted else _unstated(trait, qualities_of(name, trait).situations)
+    # An import words as a situation much that is applied by name.
+    given = {*map(key, (*trait.bonuses, *trait.per_level)), *qualities_of(name, trait).gives}
+    spoken = {word for target in given for word in _APPLIED_WHEN.get(target, ())}
+    return tuple(s for s in trait.situations if s.to or spoken.isdisjoint(words_of(s.when)))
+
+
+def _unstated(trait: Trait, known: tuple[Situation, ...]) -> tuple[Situation, ...]:
+    """Less those for which the sheet gives the trait a plain bonus."""
+    stated = set(map(key, (*trait.bonuses, *trait.per_level)))
+    return tuple(one for one in known if stated.isdisjoint(map(key, one.to or ("reaction",))))
 
 
 def applied(who: Profile, name: str) -> bool:
     """Whether Hashmark works one of their traits into any number, or offers it on a roll."""
     trait = who.sheet.traits[name]
-    if trait.counted or trait.talent or trait.self_control or trait.shock is not None:
+    if (
+        trait.counted
+        or trait.situations
+        or trait.talent
+        or trait.self_control
+        or trait.shock is not None
+    ):
         return True
     if any(key(weapon.trait) == key(name) for weapon in who.sheet.weapons):
         return True
@@ -50,6 +74,16 @@ def unapplied(who: Profile, bearing_on: str) -> list[str]:
             elif qualities.unread:
                 found.append(f"{family_of(name)[0]} ({', '.join(qualities.unread)})")
     return found
+
+
+def against_poison(who: Profile) -> list[str]:
+    """Their traits that resist poison, or are proof against it."""
+    return [
+        name
+        for name, trait in who.sheet.traits.items()
+        if key(name).startswith(("resistant", "immun"))
+        and {"poison", "poisons", "metabolic"}.intersection(words_of(f"{name} {trait.notes}"))
+    ]
 
 
 def bonus_with(who: Profile, target: str, skill: Skill | None, bare: bool = False) -> int:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
 from rules.book.system import Abilities, Use
+from rules.character import moves
 from rules.character.profile import COVERED_PARRY, Profile
 from rules.character.traits import bonus_with
 from rules.dice import Damage, read_damage
@@ -189,6 +190,8 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
     burden = who.sheet.encumbrance if fencing else 0
     weak = min(0, who.score("LST" if ranged else "SST") - weapon.min_st)
     to_hit = [(weapon.bonus, weapon.name.lower()), (weak, "too weak"), (-burden, "encumbrance")]
+    if ability and weapon.level is None and not ranged:
+        to_hit += moves.for_blow(who, weapon.name, ability.level + min(0, weapon.bonus))
     arm = Arm(
         weapon.name,
         weapon,

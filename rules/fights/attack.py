@@ -2,18 +2,22 @@
 
 from msgspec.structs import replace
 
-from rules.book.conditions import ALL_OUT_ATTACK, ARMS, DISARMED, LEGS, MELEE
+from rules.book.conditions import ALL_OUT_ATTACK, ARMS, LEGS, MELEE
+from rules.character import moves
+from rules.character.traits import bonus_with
 from rules.character.weapons import Arm, arms
-from rules.dice import Damage
+from rules.dice import Damage, read_damage
 from rules.errors import Refusal
 from rules.fights import defence, turns
+from rules.fights.arming import usual_arm as usual_arm
 from rules.fights.events import Attacked
-from rules.health import wounds
+from rules.health import parts, wounds
 from rules.language.tail import RANDOM
 from rules.log.corrections import Revision
+from rules.log.rolled import Remarked
 from rules.log.state import LastAttack
 from rules.log.steps import Step
-from rules.names import key, listed
+from rules.names import key
 from rules.play.abilities import instead
 from rules.play.check import Check
 from rules.play.command import Command
@@ -25,9 +29,7 @@ from rules.sheet.effect import Modifier
 from rules.tables import (
     ATTACK_OPTIONS,
     POSTURES,
-    UNARMED,
     hits_scored,
-    location_of,
     range_modifier,
     rapid_fire_bonus,
 )
@@ -78,21 +80,7 @@ class Attack(Command, frozen=True, tag="attack"):
         )
 
 
-def usual_arm(play: Play, who: str, name: str = "") -> Arm:
-    """The named weapon; or else the last one used, or the first that they can use."""
-    every = arms(play.profile(who))
-    if named := [arm for arm in every if key(arm.name) == key(name)]:
-        return named[0]
-    if name:
-        names = listed(arm.name for arm in every)
-        raise Refusal(f"{play.name(who)} has no weapon called {name}. Choose {names}.")
-    disarmed = DISARMED in play[who].conditions
-    usable = [a for a in every if a.ability and a.damage and (a.name in UNARMED or not disarmed)]
-    last = [arm for arm in usable if arm.name == play[who].last_attack.weapon]
-    return (last or usable or every)[0]
-
-
-def _melee(attack: Attack) -> list[tuple[int, str]]:
+def _melee(play: Play, attack: Attack, arm: Arm) -> list[tuple[int, str]]:
     options = attack.options
     if attack.yards is not None or attack.speed or attack.shots > 1 or "aim" in options:
         raise Refusal("Range, speed, shots and aim are for a ranged weapon. Name one.")
@@ -100,8 +88,45 @@ def _melee(attack: Attack) -> list[tuple[int, str]]:
         raise Refusal("An attack cannot be both deceptive and telegraphic.")
     chosen = [name for name in ATTACK_OPTIONS if name in options]
     chosen = [name for name in chosen if name != "allout" or "strong" not in options]
-    found = [(ATTACK_OPTIONS[name].melee or 0, ATTACK_OPTIONS[name].label) for name in chosen]
-    return [*found, (-2 * attack.deceptive, "deceptive")]
+    values = {name: ATTACK_OPTIONS[name].melee or 0 for name in chosen}
+    assert arm.ability
+    profile, skill, level = play.profile(attack.actor), arm.ability.skill, arm.ability.level
+    practised = []
+    if "rapid" in values:
+        if bonus_with(profile, "mastery", skill) > 0:
+            values["rapid"] //= 2
+        practised += moves.bought_off(profile, "Rapid Strike", skill, level, values["rapid"])
+    if (posture := play[attack.actor].posture) in ("lying", "crawling"):
+        penalty = POSTURES[posture].attack
+        practised += moves.bought_off(profile, "Ground Fighting", skill, level, penalty)
+    found = [(value, ATTACK_OPTIONS[name].label) for name, value in values.items()]
+    return [*found, *practised, (-2 * attack.deceptive, "deceptive")]
+
+
+def _aim(play: Play, attack: Attack, arm: Arm) -> list[tuple[int, str]]:
+    """The location's penalty, and what Targeted Attack gives back of it."""
+    assert arm.ability
+    body, part = play.profile(attack.target).body, attack.part
+    penalty, written = body.location(part).to_hit, arm.weapon.damage
+    blow = {key(arm.name), read_damage(written).muscle if written else ""}
+    if body.kind(part) == "eye" and arm.damage and not _reaches_eye(attack, arm):
+        wounds.remark(play, "Only an impaling, piercing or tight-beam attack can aim at an eye")
+    names, ability = {part.rpartition(" ")[2], body.kind(part)}, arm.ability
+    profile = play.profile(attack.actor)
+    return [
+        (penalty, part),
+        *moves.targeted(profile, ability.skill, ability.level, penalty, names, blow),
+    ]
+
+
+def _is_beam(attack: Attack, arm: Arm) -> bool:
+    burns = arm.ranged and arm.damage is not None and arm.damage.type == "burn"
+    return "beam" in attack.options or (burns and "beam" in key(arm.weapon.skill))
+
+
+def _reaches_eye(attack: Attack, arm: Arm) -> bool:
+    pointed = arm.damage is not None and arm.damage.type.startswith(("imp", "pi"))
+    return pointed or _is_beam(attack, arm)
 
 
 def _ranged(play: Play, attack: Attack, arm: Arm) -> list[tuple[int, str]]:
@@ -113,6 +138,8 @@ def _ranged(play: Play, attack: Attack, arm: Arm) -> list[tuple[int, str]]:
         raise Refusal(f"`{wrong}` is for melee attacks, and {arm.name} is a ranged weapon.")
     if weapon.max_range and yards > weapon.max_range:
         play.limit(f"{arm.name} reaches only {weapon.max_range} yards")
+    if attack.yards is not None and yards < weapon.min_range:
+        play.limit(f"{arm.name} cannot hit anything nearer than {weapon.min_range} yards")
     if weapon.rate_of_fire and attack.shots > weapon.rate_of_fire:
         play.limit(f"{arm.name} has a rate of fire of {weapon.rate_of_fire}")
     posture = play[attack.target].posture
@@ -130,12 +157,12 @@ def _check(play: Play, attack: Attack, arm: Arm) -> Check:
         skill = arm.weapon.skill
         raise Refusal(f"{play.name(attack.actor)} has no {skill}, which has no default.")
     ability = instead(play.state, attack.actor, arm.ability, attack.skill, attack.base)
-    own = [*arm.to_hit, *(_ranged(play, attack, arm) if arm.ranged else _melee(attack))]
+    own = [*arm.to_hit, *(_ranged(play, attack, arm) if arm.ranged else _melee(play, attack, arm))]
     own.append(
         (play.profile(attack.target).sheet.sm if attack.size is None else attack.size, "size")
     )
     if attack.part != RANDOM:
-        own.append((location_of(attack.part).to_hit, attack.part))
+        own += _aim(play, attack, arm)
     counts_as = [LEGS if arm.name == "Kick" else ARMS, *([] if arm.ranged else [MELEE])]
     typed = play.typed(Step.ATTACK, attack.modifiers)
     check = ready(
@@ -177,6 +204,7 @@ def _attack(play: Play, attack: Attack) -> None:
     )
     arm = usual_arm(play, actor, "" if lacks else attack.weapon)
     require_able(play, actor, fighting=True)
+    attack = replace(attack, part=parts.aimed_at(play, target, attack.part))
     defence.vet(play, target, attack.guard, _defences(arm))
     turns.join(play, actor, target)
     check = _check(play, attack, arm)
@@ -192,7 +220,7 @@ def _attack(play: Play, attack: Attack) -> None:
         return
     part = attack.part
     if not result.success:
-        near = part != RANDOM and location_of(part).near_miss and result.margin == -1
+        near = play.profile(target).body.location(part).near_miss and result.margin == -1
         if not near or result.critical or play.ruled(Step.ATTACK):
             return
         part = "torso"
@@ -207,10 +235,28 @@ def _attack(play: Play, attack: Attack) -> None:
         hits -= hits if defended.critical else 1 + max(0, defended.margin)
         if hits > 0:
             play.say(f"{hits} still {'hits' if hits == 1 else 'hit'}", actor, target)
-    if hits > 0 and damage:
-        half = 0 < arm.weapon.half_damage < (attack.yards or 0)
-        beam = arm.ranged and damage.type == "burn" and "beam" in key(arm.weapon.skill)
-        blow = wounds.Blow(damage, wounds.random_part(play, part), half, beam or "beam" in options)
-        wounds.strike(
-            play, target, replace(blow, dr=attack.dr, injury=attack.injury, by=actor), hits
-        )
+    if hits > 0:
+        _land(play, replace(attack, part=part), arm, damage, hits)
+
+
+def _land(play: Play, attack: Attack, arm: Arm, damage: Damage | None, hits: int) -> None:
+    weapon = arm.weapon
+    if weapon.notes:
+        play.log(Remarked(f"{arm.name}: {weapon.notes}", private=True))
+    if damage is None:
+        return
+    follow_up = read_damage(weapon.follow_up) if weapon.follow_up else None
+    blow = wounds.Blow(
+        damage,
+        parts.random_part(play, attack.target, attack.part),
+        half=0 < weapon.half_damage < (attack.yards or 0),
+        beam=_is_beam(attack, arm),
+        dr=attack.dr,
+        injury=attack.injury,
+        by=attack.actor,
+        weapon=arm.name,
+        bane="bane" in attack.options,
+        follow_up=follow_up and follow_up.swung(*play.profile(attack.actor).muscle()),
+        resist=weapon.resist,
+    )
+    wounds.strike(play, attack.target, blow, hits)

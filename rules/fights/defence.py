@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules.book.conditions import ALL_OUT_ATTACK
 from rules.errors import Refusal
-from rules.health import pools
+from rules.health import pools, wounds
 from rules.log.rolled import Ruled
 from rules.log.steps import Step
 from rules.names import listed
@@ -70,6 +70,7 @@ def defend(
     if why := "critical hit" if attack.critical else _helpless(play, who):
         play.pass_over("defence", why)
         return None
+    wounds.remark_unapplied(play, who, "defences")
     answer = play.answer(Step.DEFENCE)
     choice = answer.choice or guard.choice
     if choice == "nodef":
@@ -95,7 +96,7 @@ def defend(
         return None
     if play.state.fight:
         if kind != "dodge":
-            play.log(stance(who, kind))
+            play.log(stance(who, kind, best[kind].note))
         if retreat:
             play.log(stance(who, RETREATED))
     if guard.feverish:

@@ -12,6 +12,7 @@ from rules.fights.clearing import clear_up
 from rules.fights.gang import Gang, read_band
 from rules.fights.spawning import Spawn, keep_npc
 from rules.fights.turns import BeginFight, next_turn
+from rules.health.wounds import NAMED_STEPS
 from rules.language import phrases
 from rules.language.amounts import dice_amount, supply_amounts
 from rules.language.labels import free_text
@@ -148,7 +149,7 @@ def _weapons(play: Play, who: str) -> Names:
     "Attack, defence and damage; dice are for those and then for each check. In a fight, "
     "`a B` is the usual attack of whoever's turn it is, and `a` alone is their last again. "
     "Options: allout, strong, deceptive [N], "
-    "telegraphic, rapid, moving, aim, beam, speed N, size ±N|Nyd, dr N, injury N. "
+    "telegraphic, rapid, moving, aim, beam, bane, speed N, size ±N|Nyd, dr N, injury N. "
     "Defences: dodge, parry, block, nodef, with retreat or feverish; a modifier after one is its.",
     short="a",
 )
@@ -173,18 +174,20 @@ def _read_attack(words: Words, play: Play) -> Attack:
     if again and words.done:  # only to offer the names
         words.maybe(phrases.characters(state), _weapons(play, actor))
     target = last.target if again else phrases.person(words, state)
-    tail = read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True)
+    tail = read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True, steps=NAMED_STEPS)
     weapon = ""
     if words.at_name() or words.done:
         names = _weapons(play, actor)
         found = words.maybe(names) if words.done else words.name("a weapon of theirs", names)
         weapon = found.value if found else ""
-    read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True, into=tail)
+    read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True, into=tail, steps=NAMED_STEPS)
     words.end()
     numbers, weapon = tail.numbers, usual_arm(play, actor, weapon).name
     if not 1 <= numbers.get("shots", 1) <= limits.SHOTS:
         raise Refusal(f"An attack has from 1 to {limits.SHOTS} shots.")
     play.supply(tail.dice)
+    for step, given in tail.named.items():
+        play.supply_for(step, given)
     # The same attack again keeps its circumstances, but for those that the line gives anew.
     last = last if again and words.current and weapon == last.weapon else LastAttack()
     labels = {key(modifier.label) for modifier in tail.modifiers}

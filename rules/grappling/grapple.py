@@ -13,7 +13,7 @@ from rules.grappling import control, holds, pins
 from rules.grappling.control import CONTESTS, GRABS, TORSO
 from rules.grappling.events import Dragged, HoldChanged
 from rules.grappling.odds import DEFENCES
-from rules.health import pools, wounds
+from rules.health import parts, pools, wounds
 from rules.limits import DICE
 from rules.log.corrections import Revision
 from rules.log.rolled import Contested
@@ -65,12 +65,13 @@ class Move(Command, frozen=True, tag="grapple"):
     base: str = ""
 
     def run(self, play: Play) -> None:
-        if self.move in GRABS:
-            _contend(play, self)
-        elif self.move in CONTESTS:
-            _overpower(play, self)
+        move = replace(self, part=parts.aimed_at(play, self.foe, self.part))
+        if move.move in GRABS:
+            _contend(play, move)
+        elif move.move in CONTESTS:
+            _overpower(play, move)
         else:
-            _lock(play, self)
+            _lock(play, move)
 
     def revised(self, step: str, revision: Revision) -> "Move":
         if step == Step.DEFENCE and not revision.who:
@@ -86,6 +87,12 @@ class Move(Command, frozen=True, tag="grapple"):
             skill=revision.trait or self.skill,
             base=revision.base or self.base,
         )
+
+
+@wounds.on_control
+def _seize(play: Play, holder: str, victim: str, amount: int, part: str) -> None:
+    """A weapon's `ctrl` damage is its own grip, so its wielder's strength sets no cap."""
+    play.log(HoldChanged(holder, victim, amount, part="" if part == TORSO else part))
 
 
 def _begin(play: Play, move: Move) -> Check:

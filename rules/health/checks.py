@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.book.conditions import DEAD, MENTALLY_STUNNED, MORTAL, STUNNED, UNCONSCIOUS
+from rules.character.profile import Profile
 from rules.character.weapons import attribute_ability, skill_ability
 from rules.errors import Refusal
 from rules.health import pools
@@ -27,7 +28,19 @@ def _roll(
     return play.roll(step, replace(check, action=action), asks=play[who].pc)
 
 
+def _durable(play: Play, who: str) -> bool:
+    return play.profile(who).has("durable")
+
+
+def resists(play: Play, who: str, modifier: int, step: str) -> bool:
+    """An HT roll against a follow-up, such as venom. If the GM skips it, it has been avoided."""
+    result = _roll(play, who, "HT", "resists", step, (modifier, "follow-up"))
+    return result is None or result.success
+
+
 def knockdown(play: Play, who: str, modifier: int = 0, step: str = Step.KNOCKDOWN) -> None:
+    if _durable(play, who):
+        return
     result = _roll(play, who, "HT", "knockdown", step, (modifier, "location"))
     if result and not result.success:
         out = result.critical or result.margin <= -5
@@ -36,15 +49,30 @@ def knockdown(play: Play, who: str, modifier: int = 0, step: str = Step.KNOCKDOW
 
 
 def death(play: Play, who: str, step: str = Step.DEATH) -> None:
-    result = _roll(play, who, "HT", "death", step)
-    if result and not result.success:
-        # A second mortal wound is the end.
+    profile = play.profile(who)
+    if profile.has("unnatural"):
+        play.pass_over("death check", "the unnatural always fail it")
+        pools.condition(play, who, DEAD)
+    elif (result := _roll(play, who, "HT", "death", step)) is None:
+        return
+    elif not result.success:
+        # A second mortal wound is the end, and what is brittle shatters.
         lingers = result.margin >= -2 and MORTAL not in play[who].conditions
-        pools.condition(play, who, MORTAL if lingers else DEAD)
+        pools.condition(play, who, MORTAL if lingers and not profile.has("brittle") else DEAD)
+    elif not (result.critical or play.ruled(step)) and result.margin < _hard_to_kill(profile):
+        play.say(f"{play.name(who)} collapses, and seems to be dead")
+        pools.condition(play, who, UNCONSCIOUS)
 
 
-def death_checks(play: Play, who: str, hp_before: int) -> None:
+def _hard_to_kill(who: Profile) -> int:
+    feigning = {name for _, name in who.bonuses("feigns death")}
+    return sum(amount for amount, name in who.bonuses("death") if name in feigning)
+
+
+def death_checks(play: Play, who: str, hp_before: int, baneful: bool = False) -> None:
     """One roll for each multiple of HP below zero that a blow has reached."""
+    if play.profile(who).has("unkillable") or (_durable(play, who) and not baneful):
+        return
     left, most = status.pool(play.state, who, "HP")
     for multiple in range(1, 5):
         if left <= -multiple * most < hp_before and DEAD not in play[who].conditions:
@@ -57,13 +85,17 @@ def knockback(play: Play, who: str, yards: int) -> None:
     abilities = [attribute_ability(profile, "DX"), *(skill_ability(profile, s) for s in skills)]
     best = max(filter(None, abilities), key=lambda ability: ability.odds)
     own = [(1 - yards, "yards")]
-    check = ready(play.state, who, best, "check", play.typed(Step.KNOCKBACK), own)
+    check = ready(
+        play.state, who, best, "check", play.typed(Step.KNOCKBACK), own, counts_as=["knockback"]
+    )
     result = play.roll(Step.KNOCKBACK, replace(check, action="knockback"), asks=play[who].pc)
     if result and not result.success:
         pools.fall(play, who)
 
 
 def consciousness(play: Play, who: str) -> None:
+    if _durable(play, who):
+        return
     left, most = status.pool(play.state, who, "HP")
     below = (-(max(0, -left) // max(1, most)), "below 0 HP")
     result = _roll(play, who, "HT", "consciousness", "", below)
@@ -105,5 +137,7 @@ class CallCheck(Command, frozen=True, tag="check"):
         for who in self.who:
             if self.check == "stun" and not play[who].stunned:
                 raise Refusal(f"{play.name(who)} is not stunned.")
+            if self.check in ("knockdown", "consciousness") and _durable(play, who):
+                play.say(f"{play.name(who)} is supernaturally durable, and needs no such roll", who)
             with play.part_of(who, self.who):
                 CALLED[self.check](play, who)

@@ -49,6 +49,8 @@ class Wounded(Event, frozen=True, tag="wounded"):
     shock: Count = 0
     most_shock: Count = 4
     major: bool = False
+    # The damage type, which format 1 did not log.
+    type: str = ""
 
     AUDIENCE = "table"
 

@@ -46,7 +46,10 @@ def change(play: Play, who: str, name: str, amount: int, reason: str = "") -> No
 
 def past_saving(play: Play, who: str) -> None:
     left, most = status.pool(play.state, who, "HP")
-    if left <= -5 * max(1, most):
+    profile = play.profile(who)
+    if profile.has("durable") and DEAD not in play[who].conditions:
+        return
+    if left <= (-10 if profile.has("unkillable") else -5) * max(1, most):
         condition(play, who, DEAD)
     if left <= -10 * max(1, most):
         condition(play, who, "destroyed")

@@ -2,7 +2,7 @@
 
 from rules import limits
 from rules.book.conditions import KNOWN
-from rules.dice import read_damage
+from rules.dice import DAMAGE_WORDS, read_damage
 from rules.errors import Refusal
 from rules.health import pools
 from rules.health.checks import CALLED, CallCheck
@@ -40,7 +40,10 @@ _QUALIFIERS = ("off", "none", "no", "not", "clear", "end", "ends", "over")
 def hit(words: Words, play: Play) -> Command:
     expect(words, ("half", "beam"), stop=("dr", "injury"))
     who = phrases.group(words, play.state, before_words=True)
-    damage = read_damage(words.take().text if words.at("quoted") else notation(words))
+    text = words.take().text if words.at("quoted") else notation(words)
+    while words.current and (more := words.keyword(*DAMAGE_WORDS)):
+        text += f" {more}"
+    damage = read_damage(text)
     tail = read_tail(words, play.state, who[0], ("half", "beam"), ("dr", "injury"), located=True)
     words.end()
     if damage.muscle or tail.modifiers:
@@ -48,7 +51,8 @@ def hit(words: Words, play: Play) -> Command:
     play.supply(tail.dice)
     half, beam, numbers = "half" in tail.flags, "beam" in tail.flags, tail.numbers
     part = tail.part or "torso"
-    return Hit(tuple(who), str(damage), part, half, beam, numbers.get("dr"), numbers.get("injury"))
+    ruled = numbers.get("dr"), numbers.get("injury"), "bane" in tail.flags
+    return Hit(tuple(who), str(damage), part, half, beam, *ruled)
 
 
 @verb(

@@ -13,7 +13,7 @@ from rules.language import phrases
 from rules.language.labels import require_label
 from rules.language.matching import Name, Names
 from rules.language.words import Words
-from rules.log.state import State
+from rules.log.state import Character, State
 from rules.names import words_of
 from rules.play.answers import Given
 from rules.play.defences import DEFENCES, Guard
@@ -24,6 +24,8 @@ from rules.units import YARDS
 ROLL_WORDS = ("on", "secret", "nohash")
 GUARD_WORDS = (*DEFENCES, "nodef", "retreat", "feverish")
 RANDOM = "random"
+# Wherever damage is done: this is what the target is vulnerable to.
+BANE = "bane"
 PLACES = Names(Name(part, part) for part in (*PARTS, RANDOM))
 _SPELLINGS = {"all-out": "allout", "aoa": "allout", "one-hand": "onehand"}
 # The only distances that format 1 knew. Any other is a label when it follows a modifier.
@@ -55,6 +57,8 @@ class Tail(Struct):
     dice: list[Given] = []
     flags: set[str] = set()
     numbers: dict[str, int] = {}
+    # Dice for the steps that take no place among the others.
+    named: dict[str, Given] = {}
     base: str = ""
     part: str = ""
     defence: str = ""
@@ -86,29 +90,61 @@ def read_tail(
     numbers: Collection[str] = (),
     located: bool = False,
     into: Tail | None = None,
+    steps: Collection[str] = (),
 ) -> Tail:
     """Read until a word that is none of these. `numbers` are keywords only before a number."""
     found = into or Tail()
     spellings = [s for s, flag in _SPELLINGS.items() if flag in flags]
     while True:
         if words.at("modifier"):
-            typed = modifier(words, state, numbers)
+            typed = modifier(words, state, numbers, steps)
             after_defence = found.defence in DEFENCES
             (found.defence_modifiers if after_defence else found.modifiers).append(typed)
+        elif step := _named_dice(words, steps):
+            words.take()
+            given = dice(words)
+            _once(words, f"`{step}`", found.named.get(step), given)
+            found.named[step] = given
         elif words.at("dice"):
             found.dice.append(dice(words))
         elif words.at("place") and located:
             words.take()
-            part = words.name("a hit location", PLACES).value
+            part = _part(words, state)
             _once(words, "the hit location", found.part or None, part)
             found.part = part
         elif measured := _measured(words, numbers):
             _once(words, f"`{measured[0]}`", found.numbers.get(measured[0]), measured[1])
             found.numbers[measured[0]] = measured[1]
+        elif "injury" in numbers and words.current and words.keyword(BANE):
+            found.flags.add(BANE)
         elif word := words.keyword(*flags) or words.keyword(*spellings):
             _flag(words, state, who, found, _SPELLINGS.get(word, word))
         else:
             return found
+
+
+def _part(words: Words, state: State) -> str:
+    """A human's locations keep their short forms, whatever other bodies are at the table."""
+    bodies = (state.profile(c.id).body for c in state.characters.values() if _has_body(c))
+    others = dict.fromkeys(name for body in bodies for name in body.names if name not in PARTS)
+    names = Names(Name(name, name) for name in others)
+    if words.knows(PLACES) and not any(match.exact for match in words.matches(names)):
+        return words.name("a hit location", PLACES).value
+    return words.name("a hit location", PLACES, names).value
+
+
+def _has_body(character: Character) -> bool:
+    return bool(character.build.joined.body or "body" in character.build.patch.keys)
+
+
+def _named_dice(words: Words, steps: Collection[str]) -> str:
+    """The step whose dice come next, as in `followup=7`."""
+    token, after = words.peek(), words.peek(1)
+    if not (
+        words.current and token and after and after.kind == "dice" and after.start == token.end
+    ):
+        return ""
+    return token.text.lower() if token.kind == "word" and token.text.lower() in steps else ""
 
 
 def _once(words: Words, what: str, old: object, new: object) -> None:
@@ -157,10 +193,15 @@ def _pace(haste: bool, factor: int) -> int:
     return -(factor - 1).bit_length() if haste else min(_MOST_EXTRA_TIME, factor.bit_length() - 1)
 
 
-def modifier(words: Words, state: State | None = None, numbers: Collection[str] = ()) -> Modifier:
+def modifier(
+    words: Words,
+    state: State | None = None,
+    numbers: Collection[str] = (),
+    steps: Collection[str] = (),
+) -> Modifier:
     """`-4 range` is a label, where `range 20` and `20yd` are not."""
     value, label = words.number("a modifier", -limits.NUMBER), []
-    while words.at_name():
+    while words.at_name() and not _named_dice(words, steps):
         token, after = words.tokens[words.place], words.peek(1)
         counted = after is not None and after.kind == "word" and after.text[0].isdigit()
         word = token.text.lower() if token.kind == "word" else ""

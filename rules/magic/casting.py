@@ -69,6 +69,15 @@ class Cast(Command, frozen=True, tag="cast"):
             return replace(self, attempt=self.attempt.revised(revision))
         return super().revised(step, revision)
 
+    def _area(self, play: Play) -> bool:
+        profile = play.profile(self.attempt.who)
+        spell = profile.skill(self.attempt.trait)
+        return spell is not None and profile.line(spell).kind == "area"
+
+    def _resistance(self, play: Play) -> list[tuple[int, str]]:
+        """The subject's Magic Resistance."""
+        return play.profile(self.subject.who).bonuses("magic resistance") if self.subject else []
+
     def _check(self, play: Play) -> Check:
         if self.attempt.base in play.book.roles.never_casts and play.revisions is None:
             raise Refusal(f"{self.attempt.base} resists spells, and never casts one.")
@@ -78,6 +87,7 @@ class Cast(Command, frozen=True, tag="cast"):
             (-3 * self.concentrating, "concentrating"),
             (LOW_MANA if self.low_mana else 0, "low mana"),
         ]
+        own += [(-level, name) for level, name in self._resistance(play) if not self._area(play)]
         return replace(prepare(play, Step.ROLL, self.attempt, own=own), action="casts")
 
     def run(self, play: Play) -> None:
@@ -95,7 +105,9 @@ class Cast(Command, frozen=True, tag="cast"):
         price = f"{due} {energy}" + (f" (full cost {full})" if due != full else "") + time
         hp_before = status.pool(play.state, who, "HP")[0]
         if self.subject:
-            result = resisted(play, check, self.subject, f"; {price}")
+            doubled = 2 if self._area(play) else 1
+            own = [(doubled * level, name) for level, name in self._resistance(play)]
+            result = resisted(play, check, self.subject, f"; {price}", own)
         else:
             prompt = f"{play.name(who)} casts {check.working()}, {price}"
             result = play.roll(Step.ROLL, check, prompt=prompt)

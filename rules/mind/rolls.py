@@ -11,6 +11,7 @@ from rules.log.steps import Step
 from rules.play import status
 from rules.play.check import Check
 from rules.play.command import Command
+from rules.play.offers import REACTION, offers
 from rules.play.play import Play
 from rules.rolls.rolls import Attempt, GroupRoll, PlainRoll, prepare, require_able
 from rules.sheet.effect import Modifier
@@ -20,6 +21,9 @@ FRIGHT_CAP = 13
 
 
 def _fright(play: Play, attempt: Attempt, step: str) -> None:
+    if play.profile(attempt.who).has("unfazeable") and not play.force:
+        play.say(f"{play.name(attempt.who)} is unfazeable, and makes no fright check", attempt.who)
+        return
     check = prepare(play, step, attempt, "check", counts_as=["fright"])
     check = check.plus(min(0, FRIGHT_CAP - check.target), f"capped at {FRIGHT_CAP}")
     result = play.roll(step, replace(check, action="fright"))
@@ -48,6 +52,9 @@ class SelfControl(Command, frozen=True, tag="selfcontrol"):
 
     def run(self, play: Play) -> None:
         attempt = self.attempt
+        trait = play.profile(attempt.who).sheet.traits.get(attempt.trait)
+        if trait and trait.irresistible:
+            play.limit(f"{play.name(attempt.who)} gets no roll to resist {attempt.trait}")
         ability, typed = (
             Ability(attempt.trait, self.number),
             play.typed(Step.ROLL, attempt.modifiers),
@@ -76,6 +83,7 @@ class React(Command, frozen=True, tag="react"):
             every.append(Modifier(int((score - 10) / 2), f"{self.base} {score}"))
         if who:
             every += (Modifier(*bonus) for bonus in play.profile(who).bonuses("reaction"))
+            play.offers = offers(play.profile(who), [REACTION], (m for m in every if m.typed))
         label = " ".join(["reaction", *([f"to {play.name(who)}"] if who else []), *map(str, every)])
         dice = THREE_D.plus(sum(modifier.value for modifier in every))
         if (

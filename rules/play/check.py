@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.character.weapons import Ability
+from rules.play.offers import Offer
 from rules.sheet.effect import Effect, Modifier
 from rules.success import chance, percent
 
@@ -22,6 +23,8 @@ class Check(Struct, frozen=True):
     forced: bool = False
     # The effects that making the roll uses up.
     spends: tuple[Effect, ...] = ()
+    # Modifiers that may hold, if the GM says so.
+    offers: tuple[Offer, ...] = ()
 
     @property
     def target(self) -> int:

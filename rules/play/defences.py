@@ -6,11 +6,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.book.conditions import ARMS, DISARMED, LEGS
+from rules.character.traits import bonus_with
 from rules.character.weapons import Ability, arms, bare_hands, skill_ability
 from rules.errors import Refusal
 from rules.log.corrections import Revision
 from rules.log.effects import EffectBegan
 from rules.log.state import State
+from rules.names import family_of, words_of
 from rules.play import status
 from rules.play.check import Check
 from rules.play.effects import ready
@@ -20,6 +22,10 @@ from rules.tables import UNARMED
 
 DEFENCES = ("dodge", "parry", "block")
 RETREATED = "retreated"
+_BARE = "unarmed"
+# Each further Parry: for anyone, for a fencer or a master, and for one who is both.
+_FURTHER = (-4, -2, -1)
+_USES = ("swing", "swung", "sw", "thrust", "thr", "cut", "stab", "slash", "pommel", "butt")
 
 
 class Guard(Record, frozen=True):
@@ -66,9 +72,7 @@ def scores(state: State, who: str, kind: str) -> list[Score]:
     if kind == "parry":
         hands = bare_hands(profile)
         if hands.parry is not None and hands.ability:
-            found.append(
-                Score(_behind("Parry", hands.parry, hands.ability), "unarmed", hands.fencing)
-            )
+            found.append(Score(_behind("Parry", hands.parry, hands.ability), _BARE, hands.fencing))
     elif not found:
         shields = (skill for skill in profile.skills.values() if "shields" in skill.labels)
         for ability in filter(None, (skill_ability(profile, shield) for shield in shields)):
@@ -87,12 +91,12 @@ def checks(
     against: str = "",
 ) -> list[Check]:
     """Every way to make one kind of defence, the best first."""
-    character, profile, found = state.characters[who], state.profile(who), []
+    profile, found = state.profile(who), []
     for score in scores(state, who, kind):
         rules = _weariness(state, who, score.ability.level) if kind == "dodge" else []
         rules.append((max((weapon.db for weapon in profile.sheet.weapons), default=0), "shield"))
         if kind == "parry":
-            rules.append((-4 * character.stances.count(kind), "further parry"))
+            rules.append((_further(state, who, score), "further parry"))
         if guard.retreat:
             rules.append((3 if kind == "dodge" or score.fencing else 1, "retreat"))
         if guard.feverish:
@@ -109,6 +113,22 @@ def checks(
         )
         found.append(replace(check, note=score.weapon))
     return sorted(found, key=lambda check: -check.target)
+
+
+def _in_hand(weapon: str) -> tuple[str, ...]:
+    """`Sabre (Thrust)` and `Sabre swing` are two uses of one weapon."""
+    return tuple(word for word in words_of(family_of(weapon)[0]) if word not in _USES)
+
+
+def _further(state: State, who: str, score: Score) -> int:
+    """Parries count by weapon. Whoever has parried with one has no fresh hand to turn to."""
+    made = [one.weapon for one in state.characters[who].of_kind("stance") if one.name == "parry"]
+    if not made:
+        return 0
+    bare, held = score.weapon == _BARE, _in_hand(score.weapon)
+    count = sum(bare or not weapon or _in_hand(weapon) == held for weapon in made)
+    master = bonus_with(state.profile(who), "mastery", score.ability.skill, bare) > 0
+    return count * _FURTHER[score.fencing + master]
 
 
 def _weariness(state: State, who: str, dodge: int) -> list[tuple[int, str]]:
@@ -128,6 +148,6 @@ def dodge(state: State, who: str) -> int:
     return checks(state, who, "dodge")[0].target
 
 
-def stance(who: str, name: str) -> EffectBegan:
+def stance(who: str, name: str, weapon: str = "") -> EffectBegan:
     """Something used up or taken on until their next turn, such as a Parry or a retreat."""
-    return EffectBegan(Effect(name, "stance", until="turn"), who)
+    return EffectBegan(Effect(name, "stance", until="turn", weapon=weapon), who)

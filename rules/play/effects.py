@@ -11,6 +11,8 @@ from rules.log.state import State
 from rules.names import key
 from rules.play import status
 from rules.play.check import Check
+from rules.play.darkness import seen_through
+from rules.play.offers import offers
 from rules.sheet.effect import Effect, Modifier, bearing, effect, working
 from rules.tables import POSTURES
 
@@ -91,10 +93,14 @@ def ready(
     rules = (Modifier(n, label) for n, label in dict.fromkeys(found) if key(label) not in replaced)
     if purpose == "check" and not state.book.settings.check_hashes:
         ability = replace(ability, hash="")
+    profile, modifiers = state.profile(who), (*typed, *(one for one in rules if one.value))
+    modifiers += tuple(seen_through(profile, modifiers))
+    named = _targets(state, ability, purpose) | situation
     return Check(
         who,
         ability,
-        (*typed, *(modifier for modifier in rules if modifier.value)),
+        modifiers,
+        offers=offers(profile, named, modifiers),
         note="default" if ability.by_default else "",
         forced=purpose not in ("action", "attack"),
         spends=tuple(x for _, x in borne if x.until == "use" or (x.passing and not state.fight)),

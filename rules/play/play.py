@@ -17,6 +17,7 @@ from rules.log.event import Event
 from rules.log.history import History
 from rules.log.rolled import Remarked, Rolled, Ruled, Thrown
 from rules.log.state import Character, State
+from rules.log.steps import Step
 from rules.play.answers import (
     Answer,
     Answers,
@@ -28,6 +29,7 @@ from rules.play.answers import (
     take_seen,
 )
 from rules.play.check import Check
+from rules.play.offers import Offer
 from rules.sheet.effect import Modifier
 from rules.success import Result, chance, dice_for, judge, least_attempt
 
@@ -65,6 +67,8 @@ class Play:
         # Modifiers for whichever checks the command leads to.
         self.for_checks: tuple[Modifier, ...] = ()
         self.remarks: list[str] = []
+        # The modifiers that the line's own roll could take, for the preview.
+        self.offers: tuple[Offer, ...] = ()
         self._whose_part = ""
         # While an old entry is judged again: what the fix changed, and its dice, by step.
         self.revisions: dict[str, Revision] | None = None
@@ -244,6 +248,10 @@ class Play:
         title = " ".join(filter(None, (name, check.action, self.name(check.against))))
         prompt = prompt or f"{title}: {check.working()}"
         self.foretell(lambda: prompt)
+        if step in (Step.ROLL, Step.ATTACK):
+            self.offers = check.offers
+        if check.offers:
+            choices = (*map(str, check.offers), *(choices or ("pass", "fail", "skip")))
         step, asked = self.step(step), f"{ability.name} {target}"
         odds = chance(target, ability.die) if self.manner == "preview" else None
         question = Question(step, prompt, asked=asked, choices=choices, who=check.who, chance=odds)

@@ -30,7 +30,10 @@ def _low(state: State, who: str, name: str) -> bool:
 
 def halvings(state: State, who: str) -> list[str]:
     """What is halving their Move and Dodge."""
-    return [word for word, name in (("reeling", "HP"), ("tired", "FP")) if _low(state, who, name)]
+    low = [word for word, name in (("reeling", "HP"), ("tired", "FP")) if _low(state, who, name)]
+    if "reeling" in low and state.profile(who).has("durable") and pool(state, who, "HP")[0] >= 0:
+        low.remove("reeling")
+    return low
 
 
 def halved(score: int) -> int:

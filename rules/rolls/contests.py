@@ -1,5 +1,6 @@
 """Quick and Regular Contests, and powers that are resisted."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from msgspec.structs import replace
@@ -107,10 +108,19 @@ def _regular(play: Play, sides: list[Check]) -> None:
     play.log(Contested("", secret=play.secretive))
 
 
-def resisted(play: Play, attack: Check, subject: Attempt, price: str = "") -> Result | None:
-    """A power against WILL, under the Rule of 16. Gives the attacker's own result."""
+def resisted(
+    play: Play,
+    attack: Check,
+    subject: Attempt,
+    price: str = "",
+    own: Sequence[tuple[int, str]] = (),
+) -> Result | None:
+    """A power against WILL, under the Rule of 16. Gives the attacker's own result.
+
+    `own` are the subject's modifiers.
+    """
     subject = replace(subject, secret=subject.secret or attack.secret)
-    resistance = replace(prepare(play, Step.VERSUS, subject, "resist"), action="resists")
+    resistance = replace(prepare(play, Step.VERSUS, subject, "resist", own), action="resists")
     _same_dice(play, attack, resistance)
     attack = attack.plus(rule_of_16(attack.target, resistance.target) - attack.target, RULE_OF_16)
     play.foretell(lambda: versus(play, attack, resistance, resisted=True) + price)

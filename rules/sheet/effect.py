@@ -38,6 +38,8 @@ class Effect(Record, frozen=True):
     # The only foe that it bears on, if there is one.
     against: str = ""
     until: Until = "cleared"
+    # For a Parry that has been used: what with.
+    weapon: str = ""
     # Whose spell it is. Time stops at its end, in case they would keep it up.
     caster: str = ""
     # The fold sets these, so that they move when an earlier passage of time is undone: the clock

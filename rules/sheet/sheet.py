@@ -11,7 +11,7 @@ from rules.strength import StrengthTable
 
 Difficulty = Literal["easy", "average", "hard", "very hard", "wildcard"]
 Path = Literal["mundane", "supernatural"]
-SpellClass = Literal["regular", "blocking", "information", "other"]
+SpellClass = Literal["regular", "blocking", "information", "area", "other"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

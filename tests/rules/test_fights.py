@@ -183,7 +183,8 @@ def test_the_usual_attack(table):
     campaign = table()
     run(campaign, "spawn 1 Strongman", "fight thug", "a thug kick =17")
     assert of(run(campaign, "a strong =17"), Attacked) != []
-    assert campaign.state.characters["rook"].usual == ("Kick", "thug")
+    last = campaign.state.characters["rook"].last_attack
+    assert (last.weapon, last.target) == ("Kick", "thug")
     assert "all-out attack" in campaign.state.characters["rook"].stances
 
 

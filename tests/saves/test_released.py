@@ -27,7 +27,9 @@ def as_far_as(old, new):
     if isinstance(old, list) and len(old) == len(new):
         return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
     if isinstance(old, dict) and isinstance(new, dict):
-        by_name = ("hashes", "tied", "skills", "spells", "traits")
+        by_name = ("hashes", "tied", "skills", "spells")
+        if "traits" in old:
+            assert old["traits"].keys() == new["traits"].keys()
         return {k: new[k] if k in by_name else as_far_as(old[k], new[k]) for k in old if k in new}
     return new
 

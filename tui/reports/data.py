@@ -11,6 +11,7 @@ from rules.log.rolled import Rolled
 from rules.log.state import State
 from rules.play import defences, status
 from rules.play.answers import Exchange
+from rules.play.clock import clock_json, effects_json
 from rules.play.exchanges import addressed
 from saves.campaign import Receipt
 
@@ -75,6 +76,7 @@ def character_json(state: State, who: str) -> dict[str, Any]:
         "pools": {name: {"current": left, "max": most} for name, (left, most) in pools.items()},
         "conditions": status.conditions(state, who),
         "modifiers": [{"value": row.value, "label": row.name} for row in character.modifiers],
+        "effects": effects_json(state, who),
         "traits": {
             name: {
                 "points": plain(trait.points or 0),
@@ -114,5 +116,6 @@ def state_json(state: State, only: str = "", waiting: Sequence[Exchange] = ()) -
         ],
         "scene": [{"value": row.value, "label": row.name} for row in state.scene],
         "fight": fight and {"round": fight.round, "turn": fight.turn, "order": order},
+        "clock": clock_json(state),
         "asked": [{"who": x.who or None, "text": addressed(state, x)} for x in waiting],
     }

@@ -1,0 +1,47 @@
+"""Which weapon an attack is made with, when the line names none."""
+
+from fractions import Fraction
+
+from rules.book.conditions import DISARMED
+from rules.character.weapons import Arm, arms
+from rules.dice import CONTROL, Damage, read_damage
+from rules.errors import Refusal
+from rules.names import key, listed
+from rules.play.play import Play
+from rules.success import chance
+from rules.tables import UNARMED, wounding
+
+
+def _harm(damage: Damage) -> Fraction:
+    if damage.type == CONTROL:
+        return Fraction(0)
+    dice = damage.dice
+    mean = Fraction(dice.count * (dice.sides + 1) * dice.times, 2) + dice.adds
+    return max(Fraction(1, 2), mean) * wounding(damage.type, "torso")
+
+
+def _worth(arm: Arm) -> Fraction:
+    """The injury that it can expect to do to an unarmoured torso."""
+    assert arm.ability and arm.damage and arm.level is not None
+    follows = _harm(read_damage(arm.weapon.follow_up)) if arm.weapon.follow_up else 0
+    return chance(arm.level, arm.ability.die) * (_harm(arm.damage) + follows)
+
+
+def usual_arm(play: Play, who: str, name: str = "") -> Arm:
+    """The named weapon, or the last one used; or else a PC's first, and an NPC's best."""
+    every = arms(play.profile(who))
+    if named := [arm for arm in every if key(arm.name) == key(name)]:
+        return named[0]
+    if name:
+        names = listed(arm.name for arm in every)
+        raise Refusal(f"{play.name(who)} has no weapon called {name}. Choose {names}.")
+    disarmed = DISARMED in play[who].conditions
+    in_hand = (arm for arm in every if not disarmed or arm.name in UNARMED or arm.weapon.trait)
+    usable = [arm for arm in in_hand if arm.ability and arm.damage]
+    last = [arm for arm in usable if arm.name == play[who].last_attack.weapon]
+    if last or play[who].pc or not usable:
+        return (last or usable or every)[0]
+    # An archer stays an archer, and no one kicks whose sheet does not say so.
+    listed_arms = [arm for arm in usable if arm.weapon in play.profile(who).sheet.weapons]
+    alike = (arm for arm in listed_arms if arm.ranged == listed_arms[0].ranged)
+    return max(alike, key=_worth, default=usable[0])
