@@ -15,7 +15,7 @@ from rules.play.play import Play
 from rules.rolls.rolls import Attempt
 
 ONE_SET = "A roll takes one set of dice"
-_TYPE = re.compile(r"(?<![a-z])(?!dx|sw|thr)[a-z]{2}", re.IGNORECASE)
+_TYPE = re.compile(r"(?<![a-z])(?!dx|sw|thr|inf\b)[a-z]{2}", re.IGNORECASE)
 
 
 def notation(words: Words) -> str:
