@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules.log.event import Ref
+from rules.views.narration import sentences
 from rules.views.view import View
 from tui.reports.story import entry_beat
 
@@ -17,6 +18,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 class Hit(Struct, frozen=True):
     ref: Ref
     text: str
+    # From the sentence that has most of the words, when an entry has several.
+    best: str
     # It was undone, or could not be applied.
     struck: bool
 
@@ -47,7 +50,9 @@ def search(view: View, query: str, before: Ref | None = None) -> Iterator[Hit | 
                 continue
             beat = entry_beat(session, place)
             told = folded(f"{beat.text}\n{entry.line}")
-            found = all(term in told for term in wanted)
-            yield (
-                Hit(entry.ref, beat.text or entry.line, beat.kind == "struck") if found else number
-            )
+            if all(term in told for term in wanted):
+                text, said = beat.text or entry.line, sentences(session.rows(place))
+                best = max(said, key=lambda x: sum(t in folded(x) for t in wanted), default=text)
+                yield Hit(entry.ref, text, text[max(0, text.find(best)) :], beat.kind == "struck")
+            else:
+                yield number

@@ -24,7 +24,7 @@ class SheetLine(Struct, frozen=True):
     rolls: str = ""
 
 
-def attribute_working(who: Profile, name: str) -> str:
+def attribute_working(who: Profile, name: str, in_words: bool = False) -> str:
     attribute = who.attributes[name]
     start = " + ".join(f"{part} {plain(who.exact(part))}" for part in attribute.of) or "10"
     if attribute.divide > 1:
@@ -32,7 +32,9 @@ def attribute_working(who: Profile, name: str) -> str:
     steps = [start, *([f"{plain(who.levels[name]):+}"] if who.levels[name] else [])]
     steps += [f"{add:+} {why}" for add, why in who.bonuses(name, *attribute.aliases)]
     points = budget.attribute_points(who, name)
-    return " ".join(steps) + (f" [{plain(points)}]" if points else "")
+    if points:
+        steps.append(f"for {counted(points, 'point')}" if in_words else f"[{plain(points)}]")
+    return " ".join(steps)
 
 
 def _row(name: str, value: object, working: str = "", rolls: str = "") -> SheetLine:

@@ -19,6 +19,7 @@ from rules.points.events import Awarded, Bought
 from rules.points.ledger import described, progress
 from rules.sessions.events import DayBegan, Noted
 from rules.telling.narrator import Moment
+from rules.telling.rows import short_name
 from rules.views.narration import narrated, sentences
 from rules.views.view import SessionView
 
@@ -86,17 +87,19 @@ class _Fight:
 
     def told(self, going: bool) -> str:
         people = [state.characters[who] for who, state in self._last.items()]
-        sides = ([one.name for one in people if one.pc == pc] for pc in (True, False))
-        names = " against ".join(listed(side, "and", _MOST_NAMED) for side in sides if side)
+        short = {one.id: short_name(self._last[one.id], one.id) for one in people}
+        sides = ([short[one.id] for one in people if one.pc == pc] for pc in (True, False))
+        first, *others = [listed(side, "and", _MOST_NAMED) for side in sides if side] or ["Someone"]
+        names = " ".join([first, "fought", *others])
         rounds = counted(self._rounds, "round") + (", still going" if going else "")
         down = [f"{one.name} {_fallen(one)}" for one in people if _fallen(one)]
         hurt = [
-            f"{one.name} HP {'/'.join(map(str, status.pool(self._last[one.id], one.id, 'HP')))}"
+            f"{short[one.id]} HP {'/'.join(map(str, status.pool(self._last[one.id], one.id, 'HP')))}"
             for one in people
             if one.pc and one.lost.get("HP", 0) > self._lost_before(one.id)
         ]
         lists = (f"{what}: {', '.join(x)}." for what, x in (("Down", down), ("Hurt", hurt)) if x)
-        return " ".join([f"A fight{f' of {names}' if names else ''}: {rounds}.", *lists])
+        return " ".join([f"{names} for {rounds}.", *lists])
 
     def _lost_before(self, who: str) -> int:
         old = self._before.characters.get(who)

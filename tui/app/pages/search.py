@@ -116,7 +116,7 @@ class SearchPage(ListPage):
 
     def _excerpt(self, hit: Hit, width: int) -> Line:
         """The words that matched stand out, and the first of them is in sight."""
-        words, wanted = hit.text.split(" "), " ".join(terms(self._query)).split()
+        words, wanted = hit.best.split(" "), " ".join(terms(self._query)).split()
         marked = [any(term in folded(word) for term in wanted) for word in words]
         first = marked.index(True) if True in marked else 0
         start = 0
@@ -124,7 +124,7 @@ class SearchPage(ListPage):
             start = next(n for n in range(first + 1) if len(" ".join(words[n:first])) <= _LEAD)
         plain = "struck" if hit.struck else "plain"
         spans = [(f"{w} ", "accent" if m else plain) for w, m in zip(words, marked, strict=True)]
-        lead = ("undone: " if hit.struck else "") + ("… " if start else "")
+        lead = ("undone: " if hit.struck else "") + ("… " if start or hit.best != hit.text else "")
         return ((lead, "quiet"), *spans[start:])
 
     def hints(self, width: int) -> list[Line]:

@@ -73,6 +73,7 @@ class SheetPage(Page):
         self._parts = parts(state, self.who) if self.who in self._known() else []
         if self._parts and self._take:
             self._parts.append(finding.actions(state, self.who))
+            self._parts.sort(key=lambda part: part.title == "Other")
         self._narrow()
 
     def _narrow(self) -> None:

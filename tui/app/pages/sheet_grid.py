@@ -105,10 +105,12 @@ class Grid(Canvas):
         if width_of((*title, *after)) >= width:
             title = (*fit(title, max(12, width - width_of(after) - 2)), (" ", "plain"))
         lines = [self._rule("┌┐", (*title, *after))]
-        for row in [*rows, *[Row()] * self._height][self._top :][: self._height]:
+        shown = [*rows, *[Row()] * self._height][self._top :][: self._height]
+        # A heading with nothing under it is named in the bottom border anyway.
+        for row in [*shown[:-1], Row() if shown[-1].heading else shown[-1]]:
             if row.heading:
                 key: Line = (("─", "border"), (f" {row.key} ", "quiet")) if row.key else ()
-                lines.append(self._rule("││", ((f" {row.heading} ", "accent"), *key)))
+                lines.append(self._rule("├┤", ((f" {row.heading} ", "accent"), *key)))
             else:
                 body = drawn(row, self.cursor) if rows or lines[1:] else ((f" {empty}", "quiet"),)
                 lines.append((("│", "border"), *fit(body, width), ("│", "border")))

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-# Along the line; in narrow columns; in wide ones, with room for facts; or as text.
-Style = Literal["along", "columns", "wide", "prose"]
+# Along the line, with gaps or with commas; in columns, narrow or with room for facts; or as text.
+Style = Literal["along", "listed", "columns", "wide", "prose"]
 
 
 class Subject(Struct, frozen=True):

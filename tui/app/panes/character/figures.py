@@ -61,7 +61,7 @@ def _pool(state: State, who: str, name: str) -> Cell:
     profile, (left, most) = state.profile(who), status.pool(state, who, name)
 
     def told() -> str:
-        text = f"{name} {left} of {most}: {attribute_working(profile, name)}."
+        text = f"{name} {left} of {most}: {attribute_working(profile, name, in_words=True)}."
         return f"{text} {working.next_level(state, who, id_of('attribute', name), name)}"
 
     verb = f"{name.lower()} {typed_name(who)}"

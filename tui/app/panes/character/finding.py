@@ -61,7 +61,7 @@ def found(state: State, who: str, parts: list[Part], query: str) -> list[Part]:
         places = ((_closeness(query, part, cell), cell) for cell in part.cells)
         rows = sorted((row for row in places if row[0] is not None), key=lambda row: row[0] or 0)
         if rows:
-            style: Style = "wide" if part.style == "along" else part.style
+            style: Style = "wide" if part.style in ("along", "listed") else part.style
             cells = [replace(cell, depth=0) for _, cell in rows]
             ranked.append((rows[0][0] or 0, replace(part, cells=cells, style=style, ruled=True)))
     profile = state.profile(who)

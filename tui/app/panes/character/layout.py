@@ -1,6 +1,7 @@
 """Where each cell of a sheet goes. More width gives more columns, not longer lines."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from msgspec import Struct
 from rich.cells import cell_len
@@ -11,8 +12,8 @@ from tui.app.text import Line, fit, pad, width_of, wrap
 
 # Prose is folded at this width however wide the terminal is.
 _PROSE = 100
-# The least and the most that a narrow column takes, and the least that a wide one does.
-_NARROWEST, _NARROW, _WIDE = 19, 26, 39
+# Columns are no narrower than this. To get as many as `_USUAL` gives, long names are cut.
+_NARROWEST, _USUAL = 22, {"columns": 26, "wide": 39}
 
 
 class Placed(Struct, frozen=True):
@@ -60,13 +61,15 @@ def _along(part: Part, width: int) -> Iterator[Row]:
             (cell.facts, "quiet"),
         )
         line: Line = tuple((f" {text}", role) for text, role in spans if text)
-        if width_of(line) > width:
-            line = (*fit(line[:1], max(8, width - width_of(line[1:]))), *line[1:])
+        if width_of(line) >= width:
+            line = (*fit(line[:1], max(8, width - 1 - width_of(line[1:]))), *line[1:])
+        commas = part.style == "listed"
+        line += ((",", "quiet"),) if commas and cell is not part.cells[-1] else ()
         if row and x + width_of(line) > width:
             yield Row(row)
             row, x = [], 0
         row.append(Placed(part.title, cell, x, line, nth))
-        x += width_of(line) + 1
+        x += width_of(line) + (0 if commas else 1)
     yield Row(row)
 
 
@@ -74,61 +77,71 @@ def _label(cell: Cell) -> str:
     return f"{' ' * cell.depth}{printable(cell.name)}"
 
 
-def _down_and_across(part: Part, count: int) -> list[list[tuple[Cell, int]]]:
-    """The cells of each row, when they run down each column in turn, as on paper."""
-    cells = _numbered(part)
-    height = -(-len(cells) // max(1, count))
-    return [cells[y::height] for y in range(height)]
+def _shortened(cell: Cell, width: int) -> str:
+    """A specialty is what tells two skills apart, so the name before it gives way first."""
+    label = _label(cell)
+    family, bracket, specialty = label.partition(" (")
+    if bracket and cell_len(label) > width:
+        least = min(cell_len(family), max(8, width // 2 - 1))
+        family = pad(family, max(least, width - cell_len(bracket + specialty))).rstrip()
+    return pad(family + bracket + specialty, width).rstrip()
+
+
+def _led(cell: Cell, _: list[Cell], width: int) -> Line:
+    """Dots lead from the name to its value."""
+    facts = f" {cell.facts}" if cell.facts else ""
+    room = width - 2 - cell_len(cell.value + facts)
+    name = _shortened(cell, room)
+    dots = " ".ljust(room - cell_len(name), "·") if room > cell_len(name) else ""
+    figure = f" {cell.value}", _value_role(cell)
+    return (f" {name}", cell.role), (facts, "quiet"), (dots, "border"), figure
+
+
+def _trailed(cell: Cell, column: list[Cell], width: int) -> Line:
+    """The name, its value and then its facts. A column's values are in line where they fit."""
+    figure = max(cell_len(other.value) for other in column)
+    after, room = f"  {cell.facts}" if cell.facts else "", width - figure - 2
+    longest = max(cell_len(_label(other)) for other in column)
+    spare = room - max(cell_len(other.facts) + 2 for other in column)
+    own = min(cell_len(_label(cell)), max(room // 3, room - cell_len(after)))
+    size = max(own, min(longest, spare))
+    line = (
+        (f" {pad(_shortened(cell, size), size)}", cell.role),
+        (f" {cell.value:>{figure}}" if figure else "", _value_role(cell)),
+        (after, "quiet"),
+    )
+    return fit(line, min(width, width_of(line)))
+
+
+def _widths(columns: list[list[Cell]], wide: bool) -> list[int]:
+    """What each column needs, with its margin and the gap after it."""
+
+    def need(cells: list[Cell]) -> int:
+        sizes = [[cell_len(x) for x in (_label(c), c.value, c.facts)] for c in cells]
+        return sum(map(max, zip(*sizes, strict=True))) + 5 if wide else max(map(sum, sizes)) + 4
+
+    return [max(_NARROWEST, need(cells)) for cells in columns]
 
 
 def _columns(part: Part, width: int) -> Iterator[Row]:
-    """Dots lead from each name to its value."""
-    figure = max(cell_len(cell.value) for cell in part.cells)
-    sizes = sorted(cell_len(f"{_label(cell)} {cell.facts}".rstrip()) for cell in part.cells)
-    # A few long names are cut, so that they do not cost all the rest a column.
-    wanted = min(sizes[-1], max(sizes[len(sizes) * 3 // 4], _NARROW - 5)) + figure + 3
-    count = max(1, width // min(max(wanted, _NARROWEST), _WIDE))
-    each = min(width // count, max(_NARROW, sizes[-1] + figure + 4))
-    for cells in _down_and_across(part, count):
-        row = []
-        for column, (cell, nth) in enumerate(cells):
-            facts = f" {cell.facts}" if cell.facts else ""
-            room = each - 3 - cell_len(cell.value + facts)
-            name = pad(_label(cell), room).rstrip()
-            dots = " ".ljust(room - cell_len(name), "·") if room > cell_len(name) else ""
-            line = (
-                (f" {name}", cell.role),
-                (facts, "points"),
-                (dots, "border"),
-                (f" {cell.value}", _value_role(cell)),
-            )
-            row.append(Placed(part.title, cell, column * each, line, nth))
-        yield Row(row)
-
-
-def _wide(part: Part, width: int) -> Iterator[Row]:
-    """A name, its value and then its facts. The values of a column are in line where they fit."""
-    count = max(1, width // _WIDE)
-    each, rows = width // count, _down_and_across(part, count)
-    for cells in rows:
-        row = []
-        for column, (cell, nth) in enumerate(cells):
-            beside = [others[column][0] for others in rows if column < len(others)]
-            room = (width - column * each if column == len(rows[0]) - 1 else each) - 1
-            figure = max(cell_len(other.value) for other in beside)
-            after = f"  {cell.facts}" if cell.facts else ""
-            longest = max(cell_len(_label(other)) for other in beside)
-            spare = room - figure - 2 - max(cell_len(other.facts) + 2 for other in beside)
-            own = min(cell_len(_label(cell)), max(room // 2, room - figure - 2 - cell_len(after)))
-            line = (
-                (f" {pad(_label(cell), max(own, min(longest, spare)))}", cell.role),
-                (f" {cell.value:>{figure}}", _value_role(cell)),
-                (after, "quiet"),
-            )
-            row.append(
-                Placed(part.title, cell, column * each, fit(line, min(room, width_of(line))), nth)
-            )
-        yield Row(row)
+    """Down each column in turn, as on paper. The widest columns give way first."""
+    cells, wide = _numbered(part), part.style == "wide"
+    least = max(1, width // _USUAL[part.style])
+    for count in range(max(least, width // _NARROWEST), least - 1, -1):
+        height = -(-len(cells) // count)
+        columns = [part.cells[start : start + height] for start in range(0, len(cells), height)]
+        if sum(widths := _widths(columns, wide)) <= width:
+            break
+    while sum(widths) > width:
+        widths[widths.index(max(widths))] -= 1
+    starts, shape = [0, *accumulate(widths)], _trailed if wide else _led
+    for y in range(height):
+        yield Row(
+            [
+                Placed(part.title, cell, starts[n], shape(cell, columns[n], widths[n] - 1), nth)
+                for n, (cell, nth) in enumerate(cells[y::height])
+            ]
+        )
 
 
 def _prose(part: Part, width: int) -> Iterator[Row]:
@@ -137,7 +150,13 @@ def _prose(part: Part, width: int) -> Iterator[Row]:
             yield Row([Placed(part.title, cell, 0, ((f" {text}", cell.role),), nth, number > 0)])
 
 
-_STYLES = {"along": _along, "columns": _columns, "wide": _wide, "prose": _prose}
+_STYLES = {
+    "along": _along,
+    "columns": _columns,
+    "wide": _columns,
+    "listed": _along,
+    "prose": _prose,
+}
 
 
 def laid_out(parts: list[Part], width: int) -> list[Row]:

@@ -70,9 +70,8 @@ def skill_cell(state: State, who: str, skill: Skill, depth: int = 0) -> Cell:
     level, line = profile.level(skill), profile.line(skill)
     target, die = state.book.system.roll(skill, level.value) if level else ("-", "3d")
     facts = [working.progress(state, who, skill.id)]
-    if skill.spell:
-        facts += [f"cost {line.cost}"] if line.cost is not None else []
-        facts += [f"{line.time}s"] if line.time else []
+    if skill.spell and line.cost is not None:
+        facts.append(f"cost {line.cost}")
     command = f"{'cast' if skill.spell else 'roll'} {typed} {skill.name}"
     return Cell(
         skill.name,
@@ -119,7 +118,7 @@ PARTS: tuple[tuple[str, Callable[[State, str], Iterable[Cell]], Style, bool], ..
     ("Attacks", attacks, "wide", False),
     ("Skills", partial(_learned, False), "columns", True),
     ("Spells", partial(_learned, True), "columns", True),
-    ("Traits", traits, "along", True),
+    ("Traits", traits, "listed", True),
     ("Notes", figures.notes, "prose", True),
     ("Other", figures.other, "along", True),
 )

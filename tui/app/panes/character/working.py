@@ -50,7 +50,7 @@ def attribute(state: State, who: str, name: str, rolled: bool) -> str:
         check = ready(state, who, attribute_ability(profile, name), "action")
         head = _now(check, name, plain(profile.exact(name)))
     more = next_level(state, who, id_of("attribute", name), name)
-    return f"{head}: {attribute_working(profile, name)}. {more}"
+    return f"{head}: {attribute_working(profile, name, in_words=True)}. {more}"
 
 
 def skill(state: State, who: str, known: Skill) -> str:
@@ -59,6 +59,8 @@ def skill(state: State, who: str, known: Skill) -> str:
     if level and (ability := skill_ability(profile, known)):
         head = _now(ready(state, who, ability, "action"), known.name, level.value)
     told = skill_working(profile, known).removesuffix(".")
+    if known.spell and (seconds := profile.line(known).time):
+        told += f"; listed time {counted(seconds, 'second')}"
     return f"{head}: {told}. {next_level(state, who, known.id, known.name)}"
 
 
