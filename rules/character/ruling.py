@@ -74,7 +74,7 @@ def _custom(who: Profile, name: str, values: dict[str, Any]) -> Patch:
     score = custom.value if "value" in values else who.exact(name)
     patch = Patch(custom={name: replace(custom, base=(custom.base and base) or "")})
     after = profile_of(who.book, who.build.patched(patch))
-    return replace(patch, levels=_attribute(after, name, {"score": score}).levels)
+    return replace(patch, levels=_attribute(after, name, {"score": plain(score)}).levels)
 
 
 def _skill(who: Profile, name: str, values: dict[str, Any], spell: bool = False) -> Patch:

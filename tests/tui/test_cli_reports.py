@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from tests.rules.playing import edit
 from tests.saves.running import PROGRAM, ROOT, contents, hashmark, play
+from tui.cli import lines as line_by_line
 from tui.reports.recap import literal
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -183,3 +184,62 @@ def test_edits_logged_in_downtime_are_no_part_of_the_recap(table):
     play(campaign, "note later")
     recap = hashmark(campaign.folder, "recap").out
     assert ("Newt" in recap, "Stealth 1/3" in recap) == (False, True)
+
+
+@pytest.fixture
+def eventful(table):
+    campaign = table()
+    play(campaign, "start", "note before", "rook dx =10", "spawn 1 thug", "fight", "note during")
+    play(campaign, "hp rook -5", "zoe per =3", "condition thug1 unconscious", "fight end clear")
+    play(campaign, "award zoe +2 nerve", "note after")
+    return campaign
+
+
+def test_recap_tells_the_night_in_order(eventful):
+    lines = hashmark(eventful.folder, "recap").out.split("## ")[1].strip().split("\n")[2:]
+    starts = [
+        "- before",
+        "- Rook and Zoë fought",
+        "  - during",
+        "  - Zoë Marsh: PER",
+        "- Zoë",
+        "- af",
+    ]
+    assert [line[: len(start)] for line, start in zip(lines, starts, strict=True)] == starts
+    assert rendered(lines[1])[0].endswith("Thug 1 unconscious. Hurt: Rook HP 7/12.")
+    assert "+2 CP (nerve)" in lines[4]
+
+
+def test_recap_has_every_entry_or_its_sections_on_request(eventful):
+    assert "- 1.3 Rook Adair: DX 14" in "\n".join(
+        f"- {block}" for block in rendered(hashmark(eventful.folder, "recap", "--all", "--gm").out)
+    )
+    text = hashmark(eventful.folder, "recap", "--sections").out
+    assert "\n## Notes\n\n- before\n- during\n- after\n\n## Notable rolls\n" in text
+    assert "\n## Fights\n\n- Rook and Zoë fought" in text
+    assert hashmark(eventful.folder, "recap", "--all", "--sections").status == 2
+
+
+def test_every_entry_for_players_has_no_secret_and_no_number(secretive):
+    blocks = rendered(hashmark(secretive.folder, "recap", "--all").out)
+    for secret in ("hush", "PER", "777", "Wrestling 11", "5/13"):
+        assert secret not in "\n".join(blocks)
+    assert sum("Stealth 12, rolled 14" in block for block in blocks) == 2
+    assert not [block for block in blocks if block[0].isdigit()]
+
+
+def test_a_dumb_terminal_looks_things_up(table, monkeypatch, capsys):
+    campaign = table()
+    play(campaign, "gmnote hush", *(f"note bell {n}" for n in range(22)))
+
+    def typed(line):
+        monkeypatch.setattr(line_by_line, "typed_lines", lambda: [(1, line)])
+        line_by_line.converse(campaign)
+        out, err = capsys.readouterr()
+        return out.partition("look things up.\n")[2] + err
+
+    assert "melee 13 / 2 +10 for 20 points" in typed("sheet rook")
+    assert "hush" in typed("recap") and "hush" not in typed("recap 1 all players")
+    assert typed("find bell").endswith("bell 2\nFor any earlier: find bell before 1.4\n")
+    assert [row[:3] for row in typed("find bell before 1.4").splitlines()] == ["1.3", "1.2"]
+    assert "Say what to look for" in typed("find")

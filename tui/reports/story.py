@@ -89,12 +89,12 @@ class _Fight:
         people = [state.characters[who] for who, state in self._last.items()]
         short = {one.id: short_name(self._last[one.id], one.id) for one in people}
         sides = ([short[one.id] for one in people if one.pc == pc] for pc in (True, False))
-        first, *others = [listed(side, "and", _MOST_NAMED) for side in sides if side] or ["Someone"]
+        first, *others = [listed(x, "and", _MOST_NAMED) for x in sides if x] or ["Someone"]
         names = " ".join([first, "fought", *others])
         rounds = counted(self._rounds, "round") + (", still going" if going else "")
         down = [f"{one.name} {_fallen(one)}" for one in people if _fallen(one)]
         hurt = [
-            f"{short[one.id]} HP {'/'.join(map(str, status.pool(self._last[one.id], one.id, 'HP')))}"
+            "{} HP {}/{}".format(short[one.id], *status.pool(self._last[one.id], one.id, "HP"))
             for one in people
             if one.pc and one.lost.get("HP", 0) > self._lost_before(one.id)
         ]

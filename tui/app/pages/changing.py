@@ -70,14 +70,13 @@ class ChangingPage(FormPage):
             return
         self._asked = field
         self.ask(field.label.removesuffix("…"), partial(self._change, field), guide=field.guide)
-        # Text is mended, where a number is typed afresh.
-        self.line.set(field.value if len(field.value) > 12 else "")
+        self.line.set(field.value if field.mended else "")
 
     def _change(self, field: Field, typed: str) -> None:
-        if typed == field.value and field.guide:
+        if field.guide and (typed == field.value or not (typed or field.mended)):
             return
         told = self._changes.make(field.line(typed))
-        # After a removal, a new name or a new row, the sheet has more to show than this list.
+        # After a removal, a weapon's new name or a new row, the sheet has more to show.
         if self._subject.section == "new" or not self._fields():
             self.host.close(said=told)
         else:
@@ -88,7 +87,7 @@ class ChangingPage(FormPage):
         if self.message[0] or not self.field or field is None:
             return super().hints(width)
         if not typed:
-            now = f"It is {field.value} now. " if 0 < len(field.value) <= 12 else ""
+            now = f"It is {field.value} now. " if field.value and not field.mended else ""
             return hint_lines(f"{now}{field.guide}", "quiet", width)
         try:
             preview = self._changes.campaign.preview(field.line(typed))

@@ -52,6 +52,10 @@ class SearchPage(ListPage):
             self.list.stale()
             self._go_on()
 
+    @property
+    def busy(self) -> bool:
+        return self._timer is not None
+
     def _wanted(self) -> bool:
         """It keeps two screenfuls ahead of the cursor, and then rests."""
         chosen = self.list.chosen
@@ -89,7 +93,7 @@ class SearchPage(ListPage):
 
     def titles(self) -> tuple[str, str, str]:
         count, said = counted(len(self.hits), "entry", "entries"), ""
-        if self._timer:
+        if self.busy:
             said = f"{count}, searching session {self._session}"
         elif self._ahead:
             said = f"{count} back to session {self._session}; go down for more"

@@ -3,6 +3,7 @@
 The keys are those of the sheet's own structs, so a key that they gain appears here by itself.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, get_args, get_origin
@@ -50,6 +51,11 @@ class Field(Struct, frozen=True):
     line: Callable[[str], str]
     guide: str = ""
 
+    @property
+    def mended(self) -> bool:
+        """Text is put on the line to be mended, where a number is typed afresh."""
+        return not re.fullmatch(r"[-\d.]*|yes|no", self.value)
+
 
 def _guide(kind: type[Struct], name: str) -> str:
     shape, kinds = settable(kind)[name], alternatives(keys_of(kind)[name])
@@ -66,9 +72,9 @@ def _guide(kind: type[Struct], name: str) -> str:
 
 
 def _keyed_line(start: str, kind: type[Struct], name: str, typed: str) -> str:
-    """Nothing at all puts the key back to its usual value."""
+    """`usual`, or text that has been rubbed out, puts the key back to its usual value."""
     textual = settable(kind)[name] != "one" or str in alternatives(keys_of(kind)[name])
-    if not typed:
+    if typed.lower() in ("", USUAL):
         return f"{start} {name} " + ('""' if name == "notes" else USUAL)
     bare = name == "damage" or not (textual or " " in typed)
     return f"{start} {name} {typed if bare else quoted(typed)}"
@@ -83,7 +89,9 @@ def _keys(start: str, row: Struct, but: tuple[str, ...] = ()) -> Iterator[Field]
             own_table = isinstance(value, dict) and settable(kind)[name] != "amounts"
             shown = "" if value is None else said(list(value) if own_table else value)
             label = _LABELS.get(name, name.replace("_", " ").capitalize())
-            guide = _guide(kind, name) + ("" if name == "name" else " Nothing gives the usual.")
+            guide = _guide(kind, name) + (
+                "" if name in ("name", "notes") else f" `{USUAL}` puts it back."
+            )
             yield Field(label, shown, partial(_keyed_line, start, kind, name), guide)
 
 
@@ -123,7 +131,8 @@ def _skill(state: State, who: str, name: str, spell: bool = False) -> Iterator[F
     level, line = profile.level(skill), profile.line(skill)
     guide = "The level that the sheet is to print, at no cost."
     yield Field("Level", str(level.value) if level else "", _then(start), guide)
-    yield Field("Points", str(plain(line.points)), _then(start, "points"), "The points in it.")
+    points = plain(state.book.system.skill_points(profile, skill))
+    yield Field("Points", str(points), _then(start, "points"), "The points in it.")
     if skill.id in profile.skills:
         keys = list(_keys(start, line, ("level", "points", *(() if spell else _SPELLS_ONLY))))
         yield from sorted(keys, key=lambda field: field.label.lower() not in _SPELLS_ONLY)
@@ -149,7 +158,11 @@ def _armour_line(start: str, armour: Armour, name: str, typed: str) -> str:
     """A ruling gives a location's armour whole, so the line repeats what is to stay."""
     kept = {key: getattr(armour, key) for key in settable(Armour)}
     values = {k: said(v) for k, v in kept.items() if v != getattr(Armour(), k)} | {name: typed}
-    rest = (f"{key} {value}" for key, value in values.items() if value and key != "all")
+    rest = (
+        f"{key} {value}"
+        for key, value in values.items()
+        if value not in ("", USUAL) and key != "all"
+    )
     return " ".join([start, values.get("all") or "0", *rest])
 
 

@@ -72,5 +72,5 @@ def found(state: State, who: str, parts: list[Part], query: str) -> list[Part]:
         place = 0 if rank(query, lacked[0].name) == 0 else _ELSEWHERE - 1
         ranked.append((place, Part("Untrained", [skill_cell(state, who, s) for s in lacked])))
     # A skill is rolled at once, so it goes before the weapon that shares its name.
-    ranked.sort(key=lambda row: (row[0], row[1].title == "Attacks"))
+    ranked.sort(key=lambda row: (row[0], row[1].cells[0].aims is not None))
     return [part for _, part in ranked]

@@ -5,13 +5,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules.amounts import plain
 from rules.book.catalogue import Skill
 from rules.character.traits import applied
-from rules.character.weapons import GRAPPLING, Arm, arms, unarmed_ability
+from rules.character.weapons import Arm, arms
+from rules.grappling import control
 from rules.language.phrases import typed_name
 from rules.log.state import State
 from rules.play import status
-from rules.play.effects import ready
+from rules.sheet.build import id_of
 from tui.app.panes.character import figures, working
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
 from tui.reports.sheet import trait_working
@@ -40,9 +42,12 @@ def _weapon_facts(arm: Arm) -> str:
     return ", ".join(filter(None, (str(arm.damage or ""), *facts)))
 
 
-def attacks(state: State, who: str) -> Iterator[Cell]:
+def _weapons(spells: bool, state: State, who: str) -> Iterator[Cell]:
+    """A wizard's attacks go beside their spells, where they leave the first screen to the rest."""
     profile = state.profile(who)
     for arm in arms(profile):
+        if (id_of("spell", arm.name) in profile.skills) != spells:
+            continue
         yield Cell(
             arm.name,
             "-" if arm.level is None else str(arm.level),
@@ -52,17 +57,21 @@ def attacks(state: State, who: str) -> Iterator[Cell]:
             subject=Subject("weapon", arm.name) if arm.weapon in profile.sheet.weapons else None,
             also=f"{arm.weapon.skill} {arm.weapon.notes}",
         )
-    grip, most = (
-        unarmed_ability(profile, GRAPPLING, "Wrestling"),
-        status.control_maximum(state, who),
+
+
+def attacks(state: State, who: str) -> Iterator[Cell]:
+    yield from _weapons(False, state, who)
+    check, dice = control.attack_check(state, who), control.control_dice(state, who)
+    most = status.control_maximum(state, who)
+    told = f"Grab with {check.working()}, for {dice} control. Their Control Maximum is {most}."
+    yield Cell(
+        "Grab",
+        str(check.ability.level),
+        f"{dice} control",
+        lambda: told,
+        aims=partial(_aimed, "grab", who, ""),
+        also="grapple",
     )
-
-    def told() -> str:
-        check = ready(state, who, grip, "attack", counts_as=["melee"])
-        return f"Grab with {check.working()}. Their Control Maximum is {most}."
-
-    aims = partial(_aimed, "grab", who, "")
-    yield Cell("Grab", str(grip.level), f"control up to {most}", told, aims=aims, also="grapple")
 
 
 def skill_cell(state: State, who: str, skill: Skill, depth: int = 0) -> Cell:
@@ -94,14 +103,19 @@ def _learned(spells: bool, state: State, who: str) -> Iterator[Cell]:
 def traits(state: State, who: str) -> Iterator[Cell]:
     profile = state.profile(who)
     for name, trait in profile.sheet.traits.items():
-        told = f"{name}: {trait_working(profile, name).removesuffix('.')}."
+        level = "" if trait.level is None else str(trait.level)
+        does = [f"{plain(n):+} {what}" for what, n in trait.bonuses.items()]
+        does += [f"{plain(n * trait.levels):+} {what}" for what, n in trait.per_level.items()]
+        does += [f"{trait.levels:+} {', '.join(trait.talent)}"] if trait.talent else []
+        steps = filter(None, (", ".join(does), trait_working(profile, name).removesuffix(".")))
+        told = f"{f'{name} {level}'.strip()}: {'; '.join(steps)}."
         facts = [f"({trait.self_control})"] if trait.self_control else []
         if not applied(profile, name):
             facts.append(_UNAPPLIED)
             told += " Not applied: it is in no number here, so allow for it yourself."
         yield Cell(
             name,
-            "" if trait.level is None else str(trait.level),
+            level,
             " ".join(facts),
             partial(str, told),
             subject=Subject("trait", name),
@@ -118,6 +132,7 @@ PARTS: tuple[tuple[str, Callable[[State, str], Iterable[Cell]], Style, bool], ..
     ("Attacks", attacks, "wide", False),
     ("Skills", partial(_learned, False), "columns", True),
     ("Spells", partial(_learned, True), "columns", True),
+    ("Spell attacks", partial(_weapons, True), "wide", True),
     ("Traits", traits, "listed", True),
     ("Notes", figures.notes, "prose", True),
     ("Other", figures.other, "along", True),
