@@ -7,36 +7,32 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.book.bodies import body_of, checked_body, read_bodies
-from rules.book.catalogue import Skill
 from rules.book.conditions import DOWN
-from rules.book.qualities import QUALITIES
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
 from rules.book.system import system_named
-from rules.book.traits import UNARMED
 from rules.character.profile import Profile, profile_of
+from rules.character.references import BONUS_TARGETS as BONUS_TARGETS
+from rules.character.references import (
+    ROLL_TARGETS,
+    check_references,
+    check_skill,
+    check_targets,
+    checked_facts,
+    section_of,
+    unknown_name,
+)
 from rules.character.spells import with_campaign_spells
-from rules.dice import read_damage
-from rules.errors import BadValue, Refusal
-from rules.names import family_of, key, suggestion
+from rules.errors import BadValue
+from rules.names import key, suggestion
 from rules.schema import Terms, Where, read, written
 from rules.sheet.sheet import Custom, Sheet, SkillFacts, SkillLine, StartingPoints, Trait
 
-F = TypeVar("F", bound=SkillFacts)
 V = TypeVar("V")
 
-DEEPEST_TECHNIQUE = 50
 _STRENGTHS = {"lifting-st": "lst", "striking-st": "sst"}
 
-# What a trait's bonus may name, besides an attribute, a skill or a group of skills.
-BONUS_TARGETS = (
-    "dodge", "parry", "block", "dr", "fright", "knockdown", "consciousness", "death", "stun",
-    "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
-    "vision", "hearing", "taste smell", "touch", "natural DR", "knockback", *QUALITIES,
-)  # fmt: skip
-# The kinds of roll that a condition or a situation may name, besides those.
-ROLL_TARGETS = ("actions", "attacks", "defences", "checks", "all", "melee attacks")
 # The keys of an armour that may stand straight under `[dr]`, for every location.
 _SHARED_BY_ARMOUR = ("flexible", "tough-skin", "ablative", "semi-ablative", "hardened")
 
@@ -60,18 +56,18 @@ def read_setup(
     own = read(dict[str, dict[str, limits.Number]], conditions or {}, ("conditions",))
     setup = replace(setup, conditions=own)
     anyone = profile_of(rulebook(setup), Sheet(name))
-    facts = {n: _checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
+    facts = {n: checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
     setup = replace(setup, skills=facts) if facts else setup
     book = rulebook(setup)
     anyone = profile_of(book, Sheet(name))
     for skill_name, row in facts.items():
-        _check_skill(anyone, ("skills", skill_name), skill_name, row)
+        check_skill(anyone, ("skills", skill_name), skill_name, row)
     for talent, members in groups.items():
-        _check_targets(anyone, ("talents", talent), members)
+        check_targets(anyone, ("talents", talent), members)
     for condition, alters in own.items():
         if key(condition) in map(key, DOWN):
             raise BadValue(("conditions", condition), "cannot be changed: they make no rolls")
-        _check_targets(anyone, ("conditions", condition), tuple(alters), *ROLL_TARGETS)
+        check_targets(anyone, ("conditions", condition), tuple(alters), *ROLL_TARGETS)
     book.system.check_catalogue(anyone)
     return setup
 
@@ -79,7 +75,7 @@ def read_setup(
 def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
     """Raises a BadValue that names the key."""
     data = {name: _armours(value) if key(name) == "dr" else value for name, value in data.items()}
-    if isinstance(_section(data, "body"), list):
+    if isinstance(section_of(data, "body"), list):
         raise BadValue(("body",), "must be a body plan's name, or a table of locations")
     terms: Terms = {Sheet: book.system.SheetTerms, SkillLine: book.system.SkillTerms}
     sheet = read(Sheet, data, (), terms)
@@ -93,7 +89,7 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
         attributes=_respelled(("attributes",), sheet.attributes, _attribute_names(book)),
         custom=_custom(book, sheet.custom),
         dr=_respelled(("dr",), sheet.dr, {key(part): part for part in ("all", *places)}),
-        traits=_traits(book, sheet, _section(data, "traits")),
+        traits=_traits(book, sheet, section_of(data, "traits")),
     )
     sheet = with_campaign_spells(book.setup, sheet)
     who = profile_of(book, sheet)
@@ -105,13 +101,13 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
     sheet = replace(
         sheet,
         skills={
-            _spelling(book, name): _checked_facts(who, ("skills", name), line)
+            _spelling(book, name): checked_facts(who, ("skills", name), line)
             for name, line in sheet.skills.items()
         },
-        spells={n: _checked_facts(who, ("spells", n), line) for n, line in sheet.spells.items()},
+        spells={n: checked_facts(who, ("spells", n), line) for n, line in sheet.spells.items()},
     )
     who = profile_of(book, sheet)
-    _check_references(who, data)
+    check_references(who, data)
     if faults := book.system.faults(who):
         raise BadValue(("skills",), faults[0])
     return replace(sheet, carried=_carried(who)) if sheet.carried != StartingPoints() else sheet
@@ -169,18 +165,13 @@ def as_written(book: Rulebook, name: str, whole: Trait) -> Trait:
     return whole
 
 
-def _section(table: object, wanted: str) -> Any:
-    rows = table.items() if isinstance(table, dict) else ()
-    return next((value for name, value in rows if key(name) == key(wanted)), {})
-
-
 def _traits(book: Rulebook, sheet: Sheet, typed: dict[str, Any]) -> dict[str, Trait]:
     """`supernatural = false` says that a trait only shares its name with a power."""
     rows = {key(name): row for name, row in typed.items()}
     found = {}
     for name, trait in sheet.traits.items():
         spelled, whole = complete_trait(book, name, trait)
-        ordinary = _section(rows[key(name)], "supernatural") is False
+        ordinary = section_of(rows[key(name)], "supernatural") is False
         if ordinary and not book.traits.lists(name):
             whole = replace(whole, supernatural=False)
         if book.traits.is_recent(name) and _stated_elsewhere(sheet, trait, whole):
@@ -251,87 +242,6 @@ def _spelling(book: Rulebook, name: str) -> str:
     return next(joined, name)
 
 
-def _checked_facts(who: Profile, path: Where, facts: F) -> F:
-    if facts.default is True or ((facts.default or 0) > 0 and not facts.technique_of):
-        raise BadValue((*path, "default"), "must be a penalty such as -5, or false for none")
-    if isinstance(facts, SkillLine) and min(facts.points, facts.points + facts.credit) < 0:
-        raise BadValue(path, "points cannot be negative")
-    if not facts.base or (facts.base.isascii() and facts.base.isdigit() and len(facts.base) < 4):
-        return facts
-    if (base := who.attribute(facts.base)) is None:
-        hint = suggestion(facts.base, who.attributes)
-        raise BadValue((*path, "base"), f'there is no attribute "{facts.base}".{hint}')
-    return replace(facts, base=base)
-
-
-def _check_skill(who: Profile, path: Where, name: str, facts: SkillFacts) -> None:
-    skill, system = who.skill(name), who.book.system
-    fixed = isinstance(facts, SkillLine) and system.fixed_level(facts) is not None
-    if skill and not (skill.base or skill.technique_of or fixed) and system.needs_base(who, skill):
-        hint = suggestion(name, who.book.catalogue.names.values())
-        raise BadValue(
-            path, f'this skill is not in the catalogue.{hint} A new one needs a "base" attribute.'
-        )
-    parent = facts.technique_of or ""
-    for other in filter(None, (*(facts.defaults or {}), parent)):
-        plain = other.replace("(*)", "").removesuffix(" Parry").removesuffix(" Block")
-        if not _is_known(who, plain) and key(other) != "dodge":
-            raise _unknown(who, (*path, "technique_of" if other == parent else "defaults"), other)
-    if skill and skill.technique_of and _depth(who, skill) > DEEPEST_TECHNIQUE:
-        problem = f"techniques may rest on each other only {DEEPEST_TECHNIQUE} deep"
-        raise BadValue((*path, "technique_of"), problem)
-
-
-def _depth(who: Profile, technique: Skill) -> int:
-    seen, one = set[str](), who.skill(technique.name)
-    while one and one.technique_of and one.id not in seen and len(seen) <= DEEPEST_TECHNIQUE:
-        seen.add(one.id)
-        one = who.skill(one.technique_of) or who.skill(one.technique_of.rpartition(" ")[0])
-    return len(seen)
-
-
-def _is_known(who: Profile, name: str) -> bool:
-    families = (key(family_of(own)[0]) for own in (*who.sheet.skills, *who.sheet.spells))
-    spell = f"spell:{key(name)}" in who.skills
-    return bool(who.attribute(name) or who.skill(name) or spell or key(name) in families)
-
-
-def _unknown(who: Profile, path: Where, name: str, *more: str) -> BadValue:
-    known = [*more, *who.attributes, *who.sheet.skills, *who.book.catalogue.names.values()]
-    return BadValue(path, f'"{name}" is not a known skill or attribute.{suggestion(name, known)}')
-
-
-def _check_targets(who: Profile, path: Where, targets: tuple[str, ...], *more: str) -> None:
-    own = {key(group) for skill in who.skills.values() for group in skill.groups}
-    for name in targets:
-        known = key(name) in (*map(key, (*BONUS_TARGETS, *more)), *own) or _is_known(who, name)
-        if not known and key(name) not in who.book.groups:
-            raise _unknown(who, path, name, *BONUS_TARGETS, *more)
-
-
-def _check_references(who: Profile, data: dict[str, Any]) -> None:
-    for name, line in who.sheet.skills.items():
-        _check_skill(who, ("skills", name), name, line)
-    # Only what the sheet itself wrote: a known trait may name skills that these rules lack.
-    for name, trait in read(dict[str, Trait], _section(data, "traits")).items():
-        _check_targets(who, ("traits", name), (*trait.bonuses, *trait.per_level, *trait.talent))
-        _check_targets(who, ("traits", name), trait.covers, UNARMED)
-        for situation in trait.situations:
-            _check_targets(who, ("traits", name), situation.to, *ROLL_TARGETS)
-    for weapon in who.sheet.weapons:
-        path = ("weapons", weapon.name)
-        if not key(weapon.name):
-            raise BadValue(("weapons",), "a weapon's name needs a letter or a digit")
-        for name in filter(None, (weapon.skill, *weapon.defaults)):
-            if not _is_known(who, name):
-                raise _unknown(who, (*path, "skill"), name)
-        for field, damage in (("damage", weapon.damage), ("follow_up", weapon.follow_up)):
-            try:
-                _ = damage and read_damage(damage)
-            except Refusal as refusal:
-                raise BadValue((*path, field), str(refusal)) from None
-
-
 def _carried(who: Profile) -> StartingPoints:
     """Its names are respelled, so that the fold needs no catalogue."""
     carried = who.sheet.carried
@@ -342,7 +252,7 @@ def _carried(who: Profile) -> StartingPoints:
             skill = who.skills.get(key(name)) or who.skills.get(f"spell:{key(name)}")
             skill = skill or who.skill(name)
             if not (spelled := who.attribute(name) or (skill.name if skill else None)):
-                raise _unknown(who, ("carried", section), name)
+                raise unknown_name(who, ("carried", section), name)
             found[spelled] = amount
         return found
 

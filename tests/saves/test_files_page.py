@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
 
 import pytest
 
@@ -12,7 +11,7 @@ import rules
 import saves
 from rules.sheet import sheet
 from saves import Campaign
-from tests.saves.running import ROOT, hashmark, session_file
+from tests.saves.running import ROOT, hashmark
 
 PAGE = (ROOT / "docs" / "files.md").read_text("utf-8")
 
@@ -29,23 +28,21 @@ EXAMPLES = {text.split()[1]: text for text in fenced("toml")}
 def folder(tmp_path):
     (tmp_path / "characters").mkdir()
     for name, text in EXAMPLES.items():
-        if not name.startswith("sessions/"):
-            (tmp_path / name).write_text(text, "utf-8")
+        (tmp_path / name).write_text(text, "utf-8")
     return tmp_path
 
 
-def test_the_examples_make_a_campaign_that_gives_the_json_and_the_event_shown(folder):
+def test_the_examples_make_a_campaign_that_gives_the_json_shown(folder):
     ran = hashmark(folder, "do", "--json", "tamsin broadsword -2 dark =15")
     assert json.loads(ran.out) == json.loads(fenced("json")[0])
     campaign = Campaign.open(folder)
     assert campaign.state.characters.keys() == {"tamsin", "witch"}
-    written = tomllib.loads(session_file(campaign, 41).read_text("utf-8"))["event"][-1]
-    (shown,) = tomllib.loads(EXAMPLES["sessions/0041.toml"])["event"]
-    assert written | {"at": "", "by": ""} == shown | {"at": "", "by": ""}
+    assert "DX 14 -2 seasick" in hashmark(folder, "do", "condition tamsin seasick", "tamsin dx").out
 
 
 def test_every_key_of_a_sheet_and_of_the_json_is_described(folder):
     parts = ("Sheet", "SkillLine", "Trait", "Weapon", "Armour", "Custom", "StartingPoints")
+    parts += ("Part", "Situation")
     keys = {name for part in parts for name in getattr(sheet, part).__struct_fields__}
     data = json.loads(hashmark(folder, "show", "--json").out)
     keys |= {*data, *data["characters"][0], *data["characters"][0]["derived"]}
