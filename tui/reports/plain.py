@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.log.replay import Replay
 from rules.log.state import State
 from rules.play import defences, status
+from rules.play.clock import shown_clock
 from rules.views.narration import narrate, sentences
 from tui.reports.sheet import sheet_lines, summary
 
@@ -14,7 +15,7 @@ def heading(state: State) -> list[str]:
     if not state.session:
         return [name, "no session yet"]
     session = f"session {state.session}{'' if state.open else ' (ended)'}"
-    return [name, session, *filter(None, [state.title])]
+    return [name, session, *filter(None, [state.title, shown_clock(state)])]
 
 
 def table_text(state: State) -> Iterator[str]:

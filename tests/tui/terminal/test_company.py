@@ -58,8 +58,8 @@ def test_the_terminal_is_restored(app, folder, ending):
 def test_a_sudden_end_loses_nothing(app, folder, under, end):
     terminal = app(folder, under=under)
     play(terminal, "rook stealth =9", "success by 3")
-    play(terminal, "grab thug rook dodge", "Wrestling 11")
-    play(terminal, "10", "Dodge 9")
+    play(terminal, "grab rook thug nodef", "Enter rolls, or type the dice")
+    play(terminal, "12", "before adds")
     terminal.wait_for("success by 1")
     end(terminal)
     terminal.wait_for_exit()
@@ -71,11 +71,11 @@ def test_a_sudden_end_loses_nothing(app, folder, under, end):
 
     again = app(folder)
     again.wait_for("success by 3")
-    again.wait_until(re.compile(r"grab thug rook dodge.*\b10\b").search)
-    play(again, "y", "Dodge 9")
-    play(again, "12\r4", "Grappled")
+    again.wait_until(re.compile(r"grab rook thug nodef.*\b12\b").search)
+    play(again, "y", "before adds")
+    play(again, "!7", "holds Thug")
     grab = entries(folder)[-1]
-    assert [x.total for x in grab.events if isinstance(x, Rolled)] == [10, 12]
+    assert [x.total for x in grab.events if isinstance(x, Rolled)] == [12]
     assert [hold.control for hold in Campaign.open(folder).state.holds] == [7]
 
 

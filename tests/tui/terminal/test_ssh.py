@@ -169,7 +169,7 @@ def test_a_cut_connection_loses_nothing(server, campaign):
     played = ["rook stealth =9", "hp rook -5", "note Zoë is late"]
     with Terminal(server.ssh("gm", server.remote())) as terminal:
         terminal.wait_for("Rook Adair", "F1")
-        terminal.send("".join(line + ENTER for line in played) + "grab rook ogre dodge\r12\r")
+        terminal.send("".join(line + ENTER for line in played) + "grab rook ogre nodef\r12\r")
         # Wrestling 13 against the 12 that was typed.
         terminal.wait_for("success by 3", "7/12", "Zoë is late", "success by 1", "Enter rolls")
         assert len(server.running()) == 1
@@ -179,12 +179,12 @@ def test_a_cut_connection_loses_nothing(server, campaign):
 
     with Terminal(server.ssh("gm", server.remote())) as terminal:
         terminal.wait_for("success by 3", "7/12", "Zoë is late")
-        terminal.wait_until(re.compile(r"grab rook ogre dodge.*\b12\b").search)
-        terminal.send("y\r15\r4\r")
-        terminal.wait_for("Rook holds Ogre")
+        terminal.wait_until(re.compile(r"grab rook ogre nodef.*\b12\b").search)
+        terminal.send("y\r4\r")
+        terminal.wait_for("holds Ogre")
         terminal.send(CTRL_Q)
         assert terminal.wait_for_exit() == 0
-    assert lines(campaign) == [*played, "grab rook ogre dodge"]
+    assert lines(campaign) == [*played, "grab rook ogre nodef"]
 
 
 def test_a_forced_watch_runs_and_writes_nothing(server, campaign):

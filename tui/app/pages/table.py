@@ -128,13 +128,13 @@ class TablePage(FourPanes):
         self.shown = who
         self.host.open(SheetPage(self, who, self.campaign, self.take))
 
-    def take(self, item: Item) -> None:
+    def take(self, item: Item, previewed: str = "") -> None:
         """Run the command that a line of a list stands for, or put it on the line."""
         shopping = item.run.startswith("spend ") and self.active is self.ledger
         self.line.set(item.fill)
         if not shopping:
             self.activate(None)
-        previewed = self._keys.previewed.take(item.run)
+        previewed = self._keys.previewed.take(item.run) or previewed
         ran = item.run and self.lines.run(item.run, typed=False, previewed=previewed)
         if ran and not self.message[0]:
             self.message = f"Ran: {item.run}", "quiet"

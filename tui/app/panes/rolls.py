@@ -27,13 +27,9 @@ def _lines(row: Row, width: int) -> list[Line]:
             return [*lines, *((apart((), [(x, noted)], width)) for x in wrap(row.note, width))]
         return [*lines[:-1], apart(lines[-1], [(row.note, noted)], width)] if row.note else lines
     left = max(12, min(56, width - _RESULT - _NOTE - 7))
-    result = (
-        f"{row.result:<{_RESULT}} "
-        if not row.brief
-        else f"{row.result}, "
-        if row.note
-        else row.result
-    )
+    # The parts of an exchange, and a result too long for its column, run on into their note.
+    flows = row.brief or len(row.result) > _RESULT
+    result = f"{row.result}{', ' if row.note else ''}" if flows else f"{row.result:<{_RESULT}} "
     # The working gives way to the bare target, and then a long line pushes its dice to the right.
     what = row.brief if row.brief and cell_len(row.what) > left else row.what
     if cell_len(what) + 6 + cell_len(result + row.note) <= width:
@@ -49,6 +45,7 @@ def _lines(row: Row, width: int) -> list[Line]:
     lines = [*(((line, role),) for line in folded), first]
     if not row.note or width_of(first) + cell_len(row.note) <= width:
         return [*lines[:-1], (*first, (row.note, noted))]
+    lines[-1] = (*first[:-1], (row.result, row.tone))
     indent = " " * min(left + 6, max(0, width - cell_len(row.note)))
     return [*lines, *(((indent + line, noted),) for line in wrap(row.note, width))]
 

@@ -1,6 +1,7 @@
 """The lines under the roster: bringing people in, and starting and ending fights and nights."""
 
 from rules.language.phrases import typed_name
+from rules.time import menus
 from tui.app.menu import Item, Menu, Room, fixed, say, searched
 from tui.app.scene import Now
 
@@ -25,7 +26,17 @@ def table_actions(now: Now) -> list[Item]:
     lines.append(("End the session…", "end") if state.open else ("Start a session", "start"))
     npcs = Item((("Bring in NPCs…", "quiet"),), opens=lambda: _npcs(now), key="npcs")
     lines += [("Tonight's story…", "recap"), ("Search the log…", "find")] if state.session else []
-    return [npcs, *(_line(*row) for row in lines), *joining]
+    time = Item((("Time and rest…", "quiet"),), opens=lambda: _time(now), key="time")
+    return [npcs, time, *(_line(*row) for row in lines), *joining]
+
+
+def _time(now: Now) -> Menu:
+    def item(line: menus.Line) -> Item:
+        if line.whole:
+            return _line(line.label, line.command, "plain")
+        return Item(((f"{line.label}…", "plain"),), fill=line.command)
+
+    return Menu("Time and rest", lambda room: [item(x) for x in menus.for_table(now().state)])
 
 
 def _npcs(now: Now) -> Menu:
