@@ -27,7 +27,7 @@ class Pin(Struct, frozen=True):
     def __str__(self) -> str:
         if self.short:
             return f"{self.total} of {self.needs} to pin"
-        return f"{self.total} control, {self.needs} pins"
+        return f"{self.total} control, pin at {self.needs}"
 
 
 def pin_of(state: State, victim: str) -> Pin:

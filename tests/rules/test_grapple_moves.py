@@ -252,7 +252,7 @@ def test_in_a_fight_the_actor_and_the_foe_may_be_left_out(trio):
         ("", ["hold cy bo 7"], "7 of 24 to pin: Ada can add the other 17"),
         ("", ["away cy"], "Ada can hold only 17; no one here can add the other 7"),
         ("", ["set cy lst 6"], "Ada can hold only 17; no one here can add the other 7"),
-        ("", ["hold cy bo 30"], "30 control, 24 pins"),
+        ("", ["hold cy bo 30"], "30 control, pin at 24"),
         ("hold_cap = false", [], "0 of 24 to pin: Ada can get there alone"),
     ],
 )

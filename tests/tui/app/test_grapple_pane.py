@@ -52,7 +52,7 @@ async def test_two_against_one_from_the_first_grab_to_a_pin(brawl, seated):
         assert gm.who("ogre")["conditions"] == ["pinned"]
         (row,) = [row for row in gm.sees("grapple").splitlines() if "Ogre" in row]
         assert "Pinned -12" in row
-        assert "22 control, 22 pins: Bruno 16 (max), Dana 6" in row
+        assert "22 control, pin at 22: Bruno 16 (max), Dana 6" in row
     assert {line.split()[0] for line in gm.log[1:]} == {"grab", "break", "next"}
 
 
