@@ -4,6 +4,7 @@ from rules import limits
 from rules.dice import read_dice
 from rules.errors import Refusal
 from rules.grappling.events import HoldChanged
+from rules.health.parts import aimed_at
 from rules.log.steps import Step
 from rules.play.command import Command
 from rules.play.play import Play
@@ -41,6 +42,7 @@ def set_hold(play: Play, holder: str, victim: str, control: int, part: str = "")
     if not control and holder != victim:
         require_hold(play, holder, victim)
     _require_able(play, holder, victim)
+    part = part and aimed_at(play, victim, part)
     play.log(HoldChanged(holder, victim, control, outright=True, part=part))
 
 
@@ -54,8 +56,9 @@ class RolledHold(Command, frozen=True, tag="hold"):
 
     def run(self, play: Play) -> None:
         _require_able(play, self.actor, self.victim)
+        part = self.part and aimed_at(play, self.victim, self.part)
         # As a control roll, it is hidden from the players.
         rolled = play.throw(Step.EFFECT, read_dice(self.dice), "control", who=self.actor)
         if rolled is not None:
             control = min(max(0, rolled), limits.NUMBER)
-            play.log(HoldChanged(self.actor, self.victim, control, outright=True, part=self.part))
+            play.log(HoldChanged(self.actor, self.victim, control, outright=True, part=part))

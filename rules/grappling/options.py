@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from rules.amounts import counted
 from rules.book.conditions import DISARMED
+from rules.book.rulebook import Recent
 from rules.dice import Dice
 from rules.grappling import control, odds, pins
 from rules.grappling.control import TORSO
+from rules.health.parts import parts_of
 from rules.language.phrases import typed_name
 from rules.limits import DICE
 from rules.log.state import State
@@ -55,6 +57,10 @@ class Option(Struct, frozen=True):
     could_spend: range = range(0)
     # Whoever a reduced hold is on.
     victim: str = ""
+
+
+# The screen asks again at every key.
+_OFFERED = Recent[list[Option]](16)
 
 
 def _option(verb: str, who: str, foe: str, label: str, *more: str) -> Option:
@@ -142,9 +148,9 @@ def _targets(state: State, verb: str, who: str, foe: str, usual: str) -> list[st
     """A wrench is a lock by another name, so it is offered only to those with a technique."""
     parts = [part for _, part in control.techniques(state, who, verb)]
     wanted = parts if verb == "wrench" else [usual, *parts]
-    body = state.profile(foe).body
-    found = (part if part == TORSO else body.find(part) for part in wanted)
-    return list(dict.fromkeys(filter(None, found)))
+    victim = state.profile(foe)
+    found = (victim.body.find(part) for part in wanted)
+    return list(dict.fromkeys(part for part in found if part and part in parts_of(victim)))
 
 
 def _locks(state: State, who: str, foe: str, chosen: Spending) -> Iterator[Option]:
@@ -239,7 +245,13 @@ def offers(state: State, who: str, spending: Spending | None = None) -> list[Opt
     """All that they can do about the holds at the table, the likeliest first."""
     if not state.holds:
         return []
-    found = list(filter(_allowed, _moves(state, who, spending or {}))) if _able(state, who) else []
+    if spending:
+        return _offers(state, who, spending)
+    return list(_OFFERED.get((state, state.characters[who]), lambda: _offers(state, who, {})))
+
+
+def _offers(state: State, who: str, spending: Spending) -> list[Option]:
+    found = list(filter(_allowed, _moves(state, who, spending))) if _able(state, who) else []
     held = _held_by(state, who)
     for foe in held:
         option = replace(_option("release", who, foe, "release"), gives="takes no turn")

@@ -8,9 +8,10 @@ import pytest
 from rules.book.ruleset import RULESETS
 from rules.grappling.options import offers, openings
 from rules.log.rolled import Rolled
-from tests.rules.playing import npc, of, run, sheet
+from tests.rules.playing import npc, of, refused, run, sheet, target
 
 SUMS = [sum(faces) for faces in product(range(1, 7), repeat=3)]
+NO_NECK = '"Injury Tolerance (No Neck)" = 5'
 CLUB = '[[weapons]]\nname = "Club"\ndamage = "sw cr"'
 
 
@@ -141,3 +142,23 @@ def test_the_short_form_means_the_same_on_their_turn(scrum):
         for option in offers(campaign.state, campaign.state.turn):
             assert campaign.preview(option.short).text == campaign.preview(option.line).text
         run(campaign, "next")
+
+
+def test_parts_are_those_of_the_victims_body(table):
+    wolf, ooze = npc("Wolf", top='body = "quadruped"'), npc("Ooze", "[traits]", NO_NECK)
+    campaign = table(ada=sheet("Ada"), wolf=wolf, ooze=ooze)
+    dodge = target(campaign, "hold ada wolf 3", "wolf dodge =10")
+    assert run(campaign, "hold ada wolf 3 @leg").state.holds[0].parts == ("foreleg",)
+    assert target(campaign, "wolf dodge =10") == dodge - 2
+    assert "has no arm" in refused(campaign, "hold ada wolf 3 @arm")
+    run(campaign, "hold ada ooze 3")
+    chokes = [option.foe for option in offers(campaign.state, "ada") if option.verb == "choke"]
+    assert chokes == ["wolf"]
+
+
+def test_a_weapons_control_is_a_hold_like_any_other(table):
+    net = '[[weapons]]\nname = "Net"\nlevel = 12\ndamage = "2d ctrl"'
+    campaign = table(ada=sheet("Ada", net), bo=npc("Bo"))
+    told = run(campaign, "attack ada bo net nodef =9 =7").text
+    assert "Ada holds Bo with 7 control" in told
+    assert offers(campaign.state, "bo")[0].line == "break bo ada"
