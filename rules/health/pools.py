@@ -4,9 +4,12 @@ from msgspec.structs import replace
 
 from rules.book.conditions import DEAD, DOWN, UNCONSCIOUS
 from rules.character import traits
+from rules.character.profile import Profile
+from rules.health import armour
 from rules.health.events import ConditionChanged, PoolChanged, PostureChanged
 from rules.log.effects import Tallied
 from rules.log.tallies import HALF_FP, SPELL_FP
+from rules.names import key
 from rules.play import status
 from rules.play.amount import Amount
 from rules.play.command import Command
@@ -14,6 +17,12 @@ from rules.play.play import Play
 
 # The reason that format 1 gave for what a rest restored.
 REST = "rest"
+_RESERVES = ("energy-reserve", "er")
+
+
+def reserves(who: Profile) -> list[str]:
+    """Their pools that are Energy Reserves, which stop at 0 and refill without rest."""
+    return [n for n in who.pools if any(f"{key(n)}-".startswith(f"{r}-") for r in _RESERVES)]
 
 
 def condition(play: Play, who: str, name: str, on: bool = True) -> None:
@@ -32,7 +41,9 @@ def fall(play: Play, who: str) -> None:
 def change(play: Play, who: str, name: str, amount: int, reason: str = "") -> None:
     """Each FP lost below 0 also costs 1 HP, and FP go no lower than minus their maximum."""
     left, most = status.pool(play.state, who, name)
-    if name != "FP" or amount > 0:
+    if amount < 0 and name in reserves(play.profile(who)):
+        play.log(PoolChanged(who, name, max(amount, min(0, -left)), reason))
+    elif name != "FP" or amount > 0:
         play.log(PoolChanged(who, name, amount, reason))
     else:
         play.log(PoolChanged(who, name, max(amount, min(0, -most - left)), reason))
@@ -40,6 +51,8 @@ def change(play: Play, who: str, name: str, amount: int, reason: str = "") -> No
             play.log(PoolChanged(who, "HP", -injury, "fatigue"))
         if left + amount <= -most:
             condition(play, who, UNCONSCIOUS)
+    if amount > 0 and name == "HP":
+        armour.mend(play, who, amount)
     if amount < 0 and name in ("HP", "FP"):
         past_saving(play, who)
 

@@ -9,8 +9,7 @@ from rules.log.tallies import AIDED, BANDAGED, STABLE
 from rules.telling.rows import short_name
 from rules.time.dying import near_death
 from rules.time.passing import timed_effects
-from rules.time.recovery import PHYSICIAN, best_at
-from rules.time.treating import FIRST_AID, SURGERY
+from rules.time.recovery import FIRST_AID, PHYSICIAN, SURGERY, best_at
 from rules.units import brief_duration
 
 
@@ -53,19 +52,20 @@ def for_character(state: State, who: str) -> list[Line]:
     if DEAD in conditions:
         return []
 
-    def treat(label: str, verb: str, skill: str) -> None:
-        if healer := best_at(state, skill):
+    def treat(label: str, verb: str, healer: str) -> None:
+        if healer:
             by = short_name(state, healer)
             lines.append(Line(f"{label} by {by}", f"{verb} {typed_name(healer)} {name}"))
 
     sinking = UNCONSCIOUS in conditions and near_death(state, who) and not tallies.get(STABLE)
     if MORTAL in conditions or sinking:
-        treat("Surgery", "stabilize", SURGERY)
+        treat("Surgery", "stabilize", best_at(state, SURGERY))
     if "HP" in character.lost:
         if not tallies.get(AIDED):
-            treat("First Aid", "aid", FIRST_AID)
+            treat("First Aid", "aid", best_at(state, FIRST_AID))
         if not tallies.get(AIDED) and not tallies.get(BANDAGED):
-            treat("Bandage", "bandage", FIRST_AID)
+            able = (pc.id for pc in state.party if not pc.down and pc.id != who)
+            treat("Bandage", "bandage", next(able, "" if character.down else who))
         lines.append(Line("Recover for a day", f"recover 1 {name}{_under(state)}"))
     if set(character.lost) - {"HP"}:
         lines.append(Line("Rest 10 minutes", f"rest 10 {name}"))

@@ -10,20 +10,25 @@ from rules.log.state import State
 from rules.names import listed
 from rules.success import chance
 from rules.time.passage import Due, Passage, Physician
-from rules.time.regaining import healing_factor
+from rules.time.regaining import healing_factor, wounded
 from rules.units import DAY
 
-PHYSICIAN = "Physician"
+FIRST_AID, PHYSICIAN, SURGERY = "First Aid", "Physician", "Surgery"
 _COMPETENT = 12
 # How often a physician rolls for each patient, by tech level. At TL0 there are none.
 _CARE_EVERY = (0, *[7 * DAY] * 3, 3 * DAY, 2 * DAY, *[DAY] * 3, *(DAY // n for n in range(2, 6)))
 _CARE_HP = {"critical success": 2, "success": 1, "failure": 0, "critical failure": -1}
 
 
+def skill_for(state: State, who: str, name: str) -> str:
+    """Under rules that have no such skill, First Aid does the work of all."""
+    return name if state.profile(who).skill(name) else FIRST_AID
+
+
 def medical(state: State, who: str, name: str, trained: bool = False) -> Ability | None:
     """Someone's skill, if they can roll it and are in a state to."""
     profile, character = state.profile(who), state.characters[who]
-    skill = profile.skill(name)
+    skill = profile.skill(skill_for(state, who, name))
     if skill is None or character.down or (trained and not profile.trained(skill)):
         return None
     return skill_ability(profile, skill)
@@ -48,7 +53,7 @@ def _mending(passage: Passage, who: str) -> bool:
     character = passage.play[who]
     beyond = DEAD in character.conditions or MORTAL in character.conditions
     unhealing = passage.play.profile(who).has("unhealing")
-    return "HP" in character.lost and not beyond and not unhealing
+    return bool(wounded(character)) and not beyond and not unhealing
 
 
 def _recover(passage: Passage, who: str) -> None:

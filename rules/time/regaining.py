@@ -4,8 +4,10 @@ from rules.book.conditions import UNCONSCIOUS
 from rules.character import traits
 from rules.character.profile import Profile
 from rules.character.weapons import skill_ability
+from rules.health.armour import is_dr
+from rules.health.pools import reserves
+from rules.log.state import Character
 from rules.log.tallies import TOWARDS
-from rules.names import key
 from rules.success import chance
 from rules.time.events import Regained
 from rules.time.passage import Passage
@@ -14,7 +16,6 @@ from rules.units import MINUTE
 _USUAL = 10 * MINUTE
 # The seconds that a point takes from each level of Recover Energy, best first.
 _RECOVER_ENERGY = ((20, 2 * MINUTE), (15, 5 * MINUTE))
-_RESERVES = ("energy-reserve", "er")
 
 
 def healing_factor(who: Profile) -> int:
@@ -22,9 +23,9 @@ def healing_factor(who: Profile) -> int:
     return max(1, who.pools["HP"] // 10)
 
 
-def reserves(who: Profile) -> list[str]:
-    """Their pools that are Energy Reserves."""
-    return [n for n in who.pools if any(f"{key(n)}-".startswith(f"{r}-") for r in _RESERVES)]
+def wounded(character: Character) -> list[str]:
+    """What they have lost that healing restores: HP, and ablative DR."""
+    return [pool for pool in character.lost if pool == "HP" or is_dr(pool)]
 
 
 def _energy_every(who: Profile) -> int:
@@ -58,9 +59,10 @@ def regenerate(passage: Passage, seconds: int, always: bool = True) -> None:
     play = passage.play
     for character in passage.living:
         who, profile = character.id, play.profile(character.id)
-        if (rate := traits.regeneration(profile)) and (always or "HP" in character.lost):
+        if rate := traits.regeneration(profile):
             amount = rate[0] * healing_factor(profile)
-            play.log(Regained(who, "HP", seconds, rate[1], "regeneration", amount))
+            for pool in dict.fromkeys([*(["HP"] if always else ()), *wounded(character)]):
+                play.log(Regained(who, pool, seconds, rate[1], "regeneration", amount))
         for pool in reserves(profile):
             if always or pool in character.lost:
                 play.log(Regained(who, pool, seconds, _energy_every(profile), "refills"))

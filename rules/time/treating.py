@@ -21,10 +21,10 @@ from rules.success import Result
 from rules.time import bleeding, dying, timers
 from rules.time.passage import Passage
 from rules.time.passing import pass_time
+from rules.time.recovery import FIRST_AID
 from rules.time.regaining import healing_factor
 from rules.units import HOUR, MINUTE, duration_text
 
-FIRST_AID, SURGERY = "First Aid", "Surgery"
 # From each tech level, best first: the minutes that First Aid takes, and what it adds to 1d.
 _FIRST_AID = (
     (9, 10, 1),

@@ -23,9 +23,9 @@ from rules.rolls.rolls import Attempt
 from rules.time import timers
 from rules.time.passage import ROLLS, Physician, dice_name
 from rules.time.passing import PassTime, timed_effects
-from rules.time.recovery import PHYSICIAN, medical
+from rules.time.recovery import FIRST_AID, PHYSICIAN, SURGERY, medical, skill_for
 from rules.time.timers import TOPIC
-from rules.time.treating import FIRST_AID, SURGERY, Bandage, Exert, FirstAid, Poison, Stabilize
+from rules.time.treating import Bandage, Exert, FirstAid, Poison, Stabilize
 from rules.time.wording import timer_text
 from rules.units import DAY, MINUTE, SECONDS
 
@@ -55,6 +55,8 @@ def _take_dice(words: Words, play: Play, placed: bool = True) -> None:
 def _unsign(words: Words) -> None:
     """Make plain words of `+10min` and `+3days`, which read as a modifier and a label."""
     first, second = words.peek(), words.peek(1)
+    if first and first.text == "+" and second is None:
+        words.take()
     if first is None or first.kind not in ("modifier", "throw"):
         return
     if first.text[0] == "-":
@@ -186,6 +188,7 @@ def _treatment(words: Words, play: Play, skill: str) -> tuple[Attempt, str, bool
     if not skill and (tail.dice or tail.modifiers):
         raise Refusal("Bandaging takes no roll. `aid` is First Aid.")
     play.supply(tail.at_most(2, "This takes dice for the skill and then for the HP"))
+    skill = skill and skill_for(play.state, healer, skill)
     attempt = Attempt(healer, skill, tuple(tail.modifiers), nohash="nohash" in tail.flags)
     return attempt, patient, "meanwhile" in tail.flags
 

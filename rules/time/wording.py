@@ -90,7 +90,7 @@ def _pool(narrator: Narrator, who: str, pool: str, reason: str, given: int) -> N
     amount, left = given, ""
     if narrator.folding:
         was, (now, most) = (status.pool(s, who, pool) for s in (narrator.before, narrator.state))
-        amount, left = now - was[0], f"{pool} {now}/{most}"
+        amount, left = now - was[0], f"{pool} {now}/{most}" if most else ""
     if amount:
         place, parts = _gather(narrator, (who, pool, amount > 0), (amount, reason))
         reasons = ", ".join(dict.fromkeys(why for _, why in parts))
