@@ -28,7 +28,7 @@ def skill_for(state: State, who: str, name: str) -> str:
 def medical(state: State, who: str, name: str, trained: bool = False) -> Ability | None:
     """Someone's skill, if they can roll it and are in a state to."""
     profile, character = state.profile(who), state.characters[who]
-    skill = profile.skill(skill_for(state, who, name))
+    skill = profile.skill(name if trained else skill_for(state, who, name))
     if skill is None or character.down or (trained and not profile.trained(skill)):
         return None
     return skill_ability(profile, skill)
