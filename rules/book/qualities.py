@@ -28,10 +28,14 @@ _RATE = re.compile(
     rf"(\d{{1,3}}) ?(?:HP)? ?(?:/|per|an?|every) ?(\d{{1,3}})? ?({'|'.join(_IN_A_DAY)})s?",
     re.IGNORECASE | re.ASCII,
 )
-# Words in a Vulnerability that do not say what it is to.
+_BANE = re.compile(
+    r"\b(?:not vs|not against|except|bane|heel|killed (?:only )?by|vulnerable to)\b([^;\n]*)",
+    re.IGNORECASE,
+)
+# Words in a Vulnerability or a bane that do not say what it is.
 _FILLER = frozenset(
-    """and attack attacks based common damage from occasional or rare the to very weapon weapons
-    wounding""".split()  # noqa: SIM905
+    """a an and attack attacks based common damage from occasional of only or rare the to total
+    very weapon weapons with wounding""".split()  # noqa: SIM905
 )
 
 
@@ -41,6 +45,7 @@ class _Row(Struct, frozen=True, forbid_unknown_fields=True):
     kinds: dict[str, dict[str, int]] = {}
     alone: bool = False
     limitable: bool = False
+    has_bane: bool = False
     situations: tuple[Situation, ...] = ()
     bears_on: str = ""
 
@@ -52,7 +57,7 @@ class Qualities(Struct, frozen=True):
     situations: tuple[Situation, ...] = ()
     bears_on: str = ""
     unread: tuple[str, ...] = ()
-    # For a Vulnerability: the words for what it is to.
+    # The words for what a Vulnerability is to, or for what gets past any other trait.
     sources: tuple[str, ...] = ()
 
 
@@ -104,6 +109,7 @@ def _qualities(name: str, level: int | None, notes: str) -> Qualities:
         return _vulnerability(brackets, notes, row)
     levels = next(n for n in (level, _counted(family)[1], 1) if n is not None)
     gives = row.gives | {what: n * levels for what, n in row.per_level.items()}
+    banes = _banes(brackets, notes, row) if row.has_bane else ()
     kinds, unread = {key(kind): given for kind, given in row.kinds.items()}, []
     # An import by format 1 put the kinds among the notes.
     for item in (family, *_items(brackets), *_items(notes)):
@@ -111,13 +117,20 @@ def _qualities(name: str, level: int | None, notes: str) -> Qualities:
         if kind == "damage-reduction" and (number := number or level or 0) < 2:
             unread.append(item)
         elif key(family) == "regeneration" and (daily := _daily(item)):
-            gives = gives | {"regeneration": daily}
+            gives = gives | {"regeneration": daily, "stated rate": 1}
         elif kind in kinds:
             gives = gives | {what: n * (number or 1) for what, n in kinds[kind].items()}
-        elif kinds and item in _items(brackets):
+        elif kinds and item in _items(brackets) and not _BANE.search(item):
             unread.append(item)
     by_key = {key(what): n for what, n in gives.items()}
-    return Qualities(by_key, row.situations, row.bears_on, tuple(unread))
+    return Qualities(by_key, row.situations, row.bears_on, tuple(unread), banes)
+
+
+def _banes(brackets: str, notes: str, row: _Row) -> tuple[str, ...]:
+    """What follows `not vs.` and the like; or else what brackets hold, where they hold no kind."""
+    clauses = (found[1] for text in (brackets, notes) if (found := _BANE.search(text)))
+    words = words_of(" ".join(clauses) or ("" if row.kinds else brackets))
+    return tuple(word for word in words if word not in _FILLER and not word.isdecimal())
 
 
 def _resistance(name: str, notes: str) -> Qualities:

@@ -102,7 +102,8 @@ def regeneration(who: Profile) -> tuple[int, int] | None:
     """The HP that they regain by themselves, and every how many seconds."""
     if (daily := max((n for n, _ in who.bonuses("regeneration")), default=0)) <= 0:
         return None
-    rate = Fraction(daily, _DAY)
+    # Healing is multiplied for those with many HP, and a stated rate has that in it already.
+    rate = Fraction(daily, _DAY * (max(1, who.pools["HP"] // 10) if who.has("stated rate") else 1))
     return rate.numerator, rate.denominator
 
 

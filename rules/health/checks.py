@@ -71,7 +71,7 @@ def _hard_to_kill(who: Profile) -> int:
 
 def death_checks(play: Play, who: str, hp_before: int, baneful: bool = False) -> None:
     """One roll for each multiple of HP below zero that a blow has reached."""
-    if play.profile(who).has("unkillable") or (_durable(play, who) and not baneful):
+    if not baneful and (play.profile(who).has("unkillable") or _durable(play, who)):
         return
     left, most = status.pool(play.state, who, "HP")
     for multiple in range(1, 5):

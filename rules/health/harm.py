@@ -32,7 +32,7 @@ class Wound(Struct, frozen=True):
 
     knockdown: int | None = None
     yards: int = 0
-    # Whether it broke the skin, and whether it can kill the supernaturally durable.
+    # Whether it broke the skin, and whether it can kill what ordinary wounds cannot.
     penetrated: bool = False
     baneful: bool = False
 
@@ -123,10 +123,10 @@ def _injure(play: Play, who: str, blow: Blow, found: Injury) -> int | None:
     if crippled:
         pools.condition(play, who, f"crippled {blow.part}")
     pools.past_saving(play, who)
+    slain = found.baneful and injury and status.pool(play.state, who, "HP")[0] <= -5 * most
+    if slain or (profile.has("durable") and injury >= 10 * most):
+        pools.condition(play, who, DEAD)
     if profile.has("durable"):
-        slain = found.baneful and status.pool(play.state, who, "HP")[0] <= -5 * most
-        if slain or injury >= 10 * most:
-            pools.condition(play, who, DEAD)
         return None
     if major:
         return location.knockdown

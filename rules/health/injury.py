@@ -92,6 +92,7 @@ def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
         amount = max(1, floor(through * multiplier))
         working += f", {wounding.working}" if wounding.working else ""
     amount, lessened = tolerance.lessened(profile, kind, amount, damage.explosive)
-    baneful = blow.bane or vulnerable > 1 or tolerance.is_named_bane(profile, kind, blow.weapon)
+    named = tolerance.gets_past(profile, kind, blow.weapon, "durable", "unkillable")
+    baneful = blow.bane or bool(named) or (vulnerable > 1 and not profile.has("unkillable"))
     basic = floor(rolled / multiplier) if scaled else rolled
     return Injury(basic, met.dr, amount, working + lessened, baneful)

@@ -5,7 +5,7 @@ from math import ceil
 
 from msgspec import Struct
 
-from rules.book.qualities import VULNERABLE, bracketed, qualities_of
+from rules.book.qualities import VULNERABLE, qualities_of
 from rules.character.profile import Profile
 from rules.health.parts import counts_as
 from rules.names import words_of
@@ -32,9 +32,13 @@ def _sources(who: Profile) -> list[tuple[int, str, tuple[str, ...]]]:
     ]
 
 
+def _said(kind: str, weapon: str) -> set[str]:
+    return {*TYPE_WORDS.get(kind.rstrip("+-"), ()), *words_of(weapon)}
+
+
 def vulnerability(who: Profile, kind: str, weapon: str, bane: bool) -> int:
     """The worst that the damage type or the weapon's name meets. `bane` is the GM's word."""
-    said = {*TYPE_WORDS.get(kind.rstrip("+-"), ()), *words_of(weapon)}
+    said = _said(kind, weapon)
     met = [n for n, _, sources in _sources(who) if said.intersection(sources)]
     if bane:
         rare = [n for n, name, _ in _sources(who) if name in _unusual(who)]
@@ -52,13 +56,11 @@ def banes(who: Profile) -> list[str]:
     return [*_unusual(who), *(name for _, name in who.bonuses("durable"))]
 
 
-def is_named_bane(who: Profile, kind: str, weapon: str) -> bool:
-    """Whether it is what the brackets of Supernatural Durability name."""
-    said = {*TYPE_WORDS.get(kind.rstrip("+-"), ()), *words_of(weapon)}
-    named = (bane for _, name in who.bonuses("durable") for bane in bracketed(name))
-    return any(
-        said.issuperset(set(words_of(bane)) - {"weapon", "weapons"} or {""}) for bane in named
-    )
+def gets_past(who: Profile, kind: str, weapon: str, *qualities: str) -> list[str]:
+    """Those of their traits with these qualities whose named bane this is."""
+    said, traits = _said(kind, weapon), who.sheet.traits
+    names = (name for _, name in who.bonuses(*qualities))
+    return [name for name in names if said.intersection(qualities_of(name, traits[name]).sources)]
 
 
 def multiplier(who: Profile, kind: str, part: str, beam: bool, vulnerable: int) -> Multiplier:

@@ -109,6 +109,8 @@ def _remark_on(play: Play, who: str, blow: Blow, wounds: list[Wound]) -> None:
     if any(wound.penetrated for wound in wounds):
         if (banes := tolerance.banes(profile)) and not any(wound.baneful for wound in wounds):
             remark(play, f"{name} has {listed(banes, 'and')}; `bane` says that a blow is one")
+        for trait in tolerance.gets_past(profile, blow.damage.type, blow.weapon, "regeneration"):
+            remark(play, f"{name}'s {trait} should not heal this, and Hashmark will let it")
         kinds = (damage.type for damage in (blow.damage, blow.follow_up) if damage)
         if "tox" in kinds and (proof := against_poison(profile)):
             remark(play, f"Not applied to the damage: {name}'s {listed(proof, 'and')}")

@@ -283,3 +283,18 @@ def test_a_situation_is_among_a_questions_choices(ada):
 def test_a_situation_that_is_applied_by_name_is_not_offered(ada):
     fit = 'Fit = { situations = [{ when = "to all HT rolls to avoid death", bonus = 1 }] }'
     assert "Tab:" not in ada(traits(fit)).preview("ada ht").text
+
+
+def test_a_trolls_bane_can_kill_it_and_should_not_regenerate(ada):
+    heel = 'Unkillable = { notes = "Achilles\' Heel (Burning or corrosion damage)" }'
+    campaign = ada(traits(heel, "Regeneration (Fast, not vs. fire)"), ST=50, HP=10)
+    assert "should not heal" not in run(campaign, "hit ada 16 tox =3").text
+    receipt = run(campaign, "hit ada 4 burn =3")
+    assert "should not heal" in receipt.text and "death" in receipt.text
+    assert "Not applied" not in receipt.text
+
+
+def test_a_stated_rate_of_regeneration_is_not_multiplied_again(ada):
+    campaign = ada(traits("Regeneration (2 HP per second)"), HP=20)
+    run(campaign, "hp ada -9", "time +3s")
+    assert shown(campaign, "ada")["pools"]["HP"]["current"] == 17

@@ -15,6 +15,7 @@ def test_each_example_gives_what_is_shown(table):
     named = {re.match(r"# characters/(\w+)", text)[1]: text for text in TABLES if text[0] == "#"}
     loose = 'name = "Thing"\nkind = "npc"\n' + "\n".join(text for text in TABLES if text[0] != "#")
     campaign = table("gurps4e", **named, thing=loose)
+    assert campaign.preview("nessa climbing").text.endswith("Tab: +2 Sea Legs on a ship")
     examples = re.findall(r"^> (.*)\n(.*)", PAGE, re.MULTILINE)
     assert len(examples) >= 9
     for line, wanted in examples:
@@ -23,7 +24,6 @@ def test_each_example_gives_what_is_shown(table):
         except Refusal as refusal:
             told = str(refusal)
         assert wanted in told, line
-    assert campaign.preview("nessa climbing").text.endswith("Tab: +2 Sea Legs on a ship")
 
 
 def test_every_body_and_quality_is_named():
