@@ -16,9 +16,9 @@ from rules.character.reading import complete_trait
 from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.names import key, suggestion
-from rules.schema import read
+from rules.schema import read, written
 from rules.sheet.build import Patch, armour_id, id_of
-from rules.sheet.keys import with_keys
+from rules.sheet.keys import keys_of, with_keys
 from rules.sheet.sheet import Armour, Custom, Record, SkillLine, Trait, Weapon
 
 
@@ -90,10 +90,21 @@ def _skill(who: Profile, name: str, values: dict[str, Any], spell: bool = False)
         if values.get(measure) is not None:
             value = read(Decimal, values.pop(measure), (measure,))
             line = _ruled_line(who, skill, value, in_points=measure == "points")
-    line = with_keys(line, values)
+    line = with_keys(_with_terms(who, line, values), values)
     if "base" in values and line.base:
         line = replace(line, base=who.attribute(line.base) or line.base)
     return Patch(spells={skill.name: line}) if spell else Patch(skills={skill.name: line})
+
+
+def _with_terms(who: Profile, line: SkillLine, values: dict[str, Any]) -> SkillLine:
+    """Takes from `values` the keys that only this skill system reads, such as ESCARGO's `ease`."""
+    terms = dict(line.terms)
+    for name, holds in keys_of(who.book.system.SkillTerms).items():
+        if name in values:
+            terms.pop(name, None)
+            if (value := values.pop(name)) is not None:
+                terms[name] = written(read(holds, value, (name,)))
+    return replace(line, terms=terms)
 
 
 def _ruled_line(who: Profile, skill: Skill, value: Decimal, in_points: bool) -> SkillLine:

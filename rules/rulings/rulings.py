@@ -78,7 +78,8 @@ def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
         return _trait(words, profile, _named(name, "A trait"))
     if word == "spell":
         spells = Names(Name(s.id, s.name) for s in profile.skills.values() if s.spell)
-        return _skill(words, profile.skills[words.name("one of their spells", spells).value])
+        spell = profile.skills[words.name("one of their spells", spells).value]
+        return _skill(words, profile, spell)
     if word:
         return _last(words, SheetRuling("sheet", "", {word: value_of(words, word, Sheet)}))
     what = phrases.trait_to_gain(words, state, who, also=(own, known))
@@ -88,7 +89,7 @@ def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
         return _last(words, SheetRuling("attribute", what, {"score": _unsigned(words)}))
     if (skill := profile.skill(what)) is None:
         raise Refusal(f"{what} is not something that can be set.")
-    return _skill(words, skill)
+    return _skill(words, profile, skill)
 
 
 def _last(words: Words, ruling: SheetRuling) -> SheetRuling:
@@ -124,13 +125,15 @@ def _unsigned(words: Words) -> int | float:
     return plain(words.points("the new value"))
 
 
-def _skill(words: Words, skill: Skill) -> SheetRuling:
+def _skill(words: Words, who: Profile, skill: Skill) -> SheetRuling:
     values: dict[str, Any] = {}
     if words.at_number():
         value = _unsigned(words)
         values = {"points" if words.keyword("points") else "level": value}
     elif not words.keyword("none"):
-        values = keyed(words, SkillLine) or words.missing("the new value")
+        values = keyed(words, SkillLine, who.book.system.SkillTerms) or words.missing(
+            "the new value"
+        )
     return _last(words, SheetRuling(skill.section, skill.name, values))
 
 

@@ -69,7 +69,8 @@ def said(value: object) -> str:
     if isinstance(value, Decimal):
         return str(plain(value))
     if isinstance(value, dict):
-        return ", ".join(f"{name} {plain(amount):+}" for name, amount in value.items())
+        rows = ((name, n if isinstance(n, str) else f"{plain(n):+}") for name, n in value.items())
+        return ", ".join(map(" ".join, rows))
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value))
     return USUAL if value is None else str(value)
@@ -107,12 +108,13 @@ def value_of(words: Words, name: str, kind: type[Struct]) -> object:
     return YES_OR_NO.get(text.lower(), text) if shape == "one" else text
 
 
-def keyed(words: Words, kind: type[Struct], but: Collection[str] = ()) -> dict[str, Any]:
+def keyed(words: Words, *kinds: type[Struct], but: Collection[str] = ()) -> dict[str, Any]:
     """As many keys with their values as follow."""
-    values, keys = dict[str, Any](), [name for name in settable(kind) if name not in but]
+    keys = {name: kind for kind in kinds for name in settable(kind) if name not in but}
+    values: dict[str, Any] = {}
     expect(words, keys)
     while name := words.keyword(*keys):
         if name in values:
             raise Refusal(f"The line gives `{name}` twice. Keep one.")
-        values[name] = value_of(words, name, kind)
+        values[name] = value_of(words, name, keys[name])
     return values

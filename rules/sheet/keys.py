@@ -21,7 +21,7 @@ _BOUGHT = ("points", "credit", "bonus")
 @cache
 def keys_of(kind: type[Struct]) -> dict[str, Any]:
     """Each key's type."""
-    return {field.name: field.type for field in fields(kind) if field.name != "terms"}
+    return {field.encode_name: field.type for field in fields(kind) if field.name != "terms"}
 
 
 def with_keys(row: R, values: Mapping[str, Any]) -> R:

@@ -102,3 +102,14 @@ def test_a_location_is_given_its_own_dr_and_loses_it(table):
 def test_a_new_keyword_gives_way_to_the_skill_that_it_begins(table):
     campaign = table()
     assert target(campaign, "set rook body language 13", "rook body language") == 13
+
+
+def test_a_key_of_the_skill_system_is_set_as_a_file_would_set_it(table):
+    def ann(line):
+        return table("escargo", ann=sheet("Ann", f"[skills]\nStealth = {line}"))
+
+    campaign, filed = ann("4"), ann("{ points = 4, hobby = true }")
+    before = target(campaign, "ann stealth")
+    assert target(campaign, "set ann stealth hobby yes", "ann stealth") > before
+    assert target(campaign, "ann stealth") == target(filed, "ann stealth")
+    assert target(campaign, "set ann stealth hobby usual", "ann stealth") == before

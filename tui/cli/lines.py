@@ -17,7 +17,7 @@ from saves.health import alarms
 from tui.cli.common import complain, say
 from tui.cli.playing import typed_lines
 from tui.reports.plain import sheet_text, table_text
-from tui.reports.search import Hit, search
+from tui.reports.search import Hit, Index
 from tui.reports.story import every_entry, session_named, standings, story, title_of
 from tui.settings import POLL_SECONDS
 
@@ -48,7 +48,7 @@ def _find(campaign: Campaign, rest: str) -> Iterator[str]:
     text, before = (more[1], Ref(int(more[2]), int(more[3]))) if more else (rest, None)
     if not text.strip('" '):
         raise Refusal("Say what to look for, as in `find harbour`.")
-    hits = (x for x in search(View(campaign.history), text, before) if isinstance(x, Hit))
+    hits = (x for x in Index(View(campaign.history)).search(text, before) if isinstance(x, Hit))
     count = 0
     for count, hit in enumerate(islice(hits, _MOST_HITS), 1):
         yield f"{hit.ref} {hit.text}"

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules.log.event import Ref
-from rules.views.narration import sentences
 from rules.views.view import View
 from tui.reports.story import entry_beat
 
@@ -36,23 +35,52 @@ def terms(query: str) -> list[str]:
     return [folded(phrase or word) for phrase, word in _TERM.findall(query)]
 
 
-def search(view: View, query: str, before: Ref | None = None) -> Iterator[Hit | int]:
-    """Each hit, and for every other entry its session's number, so that a caller can pause."""
-    wanted = terms(query)
-    for number in reversed(view.sessions if wanted else []):
-        if before and number > before.session:
-            continue
-        yield number
-        session = view.session(number)
-        entries = session.log.entries if session.log else []
-        for place, entry in reversed(list(enumerate(entries))):
-            if not entry.number or (before and entry.ref >= before):
+class _Told(Struct, frozen=True, gc=False):
+    ref: Ref
+    text: str
+    # The text and the line that was typed, folded.
+    sought: str
+    struck: bool
+
+
+class Index:
+    """Putting entries into words is the slow part, so a second search reuses the first's."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._sessions: dict[int, list[_Told]] = {}
+
+    def _told(self, number: int) -> Iterator[_Told]:
+        if number in self._sessions:
+            yield from self._sessions[number]
+            return
+        session, found = self._view.session(number), []
+        for place, entry in reversed(list(enumerate(session.log.entries if session.log else []))):
+            if entry.number:
+                beat = entry_beat(session, place)
+                sought = folded(f"{beat.text}\n{entry.line}")
+                found.append(
+                    _Told(entry.ref, beat.text or entry.line, sought, beat.kind == "struck")
+                )
+                yield found[-1]
+        self._sessions[number] = found
+
+    def search(self, query: str, before: Ref | None = None) -> Iterator[Hit | int]:
+        """Each hit, and for every other entry its session's number, so that a caller can pause."""
+        wanted = terms(query)
+        for number in reversed(self._view.sessions if wanted else []):
+            if before and number > before.session:
                 continue
-            beat = entry_beat(session, place)
-            told = folded(f"{beat.text}\n{entry.line}")
-            if all(term in told for term in wanted):
-                text, said = beat.text or entry.line, sentences(session.rows(place))
-                best = max(said, key=lambda x: sum(t in folded(x) for t in wanted), default=text)
-                yield Hit(entry.ref, text, text[max(0, text.find(best)) :], beat.kind == "struck")
-            else:
-                yield number
+            yield number
+            for told in self._told(number):
+                if all(term in told.sought for term in wanted) and (
+                    not before or told.ref < before
+                ):
+                    yield Hit(told.ref, told.text, _from_best(told.text, wanted), told.struck)
+                else:
+                    yield number
+
+
+def _from_best(text: str, wanted: list[str]) -> str:
+    best = max(text.split(". "), key=lambda part: sum(term in folded(part) for term in wanted))
+    return text[text.index(best) :]

@@ -16,7 +16,7 @@ from tui.app.menu import Item, Menu, Room, prose
 from tui.app.pages.page import ListPage
 from tui.app.pages.replay import ReplayPage
 from tui.app.text import Line, hint_lines, pad, wrap
-from tui.reports.search import Hit, folded, search, terms
+from tui.reports.search import Hit, Index, folded, terms
 
 # Seconds: of searching between looks at the keyboard, of rest, and between reports of progress.
 _SLICE, _REST, _REPORT = 0.03, 0.005, 0.25
@@ -28,7 +28,7 @@ _LEAD = 24
 class SearchPage(ListPage):
     def __init__(self, campaign: Campaign, query: str) -> None:
         super().__init__("Find in the log", Menu("Latest first", self._items, searches=True))
-        self._campaign = campaign
+        self._campaign, self._index = campaign, Index(View(campaign.history))
         self.line.value = query
         self.hits: list[Hit] = []
         self._query = ""
@@ -47,7 +47,7 @@ class SearchPage(ListPage):
         super().searching()
         if (query := self.line.value.strip()) != self._query:
             self._query, self.hits, self._trouble = query, [], ""
-            self._ahead = search(View(self._campaign.history), query) if terms(query) else None
+            self._ahead = self._index.search(query) if terms(query) else None
             self._session = max(self._campaign.history.sessions, default=0)
             self.list.stale()
             self._go_on()

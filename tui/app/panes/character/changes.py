@@ -4,11 +4,12 @@ The keys are those of the sheet's own structs, so a key that they gain appears h
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from rules.amounts import plain, read_points
 from rules.errors import Refusal
@@ -67,7 +68,7 @@ def _guide(kind: type[Struct], name: str) -> str:
     if shape == "names":
         return "Names, with commas between."
     if choices or kinds == [bool]:
-        return f"{listed(choices or ['yes', 'no'])}.".capitalize()
+        return f"One of {listed(choices, most=12)}." if choices else "Yes or no."
     return "Any text." if shape == "text" else "A name." if str in kinds else "A number."
 
 
@@ -81,13 +82,18 @@ def _keyed_line(start: str, kind: type[Struct], name: str, typed: str) -> str:
 
 
 def _keys(start: str, row: Struct, but: tuple[str, ...] = ()) -> Iterator[Field]:
-    kind = type(row)
+    return _fields(start, type(row), asdict(row), but)
+
+
+def _fields(
+    start: str, kind: type[Struct], values: Mapping[str, Any], but: tuple[str, ...] = ()
+) -> Iterator[Field]:
     for name in settable(kind):
         if name not in but:
-            value = getattr(row, name)
+            value = values.get(name)
             # A body may be a table of its own locations.
             own_table = isinstance(value, dict) and settable(kind)[name] != "amounts"
-            shown = "" if value is None else said(list(value) if own_table else value)
+            shown = "" if value is None else said([*value] if own_table else value)
             label = _LABELS.get(name, name.replace("_", " ").capitalize())
             guide = _guide(kind, name) + (
                 "" if name in ("name", "notes") else f" `{USUAL}` puts it back."
@@ -136,6 +142,7 @@ def _skill(state: State, who: str, name: str, spell: bool = False) -> Iterator[F
     if skill.id in profile.skills:
         keys = list(_keys(start, line, ("level", "points", *(() if spell else _SPELLS_ONLY))))
         yield from sorted(keys, key=lambda field: field.label.lower() not in _SPELLS_ONLY)
+        yield from _fields(start, state.book.system.SkillTerms, skill.terms)
         yield _removal(start, name)
 
 

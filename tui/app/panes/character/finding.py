@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.language.phrases import typed_name
 from rules.log.state import State
+from rules.time.menus import for_character
 from tui.app.menu import INSIDE, rank, searched
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
 from tui.app.panes.character.parts import skill_cell
@@ -25,8 +26,11 @@ def actions(state: State, who: str) -> Part:
     }
     if character.pc:
         fills |= {"Award…": f"award {typed} +", "Buy…": f"spend {typed} "}
-    away = character.presence == "in"
-    runs = {"Send away": f"away {typed}"} if away else {"Bring in": f"back {typed}"}
+    care = for_character(state, who)
+    fills |= {f"{line.label}…": line.command for line in care if not line.whole}
+    runs = {line.label: line.command for line in care if line.whole}
+    here = character.presence == "in"
+    runs |= {"Send away": f"away {typed}"} if here else {"Bring in": f"back {typed}"}
     if character.origin == "file":
         runs["Builder…"] = f"edit {typed}"
     cells = [
