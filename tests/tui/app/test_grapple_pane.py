@@ -4,9 +4,13 @@ import re
 
 import pytest
 
+from rules.grappling.options import offers
 from rules.views.veil import veiled
+from rules.views.view import View
 from tests.rules.playing import npc, run, sheet
-from tui.app.panes.grapple_rows import victim_line
+from tui.app.menu import Room
+from tui.app.panes.grapple_rows import option_items, victim_line
+from tui.app.scene import Scene
 from tui.app.text import width_of
 
 
@@ -86,3 +90,12 @@ def test_a_victims_row_keeps_the_total_at_any_width(brawl):
         assert "16 of 22 to pin" in text_of(line)
     assert text_of(victim_line(state, "ogre", 77)).endswith("Bruno 16 (left arm, max); needs Dana")
     assert "16" not in text_of(victim_line(veiled(state), "ogre", 77))
+
+
+def test_no_figure_of_a_move_is_cut_off_at_80_columns(table):
+    campaign = table(giant=sheet("Giant", ST=19), imp=npc("Imp"))
+    state = run(campaign, "hold imp giant 2").state
+    scene = Scene(state, View(campaign.history), None)
+    items = option_items(scene, offers(state, "giant"), Room(77, 10), {})
+    assert re.search(r" \+3; ends it \d+%$", text_of(items[0].line))
+    assert max(width_of(item.line) for item in items) <= 77

@@ -113,6 +113,13 @@ def _average(option: Option) -> str:
     return ""
 
 
+def _gives(option: Option, width: int) -> str:
+    """Words give way before figures do."""
+    if len(option.gives) <= width or option.control is None:
+        return option.gives
+    return option.gives.partition(" ")[2].replace(", power", "")
+
+
 def _adjust(spent: Spent, option: Option, way: int) -> None:
     wanted = option.spends + way * option.could_spend.step
     if wanted in option.could_spend:
@@ -130,7 +137,7 @@ def option_items(scene: Scene, options: Sequence[Option], room: Room, spent: Spe
         line: Line = ((label, "plain"), (f"{target:>5}", "quiet"), (f"{works:>6}", "strong"))
         line += ((f"{_average(option):>10}", "plain"),)
         if room.width >= _ROOMY:
-            line += ((f"  {option.gives}", "quiet"),)
+            line += ((f"  {_gives(option, room.width - width_of(line) - 2)}", "quiet"),)
         adjust = partial(_adjust, spent, option) if len(option.could_spend) > 1 else None
         key = option.verb, option.who, option.foe, option.victim, option.line.partition("@")[2]
         found.append(Item(line, option.line if scene.live else "", adjust=adjust, key=key))
