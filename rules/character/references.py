@@ -21,7 +21,8 @@ DEEPEST_TECHNIQUE = 50
 BONUS_TARGETS = (
     "dodge", "parry", "block", "dr", "fright", "knockdown", "consciousness", "death", "stun",
     "mental stun", "spells", "magic sense", "reaction", "HT rolls", "recovery", "weapon master",
-    "vision", "hearing", "taste smell", "touch", "natural DR", "knockback", *QUALITIES,
+    "vision", "hearing", "taste smell", "touch", "natural DR", "knockback", "no parry",
+    *QUALITIES,
 )  # fmt: skip
 # The kinds of roll that a condition or a situation may name, besides those.
 ROLL_TARGETS = ("actions", "attacks", "defences", "checks", "all", "melee attacks")

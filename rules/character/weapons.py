@@ -206,7 +206,7 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
     half = (guard.level + weapon.bonus + weak) // 2 + 3
     shield = "shields" in labels
     parry = _defence(weapon.parry, usual=not shield)
-    if taught and not taught.parry:
+    if (taught and not taught.parry) or who.has("no parry"):
         parry = None
     block = _defence(weapon.block, usual=shield)
     bare = skill.unarmed if skill else not weapon.skill
