@@ -20,7 +20,9 @@ QUALITIES = (
     "magic resistance", "night vision", "mastery", "healing rolls", "unhealing",
 )  # fmt: skip
 VULNERABLE = "vulnerability"
-_LIMITS = frozenset(("only", "limited", "partial", "accessibility", "directional"))
+_LIMITS = frozenset(
+    ("only", "limited", "partial", "accessibility", "directional", "lower", "upper")
+)
 _ITEMS = re.compile(r"[,;()\n]")
 _TIMES = re.compile(r"(?:wounding\s*)?(?<![a-z])[x×*]\s*(\d{1,2})\b", re.IGNORECASE)
 _IN_A_DAY = {"second": 86400, "turn": 86400, "minute": 1440, "hour": 24, "day": 1}

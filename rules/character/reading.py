@@ -31,6 +31,8 @@ from rules.sheet.sheet import Custom, Sheet, SkillFacts, SkillLine, StartingPoin
 
 V = TypeVar("V")
 
+# What a weapon of each skill adds to Parry by itself.
+_PARRIES_WELL = {"staff": 2}
 _STRENGTHS = {"lifting-st": "lst", "striking-st": "sst"}
 
 # The keys of an armour that may stand straight under `[dr]`, for every location.
@@ -181,10 +183,15 @@ def _traits(book: Rulebook, sheet: Sheet, typed: dict[str, Any]) -> dict[str, Tr
 
 
 def _stated_elsewhere(sheet: Sheet, written: Trait, whole: Trait) -> bool:
-    """Whether the sheet gives the attribute, or the skill's bonus, that the name would add to."""
+    """Whether the sheet gives the attribute, skill bonus or Parry that the name would raise."""
     own = set(map(key, (*written.bonuses, *written.per_level)))
     added = set(map(key, (*whole.bonuses, *whole.per_level))) - own
     stated = [*sheet.attributes, *(name for name, line in sheet.skills.items() if line.bonus)]
+    covers = set(map(key, whole.covers))
+    for weapon in sheet.weapons if "parry" in added else ():
+        own_parry = int(weapon.parry or 0) - _PARRIES_WELL.get(key(weapon.skill), 0)
+        if own_parry >= whole.levels and (not covers or key(weapon.skill) in covers):
+            return True
     return not added.isdisjoint(_STRENGTHS.get(key(name), key(name)) for name in stated)
 
 

@@ -298,3 +298,16 @@ def test_a_stated_rate_of_regeneration_is_not_multiplied_again(ada):
     campaign = ada(traits("Regeneration (2 HP per second)"), HP=20)
     run(campaign, "hp ada -9", "time +3s")
     assert shown(campaign, "ada")["pools"]["HP"]["current"] == 17
+
+
+@pytest.mark.parametrize(
+    ("skill", "parry", "wanted"), [("Rapier", 1, 11), ("Staff", 2, 12), ("Staff", 3, 12)]
+)
+def test_a_parry_that_a_weapon_states_is_not_enhanced_again(ada, skill, parry, wanted):
+    campaign = ada(traits(f"Enhanced Parry ({skill})"), SKILLS, armed(skill), f"parry = {parry}")
+    assert target(campaign, "roll ada parry") == wanted
+
+
+def test_striking_strength_for_one_attack_is_left_to_the_gm(ada):
+    found = shown(ada(traits('"Striking ST" = { level = 9, notes = "Bite only" }')), "ada")
+    assert (found["derived"]["swing"], found["traits"]["Striking ST"]["applied"]) == ("1d", False)
