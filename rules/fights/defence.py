@@ -100,7 +100,7 @@ def defend(
         if retreat:
             play.log(stance(who, RETREATED))
     if guard.feverish:
-        pools.change(play, who, "FP", -1, "feverish defence")
+        pools.exert(play, who, 1, "feverish defence")
     if kind == "dodge" and result.outcome == "critical failure":
         pools.fall(play, who)
     return result

@@ -20,7 +20,7 @@ Interval = Annotated[int, Meta(ge=1, le=10**12)]
 class Routine(Rolled, frozen=True, tag="routine"):
     """One of the rolls that time calls for again and again, which are told on one line."""
 
-    AUDIENCE = "party"
+    AUDIENCE = "table"
 
     def shown(self, sight: Sight) -> Event | None:  # type: ignore[override]
         return self if sight.knows(self.who) else None

@@ -123,9 +123,10 @@ class Passage:
         ability = replace(ability or attribute_ability(play.profile(who), "HT"), hash="")
         check = ready(play.state, who, ability, "check", play.typed(step), own, counts_as=counts_as)
         first, learned = len(play.events), len(play.successes)
-        result = play.roll(
-            step, replace(check, action=action, against=against), asks=asks and play[who].pc
-        )
+        # An open roll would show the players someone whom they have not met.
+        unmet = not play[who].pc and not play[who].seen
+        check = replace(check, action=action, against=against, secret=unmet)
+        result = play.roll(step, check, asks=asks and play[who].pc)
         del play.successes[learned:]
         if isinstance(rolled := play.events[first], Rolled):
             play.events[first] = Routine(**asdict(rolled))

@@ -6,6 +6,7 @@ from rules import limits
 from rules.book.conditions import SHOCK
 from rules.log.clock import Pastime, TimePassed, reached
 from rules.log.effects import EffectEnded
+from rules.log.rolled import Roll
 from rules.log.state import State
 from rules.play.clock import clock_text
 from rules.play.command import Command
@@ -112,13 +113,16 @@ def pass_time(passage: Passage, keeps: bool = True) -> None:
 def after_a_turn(play: Play) -> None:
     """The turn's own fold has moved the clock, if a round is over. This does the rest."""
     passage, seconds = Passage(play), play.state.clock - play.start.clock
-    passage.settled = play.start.clock
+    passage.settled, first = play.start.clock, len(play.events)
     if seconds:
         regaining.regenerate(passage, seconds)
     with passage.holding_dice():
         _tell_what_ran_out(passage, play.start)
         if play.state.keeps_time:
             _run(passage, play.state.clock)
+    # This marks the entry as a passage, so that a secret roll in it does not hide the turn too.
+    if any(isinstance(event, Roll) and event.secret for event in play.events[first:]):
+        play.log(TimePassed(0))
 
 
 class PassTime(Command, frozen=True, tag="time"):

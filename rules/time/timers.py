@@ -57,15 +57,22 @@ def _is_command(play: Play, text: str) -> bool:
         raise Refusal("A timer cannot set a timer. To repeat one, write `timer 10min x6 TEXT`.")
     # Whose turn it is now must not turn a word such as `fire` into a roll.
     state = play.state if spelled else replace(play.state, fight=None)
-    try:
-        Dispatcher.resolve(words, Play(state, play.roller, "preview"))
-    except Refusal as refusal:
+    if why := _refusal(play, state, text):
         if spelled and not _barred(verb):
-            play.log(Remarked(f"As a command, that is refused now: {_why(refusal)}", secret=True))
+            play.log(Remarked(f"As a command, that is refused now: {why}", secret=True))
         return spelled and not _barred(verb)
     if _barred(verb):
         raise Refusal(f"A timer cannot run `{verb.name}`. For a reminder, use other words.")
     return True
+
+
+def _refusal(play: Play, state: State, text: str) -> str:
+    """Why it cannot be read as a command, if it cannot."""
+    try:
+        Dispatcher.resolve(Words(text), Play(state, play.roller, "preview"))
+    except Refusal as refusal:
+        return _why(refusal)
+    return ""
 
 
 def _why(refusal: Refusal) -> str:
@@ -144,6 +151,8 @@ def ring(passage: Passage, timer: Timer) -> None:
     play.log(TimerRang(timer.number, timer.text, ago=play.state.clock - timer.due, secret=True))
     if timer.dose:
         _bite(passage, timer, timer.dose)
+    elif why := _refusal(play, play.state, timer.text):
+        play.log(Remarked(f"Not run: {why}", secret=True))
     elif passage.offer(f"run {timer.number}", f"Timer: run `{timer.text}`?", secret=True):
         _obey(passage, timer)
 

@@ -49,7 +49,7 @@ def _require_patient(play: Play, healer: str, patient: str) -> None:
     if DEAD in play[patient].conditions:
         play.limit(f"{play.name(patient)} is dead")
     elif "HP" not in play[patient].lost and not play[patient].conditions:
-        play.limit(f"{play.name(patient)} is not hurt")
+        play.remarks.append(f"{play.name(patient)} was not hurt")
 
 
 def _spend(play: Play, seconds: int, meanwhile: bool) -> None:

@@ -1,18 +1,16 @@
 """Verbs that move the clock, heal, and set timers."""
 
 import re
-from collections import Counter
 
 from rules import limits
-from rules.book.calendar import read_hour
 from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.language import phrases
 from rules.language.amounts import duration
 from rules.language.labels import free_text
-from rules.language.tail import dice, expect, read_tail
+from rules.language.tail import expect, read_tail
 from rules.language.verbs import verb
-from rules.language.words import Incomplete, Token, Words
+from rules.language.words import Incomplete, Words
 from rules.log.clock import Pastime, until_hour, until_morning
 from rules.log.rolled import Remarked
 from rules.names import listed
@@ -21,60 +19,13 @@ from rules.play.command import Command
 from rules.play.play import Play
 from rules.rolls.rolls import Attempt
 from rules.time import timers
-from rules.time.passage import ROLLS, Physician, dice_name
 from rules.time.passing import PassTime, timed_effects
-from rules.time.recovery import FIRST_AID, PHYSICIAN, SURGERY, medical, skill_for
+from rules.time.reading import repeats, take_dice, take_physician, typed_hour, unsign
+from rules.time.recovery import FIRST_AID, SURGERY, skill_for
 from rules.time.timers import TOPIC
 from rules.time.treating import Bandage, Exert, FirstAid, Poison, Stabilize
 from rules.time.wording import timer_text
 from rules.units import DAY, MINUTE, SECONDS
-
-_TIMES = re.compile(r"[x×*](\d{1,30})", re.ASCII | re.IGNORECASE)
-
-
-def _take_dice(words: Words, play: Play, placed: bool = True) -> None:
-    """Take named dice, as `wake=9`, off the line; and if they are `placed`, the others too."""
-    counts, taken, loose = Counter[str](), list[Token](), []
-    for place in range(words.place, len(words.tokens)):
-        token, name = words.tokens[place], words.tokens[place - 1]
-        if token.kind != "dice":
-            continue
-        at = words.fork()
-        at.place, kind = place, name.text.lower()
-        if name.kind == "word" and kind in ROLLS:
-            counts[kind] += 1
-            play.supply_for(dice_name(kind, counts[kind]), dice(at))
-            taken += [name, token]
-        elif placed:
-            loose.append(dice(at))
-            taken.append(token)
-    words.strike(taken)
-    play.supply(loose)
-
-
-def _unsign(words: Words) -> None:
-    """Make plain words of `+10min` and `+3days`, which read as a modifier and a label."""
-    first, second = words.peek(), words.peek(1)
-    if first and first.text == "+" and second is None:
-        words.take()
-    if first is None or first.kind not in ("modifier", "throw"):
-        return
-    if first.text[0] == "-":
-        raise Refusal("Time never runs backward. `undo` takes a passage of time back.")
-    joined = second is not None and second.kind == "word" and second.text[0].isalpha()
-    text = first.text[1:] + (second.text if second and joined else "")
-    words.tokens[words.place : words.place + 1 + joined] = [Token("word", text, first.start)]
-
-
-def _hour(words: Words) -> int | None:
-    for length in (2, 1):
-        tokens = words.tokens[words.place :][:length]
-        if (hour := read_hour(" ".join(token.text for token in tokens))) is not None:
-            words.place += len(tokens)
-            return hour
-    if words.at("word") and ":" in (text := words.tokens[words.place].text):
-        raise Refusal(f'"{text[:20]}" is not an hour. They run from 00:00 to 23:59.')
-    return None
 
 
 def _to_the_next(play: Play) -> int:
@@ -92,15 +43,15 @@ def _to_the_next(play: Play) -> int:
     since=2,
 )
 def time(words: Words, play: Play) -> Command:
-    _take_dice(words, play)
+    take_dice(words, play)
     if words.keyword("next"):
         seconds = _to_the_next(play)
     elif words.done:
         raise Incomplete(f"It is {clock_text(play.state)}. `time +10min` or `time 21:00` moves on.")
-    elif (hour := _hour(words)) is not None:
+    elif (hour := typed_hour(words)) is not None:
         seconds = until_hour(play.state, hour)
     else:
-        _unsign(words)
+        unsign(words)
         seconds = duration(words)
     words.end()
     return PassTime(seconds)
@@ -108,38 +59,23 @@ def time(words: Words, play: Play) -> Command:
 
 @verb(TOPIC, "day", "Go on to the next morning, which resets the daily limits on learning.")
 def day(words: Words, play: Play) -> Command:
-    _take_dice(words, play, placed=False)
+    take_dice(words, play, placed=False)
     words.end()
     return PassTime(until_morning(play.state), "day", keeps=False)
 
 
-def _physician(words: Words, play: Play) -> Physician | None:
-    """Take `under WHO` or `under 14` off the end of the line."""
-    for place in range(words.place, len(words.tokens)):
-        ahead = words.fork()
-        ahead.place = place
-        if not ahead.keyword("under"):
-            continue
-        if ahead.at_number():
-            found = Physician(skill=ahead.number("the physician's skill", 3, 99))
-        else:
-            found = Physician(phrases.person(ahead, play.state))
-            if not medical(play.state, found.who, PHYSICIAN):
-                raise Refusal(f"{play.name(found.who)} cannot roll {PHYSICIAN}.")
-        words.strike(words.tokens[place : ahead.place])
-        return found
-    return None
-
-
 def _resting(words: Words, play: Play, spent: Pastime) -> Command:
-    _take_dice(words, play)
-    physician = _physician(words, play)
-    expect(words, ["for"])
+    take_dice(words, play)
+    physician = take_physician(words, play)
+    expect(words, ["for", "until"])
     named_first = words.at_name() and words.tokens[words.place].text[:1] not in "0123456789."
     first = phrases.group(words, play.state) if named_first else []
     words.keyword("for")
     start = words.place
-    if spent == "recover" and words.fork().measure(SECONDS) is None:
+    if words.keyword("until"):
+        hour = typed_hour(words)
+        seconds = words.missing("an hour") if hour is None else until_hour(play.state, hour)
+    elif spent == "recover" and words.fork().measure(SECONDS) is None:
         seconds = DAY * words.number("the days", 1)
     else:
         seconds = duration(words, bare=MINUTE if spent == "rest" else 0)
@@ -162,7 +98,12 @@ def rest(words: Words, play: Play) -> Command:
     return _resting(words, play, "rest")
 
 
-@verb(TOPIC, "sleep DURATION [WHO…]", "Rest asleep. Anyone not named stays up.", since=2)
+@verb(
+    TOPIC,
+    "sleep DURATION [WHO…]",
+    "Rest asleep, or `until 06:00`. Anyone not named stays up.",
+    since=2,
+)
 def sleep(words: Words, play: Play) -> Command:
     return _resting(words, play, "sleep")
 
@@ -181,7 +122,7 @@ def recover(words: Words, play: Play) -> Command:
 def _treatment(words: Words, play: Play, skill: str) -> tuple[Attempt, str, bool]:
     flags = ("meanwhile", "nohash")
     expect(words, flags)
-    _take_dice(words, play, placed=False)
+    take_dice(words, play, placed=False)
     healer, patient = phrases.person(words, play.state), phrases.person(words, play.state)
     tail = read_tail(words, play.state, healer, flags)
     words.end()
@@ -238,16 +179,6 @@ def exert(words: Words, play: Play) -> Command:
     return Exert(tuple(who), amount, free_text(words, "the reason") or "exertion")
 
 
-def _times(words: Words) -> int | None:
-    token = words.peek()
-    if not token or token.kind != "word" or not (found := _TIMES.fullmatch(token.text)):
-        return None
-    if not 1 <= int(found[1]) <= limits.REPEATS:
-        raise Refusal(f"A timer comes round from 1 to {limits.REPEATS} times.")
-    words.take()
-    return int(found[1])
-
-
 def _cancel(words: Words, play: Play) -> None:
     if not (running := play.state.timers):
         raise Refusal("No timer is running.")
@@ -271,11 +202,11 @@ def timer(words: Words, play: Play) -> None:
     if words.keyword("cancel"):
         _cancel(words, play)
         return
-    _unsign(words)
+    unsign(words)
     # Only its first measure is the timer's: in `timer 1h 2 days of food left`, the rest is text.
     first = words.fork(words.tokens[: words.place + (2 if words.at_number() else 1)])
     every, words.place = duration(first), first.place
-    times = _times(words) or 1
+    times = repeats(words) or 1
     text = words.phrase() or words.missing("what the timer is for")
     timers.set_timer(play, text, every, every, times)
 
@@ -298,7 +229,7 @@ def list_timers(words: Words, play: Play) -> None:
 )
 def poison(words: Words, play: Play) -> Command:
     expect(words, ("after", "every"))
-    _take_dice(words, play)
+    take_dice(words, play)
     who = phrases.group(words, play.state)
     typed = words.take().text if words.at("word", "quoted") else words.missing("the damage")
     kind = words.keyword("tox", "fat") or ("" if typed.lower().endswith(("tox", "fat")) else "tox")
@@ -311,7 +242,7 @@ def poison(words: Words, play: Play) -> Command:
             spans[word] = duration(words)
         elif words.at("modifier"):
             resist += words.change("the modifier to HT")
-        elif times := _times(words):
+        elif times := repeats(words):
             cycles = times
         else:
             break

@@ -1,14 +1,12 @@
 """The passing of time. What it brings again and again is gathered on one line."""
 
-from typing import Any
-from weakref import WeakKeyDictionary
-
 from rules.log.clock import TimePassed
 from rules.log.state import State, Timer
 from rules.play import status
 from rules.play.clock import clock_text, shown_clock
 from rules.telling.narrator import Narrator, tells
 from rules.telling.rows import Row, Tone
+from rules.time import gathering
 from rules.time.events import (
     Crept,
     Lapsed,
@@ -18,22 +16,10 @@ from rules.time.events import (
     TimerRang,
     TimerSet,
 )
+from rules.time.gathering import gather
 from rules.units import duration_text
 
 _SPENT = {"rest": "Rested {}", "sleep": "Slept {}", "recover": "Rested {}"}
-_MOST_DICE = 10
-# For each entry being told: the place of each gathered line, and what has gone into it.
-_GATHERED: WeakKeyDictionary[Narrator, dict[object, tuple[int, list[Any]]]] = WeakKeyDictionary()
-
-
-def _gather(narrator: Narrator, about: object, item: object) -> tuple[int, list[Any]]:
-    """The line for something, which the first of its kind opens, and all of its kind so far."""
-    lines = _GATHERED.setdefault(narrator, {})
-    if about not in lines:
-        lines[about] = len(narrator.rows), []
-        narrator.rows.append(Row("", ""))
-    lines[about][1].append(item)
-    return lines[about]
 
 
 def _retell(
@@ -52,37 +38,13 @@ def _passed(narrator: Narrator, event: TimePassed) -> None:
     # A new day has its own line, and without a clock no one is counting the hours of study.
     if event.spent in ("day", "study") and not narrator.state.keeps_time:
         return
-    place, spans = _gather(narrator, TimePassed, event.seconds)
+    if not event.seconds:
+        return
+    place, spans = gather(narrator, TimePassed, event.seconds)
     span = duration_text(sum(spans))
     passes = "{} passes" if _is_one(span) else "{} pass"
     now = shown_clock(narrator.state, year=True) if narrator.folding else ""
     _retell(narrator, place, _SPENT.get(event.spent, passes).format(span), "", now, "quiet")
-
-
-@tells(Routine)
-def _routine(narrator: Narrator, roll: Routine) -> None:
-    about = (roll.who, roll.action, roll.against)
-    place, rolls = _gather(narrator, about, (roll, narrator.dice_seen))
-    totals = [str(one.total) for one, _ in rolls]
-    passed = sum(one.result.success for one, _ in rolls)
-    first: Routine = rolls[0][0]
-    score = " ".join([f"{first.trait} {first.level}", *map(str, first.modifiers)])
-    score += f" = {first.target}" if first.modifiers else ""
-    score += f", then {roll.target}" if roll.target != first.target else ""
-    outcome = f"{passed} of {len(rolls)} made" if len(rolls) > 1 else str(roll.outcome)
-    thrown = ", ".join(totals) if len(totals) <= _MOST_DICE else f"{len(totals)} times"
-    short, full = (
-        " ".join(filter(None, (named(roll.who), roll.action, named(roll.against))))
-        for named in (narrator.short, narrator.name)
-    )
-    narrator.rows[place] = Row(
-        f"{short}: {score}",
-        f"{full}: {score}, rolled {thrown}{':' if len(rolls) > 1 else ','} {outcome}.",
-        totals[0] if len(rolls) == 1 else f"x{len(rolls)}",
-        outcome,
-        tone="good" if 2 * passed >= len(rolls) else "bad",
-        roll=rolls[0][1],
-    )
 
 
 def _pool(narrator: Narrator, who: str, pool: str, reason: str, given: int) -> None:
@@ -91,10 +53,13 @@ def _pool(narrator: Narrator, who: str, pool: str, reason: str, given: int) -> N
     if narrator.folding:
         was, (now, most) = (status.pool(s, who, pool) for s in (narrator.before, narrator.state))
         amount, left = now - was[0], f"{pool} {now}/{most}" if most else ""
-    if amount:
-        place, parts = _gather(narrator, (who, pool, amount > 0), (amount, reason))
+    if amount and not gathering.came_of_rolls(narrator, who, pool, reason, amount, left):
+        place, parts = gather(narrator, (who, pool, amount > 0), (amount, reason))
         reasons = ", ".join(dict.fromkeys(why for _, why in parts))
         _retell(narrator, place, f" {sum(n for n, _ in parts):+} {pool} ({reasons})", who, left)
+
+
+tells(Routine)(gathering.roll)
 
 
 @tells(Crept)
@@ -152,7 +117,7 @@ def _set(narrator: Narrator, event: TimerSet) -> None:
 @tells(TimerRang)
 def _rang(narrator: Narrator, event: TimerRang) -> None:
     when = clock_text(narrator.state, year=False, ahead=-event.ago) if narrator.folding else ""
-    place, rings = _gather(narrator, (event.number, event.text), (event.times, when))
+    place, rings = gather(narrator, (event.number, event.text), (event.times, when))
     times, first = sum(n for n, _ in rings), rings[0][1]
     said = f"Timer {event.number}" + (f" x{times}" if times > 1 else "")
     said += f" {'from' if times > 1 else 'at'} {first}" if first else ""

@@ -18,8 +18,10 @@ from rules.units import DAY, HOUR, brief_duration
 from rules.views.narration import sentences
 from rules.views.view import View
 from saves.campaign import Campaign
+from saves.demo import demo_folder
 from tests.rules.playing import left, loaded, no_dice, npc, refused, rolls, run, sheet, target
 from tests.rules.test_questions import asked, converse
+from tests.test_manual import ROOT, agrees, examples
 
 TROLL = npc("Troll", '[traits]\n"Regeneration (Regular)" = 25', ST=10, DX=8)
 
@@ -48,7 +50,7 @@ def test_every_passage_moves_the_one_clock(night):
     campaign = night('starts = "1987-10-16 21:00"')
     steps = [
         ("time +30s", 30), ("time +2 min", 120), ("rest 10", 600), ("rest 1h 30min ann", 5400),
-        ("time 23:00", 1050), ("time 23:00", DAY), ("sleep 8h", 8 * HOUR), ("day", HOUR),
+        ("time 23:00", 1050), ("time 23:00", DAY), ("sleep until 7am", 8 * HOUR), ("day", HOUR),
         ("recover 2", 2 * DAY), ("time +3d", 3 * DAY), ("time 1pm", 5 * HOUR),
         ("party rest for 2h", 2 * HOUR), ("time 10min", 600), ("time +3 turns", 3),
     ]  # fmt: skip
@@ -359,3 +361,23 @@ def test_the_app_stops_for_a_life_and_not_for_a_days_rest(two):
     two.do("condition ann mortally wounded")
     steps, receipt = converse(two, "time +1 day", "9", "11")
     assert len(steps) == 2 and "Ann is dead" in receipt.text
+
+
+def test_a_secret_timer_in_a_fight_does_not_hide_the_turn(two):
+    run(two, "fight", "timer 1s ann per secret", "next", "next")
+    table, log = seen(two)
+    assert (table.fight.round, table.clock) == (2, 1) and "PER" not in log
+
+
+def test_time_does_not_show_the_players_someone_they_have_not_met(two):
+    run(two, "hp troll -15", "condition troll unconscious", "time +3h")
+    assert "troll" not in seen(two)[0].characters and "Troll" not in seen(two)[1]
+
+
+def test_the_manuals_examples():
+    campaign = Campaign.open(demo_folder())
+    played = examples(ROOT / "docs" / "time.md", "hashmark", ">")
+    assert len(played) > 20
+    for line, shown in played:
+        text = campaign.do(line).text
+        assert agrees(shown, text), f"{line} gave: {text}"

@@ -75,7 +75,7 @@ def test_first_aid_can_be_fixed_and_shared(plain):
 
 def test_bandaging_is_part_of_first_aid_and_each_is_once_for_a_wound(ward):
     campaign = ward()
-    assert "not hurt" in refused(campaign, "aid doc ann")
+    assert "Ann was not hurt" in campaign.do("bandage doc ann meanwhile").text
     run(campaign, "hp ann -8", "bandage doc ann")
     assert (left(campaign, "ann"), campaign.state.clock) == (3, MINUTE)
     assert "already" in refused(campaign, "bandage doc ann")
@@ -92,7 +92,7 @@ def test_natural_recovery_goes_day_by_day_and_earns_nothing(ward):
     receipt = campaign.do("recover 3 =11 =12 =12 =10 =5")
     assert (left(campaign, "ann"), left(campaign, "doc")) == (7, 10)
     assert left(campaign, "ann", "FP") == 11 and shown(campaign, "ann")["hashes"] == {}
-    assert "Ann recovery: HT 11, rolled 11, 12, 5: 2 of 3 made." in receipt.text
+    assert "Ann recovery: HT 11, rolled 11, 12, 5: 2 of 3 made; +2 to HP 7/10." in receipt.text
     campaign.do(f"fix 1.{receipt.entry.number}.3 =9")
     assert left(campaign, "ann") == 8
 
