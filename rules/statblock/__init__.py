@@ -1,0 +1,1 @@
+"""A stat block, as blogs and books print them, read into an NPC's sheet."""

@@ -1,0 +1,80 @@
+"""Pasted text made plain, and the means to cut it up without cutting into brackets."""
+
+import re
+import unicodedata
+
+from rules.errors import Refusal
+from rules.names import tidy
+
+MOST_CHARACTERS = 20_000
+BULLET = "• "
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−﹘﹣", "-")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\x1a", "")
+    | {"×": "x", "⁄": "/", "|": " ", "’": "'", "‘": "'", "“": '"', "”": '"'}
+)
+_MARKUP = (
+    (r"\[/?(?:b|i|u|quote|code)\]|</?(?:b|i|em|strong)>|^```\w*$|^[-=_*: ]{3,}$", ""),
+    (r"^(?:> ?)+|^#{1,6} |\*\*+|__+|`", ""),
+    (r"^ ?(?:[-*+] (?=\D)|[•◦▪●■·] ?)", BULLET),
+    (r"(?<![\w*\\)])([*_])(?=\w)([^*_]{1,200}?)(?<=[^\s\\])\1(?![^\W_])", r"\2"),
+    (r"\[([^\[\]]{1,200})\]\(https?://[^\s()]*\)", r"\1"),
+    (r"\\([-\[\]()*+._])", r"\1"),
+)
+# A full stop that ends no sentence.
+_SHORTENED = r"(?<!\bvs)(?<!\bp)(?<!\bpp)(?<!\be\.g)(?<!\bi\.e)(?<!\bincl)(?<!\bSt)"
+STOP = rf"{_SHORTENED}\.(?= [^\[(a-z]|$)"
+COST = re.compile(r" ?\[([-+]?\d{1,4}(?:\.\d)?)\*?(?: ?(?:points?|pts?\.?))?\]")
+_HIDDEN = "\x00"
+
+
+def plain_lines(text: str) -> list[str]:
+    """Without ligatures, odd dashes and spaces, or markup. Blank lines stay."""
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal(f"A stat block may have at most {MOST_CHARACTERS:,} characters.")
+    text = re.sub(r"\xad\s*", "", unicodedata.normalize("NFKC", text)).translate(_PLAIN)
+    lines = []
+    for line in map(tidy, text.splitlines()):
+        for pattern, plain in _MARKUP:
+            line = re.sub(pattern, plain, line)
+        lines.append(tidy(line))
+    return lines
+
+
+def joined(first: str, second: str) -> str:
+    """Two lines of print as one, with a word that was broken between them made whole."""
+    if re.search(r"[^\W\d_]{2}-$", first) and second[:1].islower() and not first.endswith("pi-"):
+        return first[:-1] + second
+    if re.search(r"[^\s][-/]$|\dd\+$", first) and not first.endswith(" pi-"):
+        return first + second
+    return f"{first} {second}".strip()
+
+
+def masked(text: str) -> str:
+    """The text at the same length, with all that stands inside brackets blotted out."""
+    letters, opened = list(text), []
+    for place, letter in enumerate(text):
+        if letter in "([":
+            opened.append(place)
+        elif letter in ")]" and opened:
+            start = opened.pop() + 1
+            letters[start:place] = _HIDDEN * (place - start)
+    return "".join(letters)
+
+
+def is_open(text: str) -> bool:
+    return text.count("(") + text.count("[") > text.count(")") + text.count("]")
+
+
+def trimmed(text: str) -> str:
+    return tidy(text).strip(" ;,.:")
+
+
+def split(text: str, separator: str) -> list[str]:
+    """The pieces between the matches of a pattern that stand outside brackets."""
+    pieces, start = [], 0
+    for found in re.finditer(separator, masked(text)):
+        pieces.append(text[start : found.start()])
+        start = found.end()
+    return list(filter(None, map(trimmed, (*pieces, text[start:]))))
