@@ -19,6 +19,7 @@ _SUBCOMMANDS = {
     "new": "campaigns.new",
     "demo": "screens.demo",
     "import": "importing.import_",
+    "export": "exporting.export",
     "do": "playing.do",
     "show": "reading.show",
     "replay": "screens.replay",

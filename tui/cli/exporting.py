@@ -1,0 +1,88 @@
+"""`hashmark export`: a character, for use outside Hashmark."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from rules.errors import Refusal
+from rules.interpreter import who_is
+from rules.log.state import State
+from rules.views.view import View
+from saves import disk
+from saves.campaign import Campaign
+from tui.cli.common import complain, pass_campaign
+from tui.reports.printed.as_html import as_html
+from tui.reports.printed.as_markdown import as_markdown
+from tui.reports.printed.sections import outline
+
+# Each kind of file, by its flag: what it is for, and how one character is written as it.
+FORMS: dict[str, tuple[str, Callable[[State, str], str]]] = {
+    "html": ("A sheet to print, in one file.", lambda state, who: as_html(outline(state, who))),
+    "markdown": ("A sheet for a wiki.", lambda state, who: as_markdown(outline(state, who))),
+}
+
+
+def _form_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, (text, _) in reversed(FORMS.items()):
+        command = click.option(f"--{name}", is_flag=True, help=text)(command)
+    return command
+
+
+@click.command()
+@click.argument("who", nargs=-1, required=True)
+@_form_options
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False, allow_dash=True),
+    help="Write to this file, and not to standard output.",
+)
+@click.option("--force", is_flag=True, help="Replace the file if there is one.")
+@click.option("--gm", is_flag=True, help="Include what a PC's player has not been shown.")
+@pass_campaign
+def export(
+    campaign: Campaign,
+    /,
+    who: tuple[str, ...],
+    output: Path | None,
+    force: bool,
+    gm: bool,
+    **forms: bool,
+) -> None:
+    """Write a character's sheet as it stands now."""
+    chosen = [name for name in FORMS if forms[name]]
+    if len(chosen) != 1:
+        raise click.UsageError(f"Give one of {', '.join(f'--{name}' for name in FORMS)}.")
+    state = campaign.state
+    whose = who_is(" ".join(who), state)
+    if state.characters[whose].pc and not gm:
+        state = View(campaign.history, players=True).state(campaign.files)
+    for warning in campaign.sheets.warnings:
+        complain(f"Warning: {warning}")
+    # As bytes, since the file is UTF-8 whatever the terminal is.
+    data = FORMS[chosen[0]][1](state, whose).encode("utf-8")
+    if output is None or output == Path("-"):
+        click.echo(data, nl=False)
+    else:
+        _write(output, data, force)
+        complain(f"Wrote {state.name(whose)} to {output}.")
+
+
+def _write(path: Path, data: bytes, force: bool) -> None:
+    if os.path.isdir(path):
+        raise Refusal(f"{path} is a folder. Give a file's name.")
+    target, was = path, None
+    if force and os.path.isfile(path):
+        target = Path(os.path.realpath(path))
+        with disk.blaming(path, "written"):
+            was = disk.stamp_of(target.stat())
+    elif os.path.lexists(path):
+        hint = "Add --force to replace it." if os.path.isfile(path) else "It is no ordinary file."
+        raise Refusal(f"{path} exists already. {hint}")
+    try:
+        disk.write_file(target, data, was)
+    except disk.Overtaken:
+        raise Refusal(f"Something else has just written {path}, so it was left alone.") from None

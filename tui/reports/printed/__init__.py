@@ -1,0 +1,1 @@
+"""A character's sheet for paper: one outline, laid out as HTML or as Markdown."""
