@@ -28,8 +28,14 @@ SCREENS = {
     ),
     "grapple": (OPENING, ["f4", "enter"], (80, 24)),
     "fight": (
-        [*OPENING, "away tolliver", "spawn 6 guard", "fight", "hit guard2 9 cr =14"],
-        [*"a guard1", "enter", "9", "enter"],
+        [
+            *OPENING,
+            *("away tolliver", "spawn 3 guard", "fight", "condition guard3 unconscious"),
+            "grab jorun guard1 dodge =8 =12 =6",
+            "gang guard1 guard2 vs osric dodge =15 =9",
+            "attack vesna guard2 10yd -1 fog =9 =14 =4",
+        ],
+        ["escape"],
         (80, 24),
     ),
     "replay": ([], [*"replay 2.17", "enter"], (80, 24)),

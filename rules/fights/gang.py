@@ -74,11 +74,11 @@ def read_band(words: Words, state: State) -> list[str]:
     """One name. `guard` or `guards` is each of the numbered Guards who is able to act."""
     token = words.peek()
     typed = key(token.text) if token and token.kind == "word" and not words.at_number(1) else ""
-    numbered = [(key(one.name).rpartition("-")[0], one) for one in state.roster if not one.pc]
+    numbered = [(key(one.name).rpartition("-")[0], one) for one in state.characters.values()]
     band = [
         one
         for stem, one in numbered
-        if one.origin == "spawned" and typed and typed in _called(stem)
+        if one.origin == "spawned" and one.presence == "in" and typed and typed in _called(stem)
     ]
     if not band:
         return [phrases.person(words, state)]

@@ -18,10 +18,9 @@ def test_a_roll_and_a_key_send_little_and_an_idle_table_nothing(app, folder):
     run(Campaign.open(folder), "spawn 5 guard", "fight", "hold rook guard2 4", *rolls)
     terminal = app(folder, COLORTERM="truecolor")
     sent(terminal, "attack rook guard1 sword =8 =15 =", "> attack")
-    key = sent(terminal, "2", "=15 =2")
+    key = sent(terminal, "4", "=15 =4")
     roll = sent(terminal, ENTER, "Guard 1 takes")
     assert (key < 1_500, roll < 6_000) == (True, True), (key, roll)
     before = len(terminal.raw)
     terminal.settle(1)
     assert len(terminal.raw) == before
-    print(key, roll)

@@ -17,7 +17,7 @@ from tui.app.scene import Now, Scene
 from tui.app.text import Line, Span, flowed, pad, pad_middle, width_of, wrap
 
 _HEADS = ("HP", "FP", "Dodge", "Parry")
-_SHORTEST_NAME, _CUT_TO = 7, (16, 11)
+_SHORTEST_NAME, _LONGEST_NAME, _CUT_TO = 7, 24, (16, 11)
 
 
 def _pool(state: State, who: str, name: str) -> Span:
@@ -82,7 +82,8 @@ class _Table:
 
     def width(self) -> int:
         """What it takes to show everyone's whole name and marks on one row."""
-        return self._indent([who.name for who in self.people]) + self._marks_width
+        indent = self._indent([who.name for who in self.people])
+        return min(indent, self._figures_width + _LONGEST_NAME) + self._marks_width
 
     def names(self, width: int) -> list[str]:
         """All of one width: whole if that costs no row, and else as the table says them."""
@@ -91,7 +92,8 @@ class _Table:
             short = [short_name(self.scene.state, who.id) for who in self.people]
             cut = ([pad_middle(name, most) for name in short] for most in _CUT_TO)
             choices = [whole, short, *(x for x in cut if len(set(x)) == len(set(short)))]
-            fitting = [x for x in choices if self._indent(x) <= width] or choices[-1:]
+            most = min(width, self._figures_width + _LONGEST_NAME)
+            fitting = [x for x in choices if self._indent(x) <= most] or choices[-1:]
             best = min(fitting, key=lambda x: self._rows(self._indent(x), width))
             self._names[width] = [pad(x, self._indent(best) - self._figures_width) for x in best]
         return self._names[width]

@@ -30,10 +30,10 @@ def _lines(row: Row, width: int) -> list[Line]:
     # The parts of an exchange, and a result too long for its column, run on into their note.
     flows = row.brief or len(row.result) > _RESULT
     result = f"{row.result}{', ' if row.note else ''}" if flows else f"{row.result:<{_RESULT}} "
-    # The working gives way to the bare target, and then a long line pushes its dice to the right.
+    # The working gives way to the bare target, and then the dice shift to save a second row.
     what = row.brief if row.brief and cell_len(row.what) > left else row.what
     if cell_len(what) + 6 + cell_len(result + row.note) <= width:
-        left = max(left, cell_len(what))
+        left = max(min(left, width - 6 - cell_len(result + row.note)), cell_len(what))
     left = max(12, min(left, width - 6 - cell_len(row.result)))
     *folded, what = wrap(what, left)
     role = "struck" if struck else "plain"

@@ -1,6 +1,7 @@
-"""A widget that shows given lines, and repaints only those that have changed."""
+"""A widget that shows given lines, and repaints only what has changed."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Protocol, cast
 
 from rich.segment import Segment
@@ -9,7 +10,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.app.text import Line, ascii_only, fit
+from tui.app.text import Line, ascii_only, fit, width_of
 
 
 class Painter(Protocol):
@@ -32,6 +33,18 @@ def stripped(widget: Widget, line: Line) -> Strip:
     return (
         Strip(segments).simplify().adjust_cell_length(widget.size.width, painter.palette["plain"])
     )
+
+
+def _difference(old: Line, new: Line, y: int) -> Region:
+    """The cells of a row that have changed, so that its borders are not sent again."""
+    width = width_of(new)
+    if width_of(old) != width:
+        return Region(0, y, width, 1)
+    start, end = (
+        width_of(pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        for pairs in (zip(old, new, strict=False), zip(old[::-1], new[::-1], strict=False))
+    )
+    return Region(start, y, max(0, width - start - end), 1)
 
 
 class Canvas(Widget):
@@ -60,9 +73,9 @@ class Canvas(Widget):
 
     def paint(self, lines: list[Line]) -> None:
         old, self.shown = self.shown, lines
-        rows = [y for y, line in enumerate(lines) if y >= len(old) or old[y] != line]
-        if rows:
-            self.refresh(*(Region(0, y, self.area.width, 1) for y in rows))
+        rows = enumerate(zip(lines, [*old, *[()] * len(lines)], strict=False))
+        if changed := [_difference(was, line, y) for y, (line, was) in rows if line != was]:
+            self.refresh(*changed)
 
     def render_line(self, y: int) -> Strip:
         return stripped(self, self.shown[y] if y < len(self.shown) else ())
