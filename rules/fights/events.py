@@ -159,7 +159,8 @@ class Dismissed(Event, frozen=True, tag="dismissed"):
         characters = {who: c for who, c in state.characters.items() if who != self.who}
         if fight := state.fight:
             fight = replace(fight, fighters=tuple(x for x in fight.fighters if x.who != self.who))
-        return replace(state, characters=characters, fight=fight)
+        timers = tuple(x for x in state.timers if not (x.dose and x.dose.who == self.who))
+        return replace(state, characters=characters, fight=fight, timers=timers)
 
 
 class HoldsCleared(Event, frozen=True, tag="holds cleared"):

@@ -40,7 +40,8 @@ def offers(state: State) -> list[Offer]:
     attacks = [] if who.down or who.stunned else _attacks(state, who)
     moves = _moves(state, who.id)
     grappling = any(who.id in (hold.holder, hold.victim) for hold in state.holds)
-    return [*(moves + attacks if grappling else attacks + moves), Offer("n", "next")]
+    first = 2 if grappling else 0
+    return [*moves[:first], *attacks, *moves[first:], Offer("n", "next")]
 
 
 def _moves(state: State, who: str) -> list[Offer]:

@@ -64,7 +64,7 @@ class _Table:
         self.fallen = [who for who in state.roster if who.id in folded]
         self.people = [who for who in state.roster if who.id not in folded]
         self.figures = [_figures(state, who) for who in self.people]
-        self.marks = [
+        self.marks: list[list[Span]] = [
             [(mark.text, "warning" if mark.tone == "bad" else mark.tone) for mark in found]
             for found in (marks(state, who.id) for who in self.people)
         ]
