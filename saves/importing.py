@@ -103,9 +103,7 @@ def _again(campaign: Campaign, known: Character, conversion: Conversion, npc: bo
         lines = ["Changes:", *(f"  {change}" for change in found.changes)]
     if npc and known.pc:
         lines.append(f'{known.name} stays a PC; set kind = "npc" on the sheet to change that.')
-    if (table := conversion.sheet.strength) != known.build.joined.strength:
-        fix = f'add strength = "{table}" to' if table else "take strength off"
-        lines.append(f"The file uses another table for damage; to follow it, {fix} the sheet.")
     if found:
-        lines += ["Hashes and points to spend stay as they are here.", *conversion.comparison]
+        lines.append("Hashes and points to spend stay as they are here.")
+        lines += conversion.creature + conversion.comparison
     return ImportReport(known.name, known.id, True, lines, changed=found is not None)

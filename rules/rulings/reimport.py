@@ -1,26 +1,30 @@
 """A fresh import of a character, merged with the last one and with what play has changed since."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
-from rules.amounts import ZERO, counted, plain
+from rules.amounts import ZERO
 from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
 from rules.errors import Refusal
-from rules.names import key, listed
+from rules.names import family_of, key, listed, words_of
 from rules.play.play import Play
+from rules.rulings.differences import differences
 from rules.rulings.events import Changed
-from rules.sheet.build import Build, Patch, Section, id_of
+from rules.schema import written
+from rules.sheet.build import Build, Patch, Section, armour_id, id_of
 from rules.sheet.sheet import Armour, Sheet, SkillLine, Trait, Weapon
 
 N = TypeVar("N", int, Decimal)
 V = TypeVar("V")
-Line = TypeVar("Line", SkillLine, Trait)
+Line = TypeVar("Line", SkillLine, Trait, Weapon, Armour)
+# The keys of a sheet that an import gives whole.
+_FACTS = ("sm", "body", "strength")
 
 
 class Merge(Struct, frozen=True):
@@ -36,7 +40,12 @@ def reimport(play: Play, who: str, sheet: Sheet) -> None:
         play.log(Changed(who, found.patch, f"imported again: {said}", found.cost, sheet))
 
 
-def merge(book: Rulebook, build: Build, sheet: Sheet, earned: Decimal = ZERO) -> Merge | None:
+def merge(
+    book: Rulebook,
+    build: Build,
+    sheet: Sheet,
+    earned: Decimal = ZERO,
+) -> Merge | None:
     """None if the import is the same as the last. `earned` is all the CP awarded in play."""
     if sheet == (last := build.imported or build.joined):
         return None
@@ -44,25 +53,56 @@ def merge(book: Rulebook, build: Build, sheet: Sheet, earned: Decimal = ZERO) ->
     now = own.sheet
     skills, no_skills = _merged("skill", last.skills, sheet.skills, now.skills, _skill)
     spells, no_spells = _merged("spell", last.spells, sheet.spells, now.spells, _skill)
-    traits, no_traits = _merged("trait", last.traits, sheet.traits, now.traits, _trait)
+    renamed = _renamed(last.traits, sheet.traits, now.traits)
+    was, has = ({renamed.get(n, n): t for n, t in s.traits.items()} for s in (last, now))
+    traits, no_traits = _merged("trait", was, sheet.traits, has, _trait)
+    for before, name in renamed.items():
+        traits.setdefault(name, has[name])
+        no_traits.append(id_of("trait", before))
     custom = {name: row for name, row in sheet.custom.items() if row != last.custom.get(name)}
+    gone = (name for name in last.custom if name not in sheet.custom and name in now.custom)
+    no_custom = [id_of("attribute", n) for n in gone if old.levels[n] == own.levels[n]]
+    facts = {name: getattr(sheet, name) for name in _FACTS}
     patch = Patch(
         _levels(old, new, own, set(custom)),
         custom,
         skills,
         spells,
         traits,
-        _armour(old, new, own),
-        _weapons(last, sheet, now),
-        None if sheet.encumbrance in (last.encumbrance, now.encumbrance) else sheet.encumbrance,
-        _budget(last, sheet, own, earned),
-        (*no_skills, *no_spells, *no_traits),
+        weapons=_weapons(last, sheet, now),
+        budget=_budget(last, sheet, own, earned),
+        dropped=(*no_skills, *no_spells, *no_traits, *no_custom),
+        keys={
+            # A log cannot hold None, which for `strength` means the campaign's table.
+            name: written(book.settings.strength if fact is None else fact)
+            for name, fact in facts.items()
+            if fact not in (getattr(last, name), getattr(now, name))
+        },
     )
+    if sheet.encumbrance not in (last.encumbrance, now.encumbrance):
+        patch = replace(patch, encumbrance=sheet.encumbrance)
+    patch = _with_armour(patch, old, new, own)
     after = profile_of(book, build.patched(patch))
     if faults := book.system.faults(after):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
     cost = budget.sheet_cost(after) - budget.sheet_cost(own)
-    return Merge(patch, cost, list(_changes(own, after)))
+    return Merge(patch, cost, list(differences(own, after, renamed)))
+
+
+def _renamed(old: dict[str, Trait], new: dict[str, Trait], own: dict[str, Trait]) -> dict[str, str]:
+    """The traits whose brackets have changed, as when an import has learnt to read their kind."""
+    taken, found = set(map(key, (*old, *own))), {}
+    fresh = [name for name in new if key(name) not in taken]
+    for name in (name for name in old if name in own and key(name) not in map(key, new)):
+        family, detail = family_of(name)
+        words = sorted(words_of(family))
+        alike = [other for other in fresh if sorted(words_of(family_of(other)[0])) == words]
+        # Another specialty is another trait, unless it costs the same.
+        alike = [other for other in alike if not detail or new[other].points == old[name].points]
+        if alike:
+            found[name] = max(alike, key=lambda other: new[other].points == old[name].points)
+            fresh.remove(found[name])
+    return found
 
 
 def once(old: N, new: N, own: N) -> N:
@@ -122,15 +162,21 @@ def _merged(
     return changed, [id_of(section, name) for name in gone]
 
 
-def _armour(old: Profile, new: Profile, own: Profile) -> dict[str, Armour]:
-    """A patch cannot take a location away, so each one that is named gets its whole DR."""
+def _with_armour(patch: Patch, old: Profile, new: Profile, own: Profile) -> Patch:
+    """Rows fall back on each other, so each one that any side names gets its whole DR."""
 
     def worn(who: Profile, part: str) -> Armour:
         return who.sheet.dr.get(part, Armour()) if part == "all" else who.armour(part)
 
-    parts = old.sheet.dr | new.sheet.dr | own.sheet.dr
-    dr = {part: worn(own if worn(old, part) == worn(new, part) else new, part) for part in parts}
-    return dr if any(armour != worn(own, part) for part, armour in dr.items()) else {}
+    bare = profile_of(own.book, own.build.patched(patch))
+    places = ("all", *bare.body.places)
+    parts = (part for part in old.sheet.dr | new.sheet.dr | own.sheet.dr if part in places)
+    dr = {part: _fieldwise(worn(old, part), worn(new, part), worn(own, part)) for part in parts}
+    if (old.sheet.dr, old.sheet.body) == (new.sheet.dr, new.sheet.body):
+        return patch
+    lacking = (armour_id(part) for part in own.sheet.dr if part not in places)
+    patch = replace(patch, dropped=(*patch.dropped, *lacking))
+    return replace(patch, dr=dr) if any(dr[part] != worn(bare, part) for part in dr) else patch
 
 
 def _weapons(old: Sheet, new: Sheet, own: Sheet) -> tuple[Weapon, ...] | None:
@@ -140,9 +186,12 @@ def _weapons(old: Sheet, new: Sheet, own: Sheet) -> tuple[Weapon, ...] | None:
     weapons = []
     for weapon in new.weapons:
         was, has = before.pop(key(weapon.name), None), here.pop(key(weapon.name), None)
-        weapons.append(has if weapon == was else weapon)
+        if was and has:
+            weapons.append(_fieldwise(was, weapon, has))
+        elif weapon != was:
+            weapons.append(weapon)
     weapons += [weapon for name, weapon in here.items() if weapon != before.get(name)]
-    return tuple(weapon for weapon in weapons if weapon)
+    return tuple(weapons)
 
 
 def _budget(old: Sheet, new: Sheet, own: Profile, earned: Decimal) -> int | None:
@@ -152,37 +201,3 @@ def _budget(old: Sheet, new: Sheet, own: Profile, earned: Decimal) -> int | None
     fell = old.budget is not None and new.budget < old.budget
     merged = min(now, new.budget) if fell else max(now, new.budget - earned)
     return None if merged == now else int(merged)
-
-
-def _changes(before: Profile, after: Profile) -> Iterator[str]:
-    was, now = _described(before), _described(after)
-    for name in was | now:
-        label = name[1]
-        if name not in now:
-            yield f"{label} removed"
-        elif name not in was:
-            yield f"{label} {now[name][0]} added".replace("  ", " ")
-        elif was[name][0] != now[name][0]:
-            yield f"{label} {was[name][0]} to {now[name][0]}"
-        elif was[name][1] != now[name][1]:
-            yield f"{label} changed"
-
-
-def _described(who: Profile) -> dict[tuple[str, str], tuple[str, object]]:
-    """Each part of a sheet: its figure, and whatever else can change in it."""
-    sheet = who.sheet
-    parts: dict[tuple[str, str], tuple[str, object]] = {
-        ("attribute", name): (str(plain(who.exact(name))), None) for name in who.attributes
-    }
-    for name, trait in sheet.traits.items():
-        level = "" if trait.level is None else f"{trait.level} "
-        parts["trait", name] = f"{level}({counted(trait.points or ZERO, 'point')})", trait
-    for skill in who.skills.values():
-        line, found = who.line(skill), who.level(skill)
-        figure = f"{found.value if found else 'unusable'} ({counted(line.points, 'point')})"
-        parts["spell" if skill.spell else "skill", skill.name] = figure, line
-    parts |= {("weapon", weapon.name): ("", weapon) for weapon in sheet.weapons}
-    parts["sheet", "DR"] = "", sheet.dr
-    parts["sheet", "encumbrance level"] = str(sheet.encumbrance), None
-    parts["sheet", "budget"] = str(plain(budget.budget(who) or 0)), None
-    return parts

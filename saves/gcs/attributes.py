@@ -1,16 +1,17 @@
 """Match the file's attributes to the campaign's, and work back from each score to its levels."""
 
 from decimal import Decimal
-from math import floor
+from math import ceil, floor
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.amounts import ZERO, plain
+from rules.amounts import ZERO
 from rules.names import key, listed
 from rules.sheet.sheet import Custom
 from saves.gcs.converter import Converter, unused
 from saves.gcs.node import Node
+from saves.gcs.pricing import MOST_OFF
 
 USUAL = ("st", "dx", "iq", "ht", "will", "per")
 FRIGHT = "fright_check"
@@ -33,6 +34,8 @@ class Score(Struct, frozen=True):
     id: str
     definition: Node
     row: Node
+    # What size and traits take off its price, in percent.
+    discount: Decimal = ZERO
 
     @property
     def label(self) -> str:
@@ -47,7 +50,8 @@ class Score(Struct, frozen=True):
     def points(self) -> Decimal:
         if self.row.calc.data:
             return self.row.calc.number("points")
-        return round(self.row.number("adj") * self.definition.number("cost_per_point"), 4)
+        full = self.row.number("adj") * self.definition.number("cost_per_point")
+        return Decimal(ceil(full * (100 - min(Decimal(MOST_OFF), self.discount)) / 100))
 
     @property
     def formula(self) -> str:
@@ -64,7 +68,9 @@ class Attributes:
             name = row.text("attr_id").lower()
             definition = defined.get(name, Node({}))
             if key(name) and not definition.text("type").endswith("separator"):
-                self.scores[name] = Score(name, definition, row)
+                self.scores[name] = Score(
+                    name, definition, row, _discount(converter, name, definition)
+                )
         # What each of the sheet's attributes takes its score from.
         self.sources: dict[str, Score] = {}
         self._match()
@@ -131,6 +137,17 @@ class Attributes:
             return stand_in
         return fed[0] if fed else self.rules.attribute(gcs_id)
 
+    def lost(self) -> dict[str, int]:
+        """What each pool was short of its maximum when the file was saved."""
+        pools, found = self.converter.profile().pools, dict[str, int]()
+        for score in self.scores.values():
+            if damage := score.row.whole("damage"):
+                fed = [name for name in self.targets(score.id) if name in pools and damage > 0]
+                found |= dict.fromkeys(fed, damage)
+                if not fed:
+                    self.converter.left_out.append(f"{damage} {score.label} lost")
+        return found
+
     def settle(self) -> None:
         """State each score as it was bought, so that the traits' bonuses bring it to GCS's."""
         converter = self.converter
@@ -152,14 +169,19 @@ class Attributes:
                 )
             elif gap or not (attribute.of or attribute.part):
                 converter.update(attributes=converter.sheet.attributes | {name: max(ZERO, stated)})
-        for score in self.scores.values():
-            if damage := score.row.number("damage"):
-                converter.left_out.append(f"{plain(damage)} {score.label} lost: pools start full")
         lacking = [name for name, row in self.rules.attributes.items() if not row.of]
         if lacking := [name for name in lacking if name not in self.sources]:
             converter.notes.append(
                 f"At 10, as the file has none: {listed(lacking, 'and', most=12)}."
             )
+
+
+def _discount(converter: Converter, name: str, definition: Node) -> Decimal:
+    reductions = (f.row for f in converter.of_kind("cost_reduction"))
+    off = sum((r.number("percentage") for r in reductions if r.text("attribute") == name), ZERO)
+    return max(
+        ZERO, off + max(0, converter.sheet.sm) * definition.number("cost_adj_percent_per_sm")
+    )
 
 
 def _is_number(text: str) -> bool:

@@ -19,15 +19,17 @@ from rules.errors import BadValue, Refusal
 from rules.names import key, tidy
 from rules.sheet.sheet import Sheet, StartingPoints
 from rules.strength import StrengthTable
-from saves.gcs import gear, report
+from saves.gcs import gear, omissions, report
+from saves.gcs.armour import convert_armour
 from saves.gcs.attributes import Attributes
+from saves.gcs.body import convert_body, convert_size
 from saves.gcs.converter import Converter
 from saves.gcs.entries import gather_entries
 from saves.gcs.file import read_gcs
 from saves.gcs.keeping import keep_skills
 from saves.gcs.node import Node
 from saves.gcs.skills import convert_skills
-from saves.gcs.traits import convert_traits, trait_costs
+from saves.gcs.traits import convert_traits, mark_held
 from saves.gcs.tree import Transplant
 from saves.gcs.weapons import convert_weapons
 
@@ -48,10 +50,11 @@ class Conversion(Struct, frozen=True):
     figures: list[report.Figure]
     comparison: list[str]
     points: list[str]
+    creature: list[str]
 
     @property
     def lines(self) -> list[str]:
-        return self.comparison + self.points
+        return self.creature + self.comparison + self.points
 
 
 def convert(book: Rulebook, data: bytes, file_name: str, npc: bool = False) -> Conversion:
@@ -82,7 +85,14 @@ def _onto_tree(book: Rulebook, file: Node, file_name: str, npc: bool) -> Convers
     who = profile_of(book, read_sheet(book, sheet_tables(moved.sheet)))
     comparison = ["Read first under the Basic Set, and then moved to the tree."]
     comparison += [*first.comparison, *moved.lines]
-    return Conversion(moved.sheet, who.sheet, first.figures, comparison, report.points(who))
+    return Conversion(
+        moved.sheet,
+        who.sheet,
+        first.figures,
+        comparison,
+        report.points(who),
+        omissions.creature(who),
+    )
 
 
 def _convert(
@@ -98,6 +108,9 @@ def _convert(
     )
     converter = Converter(book, file, sheet)
     _choose_strength(converter)
+    convert_size(converter)
+    convert_body(converter)
+    convert_armour(converter)
     attributes = Attributes(converter)
     gather_entries(converter, attributes)
     convert_traits(converter, attributes)
@@ -109,19 +122,23 @@ def _convert(
     keep_skills(converter)
     fresh = all(figure.agrees for figure in report.level_figures(converter, converter.profile()))
     weapons = convert_weapons(converter, attributes, trusted=converter.alike and fresh)
-    gear.convert_armour(converter)
+    mark_held(converter)
+    gear.report_gear(converter)
     if priced and not npc:
         _count_points(converter, attributes)
-    if file.has("notes"):
-        converter.left_out.append("the pages of notes")
+    if lost := attributes.lost():
+        converter.left_out += [f"{amount} {pool} lost" for pool, amount in lost.items()]
     who = profile_of(book, read_sheet(book, sheet_tables(converter.sheet)))
     figures = [
         *report.attribute_figures(attributes, who),
         *report.level_figures(converter, who),
         *report.combat_figures(converter, who, weapons),
+        *report.dr_figures(converter, who),
     ]
-    comparison = report.comparison(converter, figures)
-    return Conversion(converter.sheet, who.sheet, figures, comparison, report.points(who))
+    comparison = report.comparison(converter, figures) + omissions.left_out(converter)
+    return Conversion(
+        converter.sheet, who.sheet, figures, comparison, report.points(who), omissions.creature(who)
+    )
 
 
 def _choose_strength(converter: Converter) -> None:
@@ -135,7 +152,7 @@ def _choose_strength(converter: Converter) -> None:
 def _count_points(converter: Converter, attributes: Attributes) -> None:
     """GCS saves the points granted; what is unspent is that less the cost of each row."""
     settings, granted = converter.book.settings, converter.file.number("total_points")
-    traits = [cost for _, cost in trait_costs(converter.file.rows("traits", "advantages"))]
+    traits = list(converter.costs.values())
     scores = [score.points for score in attributes.scores.values()]
     costs = [
         *traits,

@@ -17,6 +17,7 @@ from rules.sheet.sheet import Sheet
 from rules.systems import basic
 from saves.gcs.features import Feature, features_of
 from saves.gcs.node import Node, enabled, walk
+from saves.gcs.pricing import trait_costs
 
 # Leaves room for what tells two rows of one name apart.
 _LONGEST = limits.NAME_LENGTH - 20
@@ -56,10 +57,24 @@ class Converter:
         self.features = [f for row in self.traits for f in features_of(row, not row.container)]
         for row in (*self.skills, *self.spells, *self.gear):
             self.features += features_of(row)
+        multiplicative = self.settings.flag("use_multiplicative_modifiers")
+        priced = trait_costs(file.rows("traits", "advantages"), multiplicative)
+        self.costs = {row.where: cost for row, cost in priced}
         self.entries: list[Entry] = []
         self.notes: list[str] = []
         self.left_out: list[str] = []
         self.kept: list[str] = []
+        # By a row's place in the file: the name of the trait that it became, whether its effect
+        # is already in the sheet's numbers, and where its DR is mixed with DR of another kind.
+        self.names: dict[str, str] = {}
+        self.held: set[str] = set()
+        self.layered: dict[str, list[str]] = {}
+        # By weapon, what its row says that Hashmark has no rule for.
+        self.unapplied: dict[str, list[str]] = {}
+        # Traits that give a bonus to Parry here, where GCS adds nothing.
+        self.reminded: list[str] = []
+        # The figures that were made to agree with GCS's, and so prove nothing by agreeing.
+        self.copied: set[str] = set()
 
     @property
     def standard(self) -> bool:
@@ -82,6 +97,9 @@ class Converter:
 
     def of_kind(self, kind: str) -> list[Feature]:
         return [feature for feature in self.features if feature.kind == kind]
+
+    def hold(self, features: Iterable[Feature]) -> None:
+        self.held.update(feature.owner.where for feature in features)
 
     def known(self, name: str) -> str | None:
         """The spelling of a skill or a family of skills that the sheet may refer to."""

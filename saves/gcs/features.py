@@ -123,7 +123,7 @@ def features_of(owner: Node, own: bool = True) -> list[Feature]:
                 continue
             kind = row.text("type")
             # On a weapon's damage, `per_level` is the old word for each die.
-            each = row.flag("leveled") or (row.flag("per_level") and kind != "weapon_bonus")
+            each = row.flag("leveled") or (row.flag("per_level") and not kind.startswith("weapon_"))
             amount = row.number("amount") * (levels_of(holder) if each and not follows else 1)
             levels = levels_of(owner) if each and follows else None
             found.append(Feature(row, owner, kind, round(amount, 4), levels))

@@ -47,6 +47,7 @@ def keep_skills(converter: Converter) -> None:
             continue
         if saved is not None:
             with_line(converter, entry, at_level(who, skill, saved))
+            converter.copied.add(entry.name)
             who = converter.profile()
         level = "with its points" if saved is None else f"at {saved}"
         converter.kept.append(f"{entry.name} is kept {level}: {reasons[entry.id]}")

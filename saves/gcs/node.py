@@ -94,8 +94,11 @@ class Node:
 
     @property
     def notes(self) -> str:
-        written = self.calc.text("resolved_notes") or self.text("local_notes", "notes")
-        return tidy(_SCRIPT.sub("", written))
+        return self.calc.prose("resolved_notes") or self.prose("local_notes", "notes")
+
+    def prose(self, *names: str) -> str:
+        """Text without the scripts that GCS would run in it."""
+        return tidy(_SCRIPT.sub("", self.text(*names)))
 
 
 def _damaged(where: str, wanted: str) -> Refusal:
@@ -111,6 +114,11 @@ def walk(rows: list[Node], active: Callable[[Node], bool] = lambda row: True) ->
 
 def enabled(row: Node) -> bool:
     return not row.flag("disabled")
+
+
+def modifiers_of(row: Node) -> list[Node]:
+    """Those that are switched on, without their folders."""
+    return [one for one in walk(row.rows("modifiers"), enabled) if not one.container]
 
 
 def leading_number(text: str) -> int:

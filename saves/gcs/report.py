@@ -1,5 +1,6 @@
 """Compare what Hashmark works out for an imported sheet with what GCS saved."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -8,15 +9,20 @@ from rules.amounts import counted, plain
 from rules.character import budget
 from rules.character.profile import Profile
 from rules.character.weapons import arms
-from rules.names import key
+from rules.names import key, listed
 from saves.gcs import damage
+from saves.gcs.armour import saved_dr
 from saves.gcs.attributes import Attributes
+from saves.gcs.body import places
 from saves.gcs.converter import Converter
+from saves.gcs.gear import pounds
 from saves.gcs.node import Node
-from saves.gcs.weapons import defence, same_muscle
+from saves.gcs.weapons import defence, same_muscle, untaught
 
+_DR, _AT = "DR total", "DR at the "
 _STALE = "the saved figure is out of date, or rests on a rule that Hashmark lacks"
 _HURT = ", or GCS halved Dodge or lift because the character was saved hurt or tired"
+_NO_FP = ", or GCS halved Dodge or lift because it takes a creature with no FP for tired"
 _OTHER_RULES = "this campaign's rules work them out differently"
 
 
@@ -61,6 +67,9 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
     for name, dice in zip(("thrust", "swing"), who.muscle(), strict=True):
         if calc.has(name):
             yield Figure("combat figure", name.title(), str(dice), calc.text(name), table)
+    if calc.has("basic_lift"):
+        lift = (who.lift(who.score("LST")), pounds(calc.text("basic_lift")))
+        yield Figure("combat figure", "Basic Lift", *(f"{plain(n)} lb" for n in lift))
     if len(dodges := calc.texts("dodge")) > who.sheet.encumbrance:
         own_dodge = any(row.text("attr_id") == "dodge" for row in converter.file.rows("attributes"))
         why = (
@@ -72,15 +81,33 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
     held = {key(arm.name): arm for arm in arms(who)}
     for name, row in rows.items():
         arm = held[key(name)]
+        gifted = (
+            f"GCS adds nothing for {listed(converter.reminded, 'and')}"
+            if converter.reminded
+            else ""
+        )
         if row.saved_level:
-            yield Figure("combat figure", name, _shown(arm.level), str(row.saved_level))
+            yield Figure("combat figure", name, _shown(untaught(who, arm)), str(row.saved_level))
         for label, score in (("Parry", arm.parry), ("Block", arm.block)):
             if saved := defence(row.calc.text(label.lower())):
-                yield Figure("combat figure", f"{name} {label}", _shown(score), str(saved))
+                why = gifted if label == "Parry" else ""
+                yield Figure("combat figure", f"{name} {label}", _shown(score), str(saved), why)
         if arm.damage and (harm := damage.saved_damage(row)):
             traded = damage.as_gcs_shows(converter, arm.damage.dice) == harm.dice
             why = "the file trades adds for dice" if traded else table
-            yield Figure("combat figure", f"{name} damage", str(arm.damage), str(harm), why)
+            here, there = (f"{one.dice} {one.type}" for one in (arm.damage, harm))
+            yield Figure("combat figure", f"{name} damage", here, there, why)
+
+
+def dr_figures(converter: Converter, who: Profile) -> Iterator[Figure]:
+    """Against damage of no particular type."""
+    found: dict[str, int] = {}
+    for place in places(converter):
+        if (saved := saved_dr(place)) and (part := who.body.find(place.sided)):
+            found.setdefault(part, saved.get("all", 0))
+    for part, there in found.items():
+        here = who.armour(part).all + who.body.location(part).dr
+        yield Figure(_DR, f"{_AT}{part}", str(here), str(there), "see the notes on DR")
 
 
 def _reason(converter: Converter) -> str:
@@ -88,23 +115,38 @@ def _reason(converter: Converter) -> str:
         return "the file uses half-stat defaults, and this campaign does not"
     if not converter.alike:
         return _OTHER_RULES
-    hurt = any(row.number("damage") for row in converter.file.rows("attributes"))
-    return _STALE + _HURT if hurt else _STALE
+    rows = converter.file.rows("attributes")
+    if any(r.text("attr_id") == "fp" and r.calc.data and not r.calc.whole("value") for r in rows):
+        return _STALE + _NO_FP
+    return _STALE + _HURT if any(row.number("damage") for row in rows) else _STALE
 
 
 def comparison(converter: Converter, figures: list[Figure]) -> list[str]:
     tallies = []
-    for kind in ("attribute", "level", "combat figure"):
-        if own := [figure for figure in figures if figure.kind == kind]:
+    checked = [f for f in figures if not (f.agrees and f.name in converter.copied)]
+    for kind in ("attribute", "level", "combat figure", _DR):
+        if own := [figure for figure in checked if figure.kind == kind]:
             tallies.append(f"{sum(f.agrees for f in own)} of {counted(len(own), kind)}")
-    lines = [f"The same as GCS saved: {', '.join(tallies)}."] if tallies else []
+    if tallies:
+        copied = f"; {len(figures) - len(checked)} more copied" if checked != figures else ""
+        lines = [
+            f"Equal to the figures that GCS saved: {', '.join(tallies)}{copied}. "
+            "Nothing else was compared."
+        ]
+    else:
+        lines = ["The file has no saved figures, so nothing was compared."]
     different = [figure for figure in figures if not figure.agrees]
     for why in dict.fromkeys(figure.why for figure in different):
         lines.append(f"Different ({why or _reason(converter)}):")
-        lines += [f"  {f.name}: {f.here} here, {f.saved} in GCS" for f in different if f.why == why]
+        alike = defaultdict(list)
+        for f in (figure for figure in different if figure.why == why):
+            alike[f.kind if f.kind == _DR else f.name, f.here, f.saved].append(f.name)
+        for (_, here, saved), (first, *rest) in alike.items():
+            names = listed([first, *(name.removeprefix(_AT) for name in rest)], "and", most=4)
+            lines.append(f"  {names}: {here} here, {saved} in GCS")
     if converter.kept:
         lines += ["Kept as GCS had them:", *(f"  {kept}" for kept in converter.kept)]
-    return lines + converter.notes + [f"Left out: {what}." for what in converter.left_out]
+    return lines + converter.notes
 
 
 def points(who: Profile) -> list[str]:

@@ -53,8 +53,12 @@ def _profile(converter: Converter, lines: dict[str, SkillLine]) -> Profile:
 
 def _bonus(converter: Converter, entry: Entry, kind: str) -> int:
     if entry.spell:
-        return summed(f for f in converter.of_kind(f"spell_{kind}") if f.reaches_spell(entry.row))
-    return summed(f for f in converter.of_kind(f"skill_{kind}") if f.reaches_skill(entry.row))
+        found = [f for f in converter.of_kind(f"spell_{kind}") if f.reaches_spell(entry.row)]
+    else:
+        found = [f for f in converter.of_kind(f"skill_{kind}") if f.reaches_skill(entry.row)]
+    if kind == "point_bonus":
+        converter.hold(found)
+    return summed(found)
 
 
 def _equipment_penalty(converter: Converter, row: Node) -> int:
@@ -199,6 +203,7 @@ def _with_saved_credit(converter: Converter, lines: dict[str, SkillLine]) -> dic
         trial = _profile(converter, lines | {entry.id: line})
         if _value(trial, entry.id) == saved:
             who, lines = trial, lines | {entry.id: line}
+            converter.copied.add(entry.name)
             converter.notes.append(f"{entry.name} keeps the worth that GCS saved for its default.")
     return lines
 

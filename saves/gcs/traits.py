@@ -1,86 +1,87 @@
 """Traits, with GCS's features as bonuses that follow the trait's level."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
 from decimal import Decimal
-from math import ceil
 
 from msgspec.structs import replace
 
 from rules.amounts import ONE, ZERO
+from rules.book.qualities import qualities_of
+from rules.book.traits import UNARMED
 from rules.names import family_of, key, listed
 from rules.sheet.sheet import Trait
 from saves.gcs.attributes import FRIGHT, Attributes
-from saves.gcs.converter import Converter, qualified, remarks, title, unused
+from saves.gcs.converter import Converter, title, unused
 from saves.gcs.entries import plain_name
 from saves.gcs.features import Feature, criterion, levels_of, names_skill
+from saves.gcs.kinds import named
 from saves.gcs.node import Node, enabled, walk
+from saves.gcs.situations import is_general, situations_of
 
 WEAPON_MASTER = "weapon master"
+_HIDE = "natural DR"
+_CONTROL = re.compile(r"\b(?:CR|[Ss]elf-[Cc]ontrol):? ?(\d{1,2})\b", re.ASCII)
+_FIGHTING = ("melee combat", "ranged combat")
 _DEFENCES = ("dodge", "parry", "block")
 _LIMITED = {"striking_only": ["SST"], "lifting_only": ["LST"], "throwing_only": []}
 # Fewer skills than this read better one by one than as a talent.
 _TALENT = 3
 
 
-def trait_costs(rows: list[Node]) -> Iterator[tuple[Node, Decimal]]:
-    """Each enabled trait's points. Alternative abilities pay a fifth, but for the dearest."""
-    for row in filter(enabled, rows):
-        if not row.container:
-            listed_cost = row.number("base_points") + row.number("points_per_level") * levels_of(
-                row
-            )
-            yield row, row.calc.number("points") if row.calc.data else round(listed_cost, 4)
-            continue
-        groups = [list(trait_costs([child])) for child in row.rows("children")]
-        dearest = max(groups, key=lambda group: sum(cost for _, cost in group), default=None)
-        for group in groups:
-            full = group is dearest or row.text("container_type") != "alternative_abilities"
-            yield from ((leaf, cost if full else Decimal(ceil(cost / 5))) for leaf, cost in group)
-
-
 def convert_traits(converter: Converter, attributes: Attributes) -> None:
-    costs = {
-        row.where: cost for row, cost in trait_costs(converter.file.rows("traits", "advantages"))
-    }
+    costs = converter.costs
     owned = defaultdict(list)
     for feature in converter.features:
         owned[feature.owner.where].append(feature)
     traits: dict[str, Trait] = {}
     for row in (*converter.traits, *converter.gear, *converter.skills, *converter.spells):
-        effects = [(t, f) for f in owned[row.where] for t in _targets(converter, attributes, f)]
+        features = owned[row.where]
+        effects = [(t, f) for f in features for t in _targets(converter, attributes, f)]
         bought = row.where in costs and (costs[row.where] or title(row) != "Natural Attacks")
-        if bought or effects:
+        name, notes = named(row, row.where in converter.layered) if bought else (title(row), "")
+        if bought or effects or any(f.row.has("situation") for f in features):
             # Gear that gives a bonus is a trait at no cost, which `set` can take away.
-            trait = _trait(converter, row, costs[row.where]) if bought else Trait(ZERO)
-            name = unused(traits, title(row), trait.notes[:40])
-            trait = _with_effects(converter, name, trait, effects)
-            traits[name] = _mastery(converter, name, trait, owned[row.where])
+            trait = _trait(converter, row, costs[row.where], notes) if bought else Trait(ZERO)
+            name = unused(traits, _turned(converter, name), notes[:40])
+            converter.names[row.where] = name
+            trait = _parrying(converter, name, trait, features, effects)
+            trait = _mastery(converter, name, trait, features)
+            traits[name] = replace(
+                trait, situations=situations_of(converter, name, trait, features)
+            )
     if (fright := attributes.scores.get(FRIGHT)) and (levels := fright.row.number("adj")):
         traits[unused(traits, "Fright Check")] = Trait(fright.points, bonuses={"fright": levels})
     converter.update(traits=traits)
     off = (row for row in walk(converter.file.rows("traits", "advantages")) if not enabled(row))
     converter.leave_out("traits that are switched off", map(title, off))
-    reminders = (*converter.of_kind("conditional_modifier"), *converter.of_kind("reaction_bonus"))
-    plain = (
-        f.owner for f in reminders if not _is_general(f) and not _known(converter, title(f.owner))
-    )
-    converter.leave_out("modifiers that depend on the situation, from", map(title, plain))
 
 
-def _known(converter: Converter, name: str) -> bool:
-    usual = converter.book.traits.complete(name, Trait())[1]
-    return bool(usual.bonuses or usual.per_level)
+def _turned(converter: Converter, name: str) -> str:
+    """`Fit, Very` is Very Fit."""
+    turned = " ".join(reversed(name.split(", ")))
+    known = converter.book.traits.lists(turned) or qualities_of(turned, Trait()).gives
+    return turned if name.count(", ") == 1 and "(" not in name and known else name
 
 
-def _trait(converter: Converter, row: Node, points: Decimal) -> Trait:
+def mark_held(converter: Converter) -> None:
+    """A trait that the sheet's size, DR or weapons already include says so."""
+    traits = dict(converter.sheet.traits)
+    for name in (converter.names[where] for where in converter.held & converter.names.keys()):
+        usual = converter.book.traits.complete(name, Trait())[1]
+        if not (usual.bonuses or usual.talent or usual.per_level.keys() - {_HIDE}):
+            own = {what: n for what, n in traits[name].per_level.items() if what != _HIDE}
+            traits[name] = replace(traits[name], counted=True, per_level=own)
+    converter.update(traits=traits)
+
+
+def _trait(converter: Converter, row: Node, points: Decimal, notes: str) -> Trait:
     levelled = row.flag("can_level") or row.number("levels") or row.number("points_per_level")
-    modifiers = (m for m in walk(row.rows("modifiers"), enabled) if not m.container)
-    notes = remarks(
-        row.notes, *(qualified(title(m), m.notes) for m in modifiers), row.text("userdesc")
-    )
-    control = row.whole("cr") if 3 <= row.whole("cr") <= 18 else None
+    said = _CONTROL.search(f"{title(row)} {row.notes}")
+    number = row.whole("cr") or (int(said[1]) if said else 0)
+    control = number if 3 <= number <= 18 else None
     trait = Trait(points, int(levels_of(row)) if levelled else None, control, notes=notes)
+    trait = replace(trait, irresistible=row.whole("cr") == 1)
     usual = converter.book.traits.complete(title(row), replace(trait, self_control=None))[1]
     tags = {key(tag) for tag in row.tags}
     if control == usual.self_control:
@@ -106,7 +107,7 @@ def _targets(converter: Converter, attributes: Attributes, feature: Feature) -> 
             filter(None, [converter.book.ruleset.attribute(name)])
         )
         return _LIMITED.get(row.text("limitation"), whole) if name == "st" else whole
-    if _is_general(feature):
+    if is_general(feature):
         return ["reaction"]
     if feature.kind == "spell_bonus":
         spells = [entry for entry in converter.entries if entry.spell]
@@ -122,19 +123,46 @@ def _targets(converter: Converter, attributes: Attributes, feature: Feature) -> 
 
 def _skills(converter: Converter, feature: Feature) -> list[str]:
     """A name from the catalogue also reaches the skill when it is untrained, or learnt later."""
-    row, named = feature.row, []
+    row, listing = feature.row, []
     family = criterion(row, "name")
     if criterion(row, "tags", "category").open and "(" not in family.qualifier:
-        named = list(filter(None, [plain_name(converter, row)]))
+        listing = list(filter(None, [plain_name(converter, row)]))
         if family.compare == "starts_with" and criterion(row, "specialization").open:
             known = converter.book.catalogue.names.values()
-            named = [name for name in known if "(" not in name and family.accepts(name)]
-    own = (e.name for e in converter.entries if not e.spell and feature.reaches_skill(e.row))
-    return named + [name for name in own if name not in named and family_of(name)[0] not in named]
+            listing = [name for name in known if "(" not in name and family.accepts(name)]
+    own = [e.name for e in converter.entries if not e.spell and feature.reaches_skill(e.row)]
+    tags = criterion(row, "tags", "category")
+    if tags.compare in ("is", "contains") and family.open and criterion(row, "specialization").open:
+        groups = (group for group in _FIGHTING if key(group) in converter.book.groups)
+        listing = [group for group in groups if tags.accepts(group, listed=True)]
+        find, reached = converter.book.catalogue.find, set(map(key, listing))
+        own = [name for name in own if not ((skill := find(name)) and skill.labels & reached)]
+    return listing + [
+        name for name in own if name not in listing and family_of(name)[0] not in listing
+    ]
 
 
-def _is_general(feature: Feature) -> bool:
-    return feature.kind == "reaction_bonus" and key(feature.row.text("situation")) == "from-others"
+def _parrying(
+    converter: Converter,
+    name: str,
+    trait: Trait,
+    features: list[Feature],
+    effects: list[tuple[str, Feature]],
+) -> Trait:
+    """Enhanced Parry follows its skill to any weapon. GCS may only remind the player of it."""
+    usual = converter.book.traits.complete(name, trait)[1]
+    if "parry" not in usual.per_level or any(target == "parry" for target, _ in effects):
+        return _with_effects(converter, name, trait, effects)
+    own = [f for f in features if f.kind == "weapon_parry_bonus" and f.selection.endswith("skill")]
+    if own and (skills := [plain_name(converter, feature.row) for feature in own]) and all(skills):
+        covers = tuple(dict.fromkeys(filter(None, skills)))
+        converter.features = [f for f in converter.features if not any(f is one for one in own)]
+        trait = replace(trait, covers=usual.covers if UNARMED in usual.covers else covers)
+        return _with_effects(converter, name, trait, [*effects, ("parry", own[0])])
+    if usual.covers and not any(f.kind == "weapon_parry_bonus" for f in features):
+        converter.reminded.append(name)
+        return trait
+    return _with_effects(converter, name, trait, effects)
 
 
 def _with_effects(
@@ -159,7 +187,14 @@ def _with_effects(
         for target in gifted:
             del each[target]
     lacking = []
+    recent = converter.book.traits.is_recent(name)
     for target in usual.bonuses | usual.per_level:
+        if recent:
+            # What the sheet states replaces the known bonus whole, so all of it is stated.
+            if key(target) not in spelled:
+                each[target] = ZERO
+                lacking += [] if target == _HIDE else [target]
+            continue
         known = usual.bonuses.get(target, ZERO), usual.per_level.get(target, ZERO)
         own = spelled.get(key(target), target)
         given = flat.pop(own, ZERO) + each.get(own, ZERO) * usual.levels

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
+from rules.book.traits import UNARMED
 from rules.character.profile import Profile
 from rules.character.reading import BONUS_TARGETS, complete_trait
 from rules.character.weapons import Arm, arm_of
@@ -111,7 +112,7 @@ class Transplant:
     def _trait(self, trait: Trait) -> Trait:
         """Without the skills and groups that the tree lacks; the levels already count them."""
         who = self._who()
-        usual = {*map(key, BONUS_TARGETS), *self.book.groups}
+        usual = {*map(key, BONUS_TARGETS), UNARMED, *self.book.groups}
 
         def known(names: Iterable[str]) -> tuple[str, ...]:
             return tuple(

@@ -9,11 +9,13 @@ from rules.character.weapons import Arm, arm_of, arms
 from rules.dice import read_damage
 from rules.names import family_of, key, listed
 from rules.sheet.sheet import Weapon
-from saves.gcs import damage, entries
+from saves.gcs import damage, entries, marks
 from saves.gcs.attributes import Attributes
-from saves.gcs.converter import Converter, qualified, remarks, title, unused
+from saves.gcs.converter import Converter, qualified, title, unused
 from saves.gcs.features import summed
 from saves.gcs.node import Node, leading_number
+from saves.gcs.riders import attach_follow_ups, weapon_notes
+from saves.gcs.shooting import count, shooting, stat
 
 # The most that a bonus which the importer does not know is taken to add to damage.
 _MOST_ADDS = 30
@@ -22,6 +24,7 @@ _MOST_ADDS = 30
 def convert_weapons(converter: Converter, attributes: Attributes, trusted: bool) -> dict[str, Node]:
     """Returns each weapon's row by name. With `trusted`, GCS's saved figures settle any gap."""
     who, rows, weapons = converter.profile(), dict[str, Node](), []
+    owners: dict[str, Node] = {}
     unarmed = {arm.name: _figures(arm) for arm in arms(who)}
     natural_last = sorted(converter.traits, key=lambda row: title(row) == "Natural Attacks")
     for owner in (*converter.gear, *converter.skills, *converter.spells, *natural_last):
@@ -37,12 +40,12 @@ def convert_weapons(converter: Converter, attributes: Attributes, trusted: bool)
             name = unused(rows, name, row.table("damage").text("type"))
             weapon = _weapon(converter, attributes, who, owner, row, name)
             weapon = _as_saved(converter, who, weapon, row) if trusted else weapon
-            rows[name] = row
-            if _figures(arm_of(who, weapon)) != unarmed.get(name):
+            rows[name], owners[name] = row, owner
+            said = weapon.notes or weapon.follow_up or weapon.trait or name in converter.unapplied
+            if said or _figures(arm_of(who, weapon)) != unarmed.get(name):
                 weapons.append(_shortened(who, weapon))
+    weapons = attach_follow_ups(converter, weapons, rows, owners)
     converter.update(weapons=tuple(weapons))
-    odd = (w.name for w in weapons if not w.damage and rows[w.name].calc.text("damage"))
-    converter.leave_out("damage that Hashmark cannot roll, kept as a note on", odd)
     return rows
 
 
@@ -64,42 +67,47 @@ def defence(text: str) -> int | None:
 def _weapon(
     converter: Converter, attributes: Attributes, who: Profile, owner: Node, row: Node, name: str
 ) -> Weapon:
-    def stat(field: str) -> str:
-        return row.calc.text(field) or row.text(field)
+    def bonus(kind: str) -> int:
+        return summed(damage.bonuses_to(converter, kind, owner, row))
 
-    def count(text: str) -> int:
-        return max(0, min(100_000, leading_number(text)))
-
-    harm, per_die = damage.damage_of(converter, owner, row)
+    ranged, strength = _is_ranged(row), damage.own_strength(converter, who, owner, row)
+    harm, per_die = damage.damage_of(converter, who, owner, row, strength)
+    harm = marks.marked(harm, owner, row) if harm and marks.wounds(owner, row) else None
     skill, defaults = _skills(converter, attributes, who, owner, row)
-    bonuses = (
-        f for f in converter.of_kind("skill_bonus") if damage.reaches(converter, f, owner, row)
-    )
-    ranged, (half, _, most) = _is_ranged(row), stat("range").rpartition("/")
     parry, block = (None if ranged else defence(row.text(field)) for field in ("parry", "block"))
-    # An explosion, a follow-up or an affliction is for the GM to apply.
-    saved, kind = row.calc.text("damage"), row.table("damage").text("type")
-    special = harm is None or kind != harm.type or row.table("damage").has("fragmentation")
+    shot = shooting(row, count(owner.number("rated_strength")) or who.score("ST"))
+    follows = marks.follow_up(owner, row) or marks.FollowUp()
+    least = count(leading_number(stat(row, "strength")))
+    if strength != count(owner.number("rated_strength")):
+        converter.notes.append(f"{name} does the damage of ST {strength}, which will not rise.")
+    if not (skill or defaults):
+        converter.copied.add(name)
+    if harm and not harm.muscle and row.calc.has("damage"):
+        converter.copied.add(f"{name} damage")
     return Weapon(
         name,
         str(harm or ""),
         skill,
         defaults,
         level=None if skill or defaults else row.saved_level,
-        bonus=summed(bonuses),
+        bonus=bonus("skill_bonus"),
         per_die=per_die,
-        min_st=count(stat("strength")),
-        rated_st=count(owner.text("rated_strength")),
-        parry=False if parry is None else parry,
-        block=False if block is None else block,
+        min_st=least,
+        rated_st=strength,
+        parry=False if parry is None else parry + bonus("weapon_parry_bonus"),
+        block=False if block is None else block + bonus("weapon_block_bonus"),
         fencing="F" in row.text("parry").upper(),
         ranged=ranged,
-        accuracy=count(stat("accuracy")),
-        half_damage=count(half),
-        max_range=count(most),
-        rate_of_fire=count(stat("rate_of_fire")) or None,
-        recoil=count(stat("recoil")) or 1,
-        notes=remarks(saved if special else "", "unbalanced" if "U" in row.text("parry") else ""),
+        accuracy=shot.accuracy,
+        half_damage=shot.half_damage,
+        min_range=shot.min_range,
+        max_range=shot.max_range,
+        rate_of_fire=shot.rate_of_fire or None,
+        recoil=shot.recoil or 1,
+        notes=weapon_notes(converter, name, owner, row, harm, shot.unapplied),
+        follow_up=follows.damage,
+        resist=follows.resist,
+        trait="" if owner.has("description") else converter.names.get(owner.where, ""),
     )
 
 
@@ -135,13 +143,21 @@ def _as_saved(converter: Converter, who: Profile, weapon: Weapon, row: Node) -> 
     """Take in the bonuses that only the saved figures show, and say so."""
     changes = []
     arm = arm_of(who, weapon)
-    if arm.level is not None and row.saved_level and (gap := row.saved_level - arm.level):
+    if (
+        (level := untaught(who, arm)) is not None
+        and row.saved_level
+        and (gap := row.saved_level - level)
+    ):
         weapon = replace(weapon, bonus=weapon.bonus + gap)
         changes.append(f"{gap:+} to hit")
+        converter.copied.add(weapon.name)
         arm = arm_of(who, weapon)
     for field in ("parry", "block"):
         saved, score = defence(row.calc.text(field)), getattr(arm, field)
+        if field == "parry" and converter.reminded:
+            continue
         if saved and score is not None and saved != score:
+            converter.copied.add(f"{weapon.name} {field.title()}")
             weapon = replace(weapon, **{field: getattr(weapon, field) + saved - score})
             changes.append(f"{saved - score:+} {field.title()}")
     if arm.damage and (harm := damage.saved_damage(row)) and same_muscle(converter, who):
@@ -153,11 +169,19 @@ def _as_saved(converter: Converter, who: Profile, weapon: Weapon, row: Node) -> 
         if gap and written.muscle:
             weapon = replace(weapon, damage=str(replace(written, dice=written.dice.plus(gap))))
             changes.append(f"{gap:+} damage")
+            converter.copied.add(f"{weapon.name} damage")
     if changes:
         converter.notes.append(
             f"{weapon.name} has {listed(changes, 'and')}, to match what GCS saved."
         )
     return weapon
+
+
+def untaught(who: Profile, arm: Arm) -> int | None:
+    """Its level without a technique such as Kicking, which GCS does not add to a weapon."""
+    techniques = {family_of(skill.name)[0] for skill in who.skills.values() if skill.technique_of}
+    given = sum(add for add, source in arm.to_hit if source in techniques)
+    return None if arm.level is None else arm.level - given
 
 
 def same_muscle(converter: Converter, who: Profile) -> bool:

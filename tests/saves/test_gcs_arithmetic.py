@@ -295,7 +295,11 @@ def test_too_weak_and_fencing_under_a_load():
             {},
             "3d-4 imp",
         ),
-        ({"damage": {"type": "cr ex", "base": "6dx2", "armor_divisor": 0.5}}, {}, "6dx2(0.5) cr"),
+        (
+            {"damage": {"type": "cr ex", "base": "6dx2", "armor_divisor": 0.5}},
+            {},
+            "6dx2(0.5) cr ex",
+        ),
         (
             {
                 "damage": {"type": "burn", "base": "1d", "leveled": True},

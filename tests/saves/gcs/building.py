@@ -82,3 +82,17 @@ class Imported:
 def level_of(who, name):
     level = who.level(who.skills.get(f"spell:{name.lower()}") or who.skill(name))
     return level and level.value
+
+
+def modifier(name, notes="", **more):
+    return {"id": "m", "name": name, "local_notes": notes} | more
+
+
+def body(name, rows, roll="3d"):
+    """Settings with a table of locations, each written `id/Table_Name/slots/penalty[/DR]`."""
+    locations = []
+    for row in rows.split():
+        kind, title, *numbers = row.split("/")
+        figures = zip(("slots", "hit_penalty", "dr_bonus"), map(int, numbers), strict=False)
+        locations.append({"id": kind, "table_name": title.replace("_", " "), **dict(figures)})
+    return {"body_type": {"name": name, "roll": roll, "locations": locations}}
