@@ -268,6 +268,10 @@ def _carried(who: Profile) -> StartingPoints:
     if any(count >= who.book.settings.hashes_per_point for count in carried.hashes.values()):
         most = who.book.settings.hashes_per_point - 1
         raise BadValue(("carried", "hashes"), f"at most {most} each; more would be a tied point")
+    pools = {key(n): pool for pool in who.pools for n in (pool, *who.attributes[pool].aliases)}
     return replace(
-        carried, tied=respelled("tied", carried.tied), hashes=respelled("hashes", carried.hashes)
+        carried,
+        tied=respelled("tied", carried.tied),
+        hashes=respelled("hashes", carried.hashes),
+        lost=_respelled(("carried", "lost"), carried.lost, pools),
     )

@@ -37,6 +37,13 @@ class SkillsRead(Event, frozen=True, tag="catalogue"):
         return replace(state, skills=state.skills | {skill.id: skill for skill in self.skills})
 
 
+def _hurt(lost: dict[str, int], before: dict[str, int], sheet: Sheet) -> dict[str, int]:
+    """An edit of what they brought with them moves each pool by the difference."""
+    now = sheet.carried.lost
+    moved = {n: lost.get(n, 0) + now.get(n, 0) - before.get(n, 0) for n in before | now}
+    return {name: short for name, short in (lost | moved).items() if short > 0}
+
+
 class SheetRead(Event, frozen=True, tag="sheet"):
     who: str
     sheet: Sheet
@@ -65,6 +72,7 @@ class SheetRead(Event, frozen=True, tag="sheet"):
                 replace(old.build, joined=sheet) if self.beneath else self._edited(state, old.build)
             )
             new = replace(old, build=build, presence=presence, origin="file")
-        state = replace(state, characters=state.characters | {self.who: new})
         was = old.build.joined if old else None
+        new = replace(new, lost=_hurt(new.lost, was.carried.lost if was else {}, sheet))
+        state = replace(state, characters=state.characters | {self.who: new})
         return paid(state, self.who, carried(new.account, was, sheet))

@@ -181,6 +181,8 @@ class StartingPoints(Record, frozen=True):
     free: Decimal = ZERO
     tied: dict[str, Decimal] = {}
     hashes: dict[str, Count] = {}
+    # What each pool is short of its maximum.
+    lost: dict[str, Count] = {}
 
 
 class Sheet(Record, frozen=True):

@@ -321,3 +321,13 @@ def test_a_campaigns_own_body_and_condition(beast):
 def test_mistakes_on_a_sheet_are_named(beast, top, told):
     with pytest.raises(Refusal, match=told):
         beast(top=top)
+
+
+def test_wounds_that_a_sheet_brings_with_it_move_by_an_edits_difference(beast):
+    campaign = beast("[carried]\nlost = { hp = 7 }")
+    run(campaign, "hp beast -2")
+    assert left(campaign, "beast") == 91
+    edit(campaign, "characters/beast.toml", "hp = 7", "hp = 3")
+    assert left(campaign, "beast") == 95
+    with pytest.raises(Refusal, match='unknown key "DX"'):
+        beast("[carried]\nlost = { DX = 1 }")
