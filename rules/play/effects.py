@@ -95,7 +95,7 @@ def ready(
         ability = replace(ability, hash="")
     profile, modifiers = state.profile(who), (*typed, *(one for one in rules if one.value))
     modifiers += tuple(seen_through(profile, modifiers))
-    named = _targets(state, ability, purpose) | situation
+    named = {*_targets(state, ability, purpose), *situation, key(f"{ability.base} based")}
     return Check(
         who,
         ability,

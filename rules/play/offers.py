@@ -1,5 +1,6 @@
 """Modifiers that depend on the situation. They are offered on a roll, and never assumed."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from msgspec import Struct
@@ -17,10 +18,15 @@ _TOO_WIDE = ("all", "actions", "attacks", "checks", "unarmed", "resists", "spell
 _INFLUENCE = ("diplomacy", "fast-talk", "intimidation", "savoir-faire", "sex-appeal", "streetwise")
 # Other ways in which a situation names a roll.
 _SPOKEN = {
-    "influence": _INFLUENCE, "sight": ("vision",), "see": ("vision",), "hear": ("hearing",),
-    "perception": ("per",), "fright": ("fright",), "torture": ("will",),
-    "reaction": (REACTION,), "reactions": (REACTION,),
+    "influence": _INFLUENCE, "sight": ("vision",), "hide": ("stealth",), "notice": ("per",),
+    "perception": ("per",), "resist-torture": ("will",), "reactions": (REACTION,),
+    "disease": ("ht",), "diseases": ("ht",), "poison": ("ht",), "seasickness": ("ht",),
+    "ranged-attacks": ("ranged-combat",),
 }  # fmt: skip
+# What begins a situation that bears on someone else's roll.
+_OTHERS = re.compile(r"\b(others?|attackers|foes|opponents)\b", re.IGNORECASE)
+# In lower case these are not attributes; nor is a skill that is resisted or detected their own.
+_NOT_A_ROLL = re.compile(r"\b(will|in|per)\b|\b(resist|detect) [A-Z][\w-]*")
 
 
 class Offer(Struct, frozen=True):
@@ -44,11 +50,10 @@ def _bears(situation: Situation, targets: Collection[str]) -> bool:
     words = words_of(situation.when)
     if words[:1] == ("from",):
         return REACTION in targets
-    # In lower case these are not attributes.
-    text = (
-        f"-{key(situation.when.replace(' will ', ' ').replace(' in ', ' ').replace(' per ', ' '))}-"
-    )
-    spoken = (name for word in words for name in _SPOKEN.get(word, ()))
+    if _OTHERS.search(" ".join(words[:3])):
+        return False
+    text = f"-{key(_NOT_A_ROLL.sub(' ', situation.when))}-"
+    spoken = (name for phrase, names in _SPOKEN.items() if f"-{phrase}-" in text for name in names)
     named = (name for name in targets if name not in _TOO_WIDE)
     return any(f"-{name}-" in text for name in named) or any(name in targets for name in spoken)
 
