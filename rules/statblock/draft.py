@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 
 class Draft(SheetBuilder):
-    def __init__(self, book: Rulebook, block: Block, name: str) -> None:
-        super().__init__(book, Sheet(name, "npc"))
+    def __init__(self, book: Rulebook, block: Block) -> None:
+        super().__init__(book, Sheet(block.name or "NPC", "npc"))
         self.block = block
         self.notes, self.unread = list(block.notes), list(block.unread)
         # How the block was made to fit these rules, or why it could not be.

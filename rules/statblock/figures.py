@@ -33,7 +33,7 @@ _OTHER_KINDS = "".join(
 LABEL = rf"(?<![\w/]){_OTHER_KINDS}(?:{_ONE})(?:/(?:{_ONE}))?"
 _NONE = r"(?i:n/?a\b|none\b|no\b|-+(?= |;|$))"
 _NUMBER = r"[-+]?\d{1,3}(?:,\d{3})+(?!\d)|[-+]?\d+(?:\.\d+|,(?:25|50?|75|00)(?![\d,]))?"
-FIGURE = re.compile(rf"(?P<label>{LABEL}) ?[:=]? ?(?=[-+]?\d|{_NONE})")
+FIGURE = re.compile(rf"(?P<label>{LABEL}) ?:? ?(?=[-+]?\d|{_NONE})")
 _VALUE = re.compile(rf"(?P<number>{_NUMBER})|{_NONE}")
 
 

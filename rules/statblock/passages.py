@@ -166,4 +166,5 @@ def is_block(text: str) -> bool:
     except Refusal:
         # Too long, or several at once: the review is the place to say so.
         return bool(re.search(r"(?m)^\W*ST\W+\d+\W+(?:DX|HP)\W+\d", text))
-    return len({*labels_in(figures)} & {*CORE}) >= 3
+    # `ST +2` is a roll with a modifier.
+    return len({*labels_in(re.sub(r"[-+]\d+", "", figures))} & {*CORE}) >= 3

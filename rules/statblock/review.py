@@ -18,6 +18,7 @@ from rules.statblock.block import Block
 from rules.statblock.defences import AS_PRINTED, best_block, fit_defences, parries
 from rules.statblock.draft import Draft
 
+UNREAD, WORTH_A_LOOK = "Not understood, and kept in the notes", "Worth a look"
 # Each rests on those before it: defences, for one, on traits, Speed and weapons.
 _STEPS = (
     abilities.fit_traits,
@@ -44,16 +45,17 @@ class Review(Struct, frozen=True):
     def parts(self) -> dict[str, list[str]]:
         """What most needs the GM's eye comes first."""
         parts = {
-            "Not understood, and kept in the notes": self.unread,
-            "Worth a look": self.remarks,
+            UNREAD: self.unread,
+            WORTH_A_LOOK: self.remarks,
             "Understood": self.understood,
             "Kept as notes": self.notes,
         }
         return {heading: lines for heading, lines in parts.items() if lines}
 
 
-def review(book: Rulebook, block: Block, name: str) -> Review:
-    draft = Draft(book, block, name)
+def review(book: Rulebook, block: Block) -> Review:
+    """Its sheet is yet to be given a name that is free in the campaign."""
+    draft = Draft(book, block)
     for step in _STEPS:
         step(draft)
     unread, notes = list(dict.fromkeys(draft.unread)), list(dict.fromkeys(draft.notes))

@@ -7,6 +7,7 @@ from rules.errors import Refusal
 from rules.names import tidy
 
 MOST_CHARACTERS = 20_000
+TOO_LONG = f"A stat block may have at most {MOST_CHARACTERS:,} characters."
 BULLET = "• "
 
 _PLAIN = str.maketrans(
@@ -32,7 +33,7 @@ _HIDDEN = "\x00"
 def plain_lines(text: str) -> list[str]:
     """Without ligatures, odd dashes and spaces, or markup. Blank lines stay."""
     if len(text) > MOST_CHARACTERS:
-        raise Refusal(f"A stat block may have at most {MOST_CHARACTERS:,} characters.")
+        raise Refusal(TOO_LONG)
     text = re.sub(r"\xad\s*", "", unicodedata.normalize("NFKC", text)).translate(_PLAIN)
     lines = []
     for line in map(tidy, text.splitlines()):

@@ -70,7 +70,7 @@ TABLE = Keymap(
           "F8", "f8"),
     _word("new", "Build a character.", "F9", "f9"),
     _word("edit WHO", "Reopen a character in the builder. The changes are one entry, for `undo`."),
-    _word("npc [NAME]", "Make an NPC from a short form."),
+    _word("npc [NAME]", "Make an NPC from a short form, or from a stat block that you paste."),
     _word("import [PATH] [--npc]", "Pick GCS sheets to import."),
     _word("workshop [WHO]", "Compare the five rulesets, and use ESCARGO's calculators."),
     _word("cancel", "Drop the question being asked; nothing is logged.", "Ctrl+C"),

@@ -1,5 +1,6 @@
 """Which page opens. Each is imported when first wanted, which keeps it out of the first paint."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -75,9 +76,13 @@ def page_for(word: str, rest: str, campaign: Campaign) -> Page:
 
             return QuickNpcPage(campaign, rest)
         case "import":
+            from saves.stat_blocks import holds_block, read_text
             from tui.app.pages.importing import ImportPage
+            from tui.app.pages.stat_block import StatBlockPage
 
             path = rest.removesuffix("--npc").removeprefix("--npc").strip()
+            if holds_block(file := Path(os.path.expanduser(path))):
+                return StatBlockPage(campaign, read_text(file))
             return ImportPage(campaign, Path(path or "."), npc=path != rest)
         case "workshop":
             from tui.app.pages.workshop import WorkshopPage

@@ -1,4 +1,4 @@
-"""`hashmark import`: characters from GCS."""
+"""`hashmark import`: characters from GCS, and NPCs from stat blocks."""
 
 import os
 from collections.abc import Iterator
@@ -20,21 +20,32 @@ if TYPE_CHECKING:
     nargs=-1,
     required=True,
     metavar="FILE...",
-    type=click.Path(readable=False, path_type=Path),
+    type=click.Path(readable=False, path_type=Path, allow_dash=True),
 )
 @click.option("--npc", is_flag=True, help="Bring them in as NPCs.")
+@click.option("--name", help="What to call a stat block's NPC.")
+@click.option("--review", is_flag=True, help="Show how a stat block is read, and save nothing.")
 @pass_campaign
-def import_(campaign: "Campaign", files: tuple[Path, ...], npc: bool) -> None:
+def import_(
+    campaign: "Campaign", files: tuple[Path, ...], npc: bool, name: str | None, review: bool
+) -> None:
     """Import GCS sheets, or folders of them.
 
-    A character who is already in the campaign is brought up to date.
+    A character who is already in the campaign is brought up to date. A .txt or .md file,
+    or - for standard input, is a stat block, which becomes a new NPC.
     """
     from saves.importing import import_file
+    from tui.cli.stat_blocks import import_block, is_block_file
 
+    if (review or name is not None) and not all(map(is_block_file, files)):
+        raise click.UsageError("--name and --review are for stat blocks: .txt files, or -.")
     done: dict[str, Path] = {}
     problems: list[str] = []
     for path in _each_once(files, problems):
         try:
+            if is_block_file(path):
+                import_block(campaign, path, name, save=not review)
+                continue
             report = import_file(campaign, path, npc, done)
         except Refusal as refusal:
             problems.append(str(refusal))

@@ -1,14 +1,16 @@
-"""An NPC from five short answers, each of which has a default."""
+"""An NPC from five short answers, each of which has a default, or from a pasted stat block."""
 
 from rules.character.builder import SheetBuilder, usual_damage
 from rules.character.weapons import arms
 from rules.errors import Refusal
 from rules.names import key, listed, tidy
 from rules.sheet.sheet import Sheet
+from rules.statblock.passages import is_block
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, say
 from tui.app.pages.builder_questions import DAMAGE_GUIDE
 from tui.app.pages.form import FormPage
+from tui.app.pages.stat_block import StatBlockPage, saved
 from tui.app.pages.wanted import closest, name_and_number, number, unknown, whole
 
 _SCORES = ("ST", "DX", "HT", "PER", "WILL")
@@ -18,18 +20,26 @@ class QuickNpcPage(FormPage):
     def __init__(self, campaign: Campaign, name: str = "") -> None:
         self._campaign = campaign
         self.draft = SheetBuilder(campaign.book, Sheet("NPC", "npc"))
-        self._skill = ""
+        self._name = self._skill = ""
         super().__init__("A quick NPC", Menu("Sheet", self._items))
         if name:
             self._named(name)
         else:
-            self.ask("Name", self._named, "Thug")
+            self.ask("Name", self._named, "Thug", "Or paste a stat block.")
 
     def _items(self, room: Room) -> list[Item]:
         who = self.draft.profile
         scores = "  ".join(f"{name} {who.score(name)}" for name in _SCORES)
         found = [say(who.name, "strong"), say(scores), say(f"Dodge {who.dodge}")]
         return found + [say(f"{arm.name} {arm.level}, {arm.damage}") for arm in arms(who)]
+
+    def paste(self, text: str) -> None:
+        """No answer here has several lines, so such a paste is meant as a block."""
+        if len(text.strip().splitlines()) > 1 or is_block(text):
+            name = self._name or self.line.value.strip()
+            self.host.open(StatBlockPage(self._campaign, text, name, above=1))
+        else:
+            super().paste(text)
 
     def changed(self) -> None:
         super().changed()
@@ -40,7 +50,8 @@ class QuickNpcPage(FormPage):
     def _named(self, name: str) -> None:
         self.draft.change(name=tidy(name))
         self.draft.finished([c.name for c in self._campaign.state.characters.values()])
-        guide = "As many as you like, in that order, such as 12 11."
+        self._name = self.draft.sheet.name
+        guide = "As many as you like, in that order, such as 12 11; or paste a stat block."
         self.ask(" ".join(_SCORES), self._scored, "10", guide)
 
     def _scored(self, typed: str) -> None:
@@ -80,6 +91,4 @@ class QuickNpcPage(FormPage):
 
     def _armoured(self, typed: str) -> None:
         self.draft.set_dr(whole(number(typed, "DR"), "DR"))
-        who = self._campaign.add_sheet(self.draft.sheet)
-        told = f"Saved characters/{who}.toml. Try `back {who}` or `spawn 3 {who}`."
-        self.host.close(said=told)
+        self.host.close(said=saved(self._campaign.add_sheet(self.draft.sheet)))

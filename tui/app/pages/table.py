@@ -10,7 +10,7 @@ from rules.views.view import View
 from saves import health, restoring
 from saves.campaign import Campaign, Receipt
 from saves.locking import may_write
-from tui.app.bindings import PANES, Key
+from tui.app.bindings import PANES, Key, app_word
 from tui.app.line_queue import LineQueue
 from tui.app.menu import Item
 from tui.app.pages import hints
@@ -106,7 +106,17 @@ class TablePage(FourPanes):
         self._keys.press(key)
 
     def paste(self, text: str) -> None:
-        self._keys.paste(text)
+        from tui.app.pages.stat_block import StatBlockPage, is_pasted_block  # not for first paint
+
+        word, name = app_word(self.line.value) or ("", "")
+        # One line pasted into a command, such as a note, is part of that command.
+        part = self.line.value.strip() and word != "npc" and len(text.strip().splitlines()) < 2
+        if part or not is_pasted_block(text):
+            self._keys.paste(text)
+            return
+        self.host.open(StatBlockPage(self.campaign, text, name if word == "npc" else ""))
+        if word == "npc":
+            self.line.set("")
 
     def visit(self, pane: Pane) -> None:
         if self.active and self.active.menu.searches:
