@@ -20,7 +20,7 @@ class QuickNpcPage(FormPage):
     def __init__(self, campaign: Campaign, name: str = "") -> None:
         self._campaign = campaign
         self.draft = SheetBuilder(campaign.book, Sheet("NPC", "npc"))
-        self._name = self._skill = ""
+        self._called = self._skill = ""
         super().__init__("A quick NPC", Menu("Sheet", self._items))
         if name:
             self._named(name)
@@ -36,7 +36,7 @@ class QuickNpcPage(FormPage):
     def paste(self, text: str) -> None:
         """No answer here has several lines, so such a paste is meant as a block."""
         if len(text.strip().splitlines()) > 1 or is_block(text):
-            name = self._name or self.line.value.strip()
+            name = self._called or self.line.value.strip()
             self.host.open(StatBlockPage(self._campaign, text, name, above=1))
         else:
             super().paste(text)
@@ -50,7 +50,7 @@ class QuickNpcPage(FormPage):
     def _named(self, name: str) -> None:
         self.draft.change(name=tidy(name))
         self.draft.finished([c.name for c in self._campaign.state.characters.values()])
-        self._name = self.draft.sheet.name
+        self._called = self.draft.sheet.name
         guide = "As many as you like, in that order, such as 12 11; or paste a stat block."
         self.ask(" ".join(_SCORES), self._scored, "10", guide)
 

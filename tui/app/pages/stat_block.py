@@ -42,7 +42,7 @@ class StatBlockPage(FormPage):
             raise Refusal("That is a stat block, but you may only read this campaign.")
         block = read_block(text)
         self._campaign, self._above = campaign, above
-        self._review, self._name = review(campaign.book, block), ""
+        self._review, self._called = review(campaign.book, block), ""
         super().__init__("A stat block", Menu("Review", self._items))
         try:
             self._rename(name or block.name)
@@ -52,7 +52,7 @@ class StatBlockPage(FormPage):
                 self.message = str(refusal), "warning"
 
     def titles(self) -> tuple[str, str, str]:
-        return " · ".join(filter(None, ("A stat block", self._name))), "not saved yet", "bar"
+        return " · ".join(filter(None, ("A stat block", self._called))), "not saved yet", "bar"
 
     def keys(self) -> list[Key]:
         if self.field:
@@ -63,9 +63,9 @@ class StatBlockPage(FormPage):
         return "The stat block has not been saved."
 
     def _items(self, room: Room) -> list[Item]:
-        save = f"Save {self._name} as an NPC" if self._name else "Name it, and then save it…"
+        save = f"Save {self._called} as an NPC" if self._called else "Name it, and then save it…"
         found = [Item(((save, "strong"),), call=self._save)]
-        if self._name:
+        if self._called:
             found.append(Item((("Change the name…", "plain"),), call=self._ask_name))
         for heading, lines in self._review.parts.items():
             found += [say(""), say(heading, _ROLES.get(heading, "accent"))]
@@ -80,18 +80,18 @@ class StatBlockPage(FormPage):
             super().press(key)
 
     def _ask_name(self) -> None:
-        self.ask("Name", self._rename, self._name, "What to call it.")
+        self.ask("Name", self._rename, self._called, "What to call it.")
 
     def _rename(self, name: str) -> None:
         if not name:
             raise Refusal("It needs a name.")
-        self._name = named(self._campaign, self._review.sheet, name).name
+        self._called = named(self._campaign, self._review.sheet, name).name
 
     def _save(self) -> None:
-        if not self._name:
+        if not self._called:
             self._ask_name()
             return
-        who = self._campaign.add_sheet(named(self._campaign, self._review.sheet, self._name))
+        who = self._campaign.add_sheet(named(self._campaign, self._review.sheet, self._called))
         self.host.close(1 + self._above, saved(who))
 
 
