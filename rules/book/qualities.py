@@ -139,7 +139,7 @@ def _resistance(name: str, notes: str) -> Qualities:
     """`Resistant to Poison (+3)`."""
     if not (bonus := re.search(r"\+(\d)\b", f"{name} {notes}", re.ASCII)):
         return Qualities()
-    return Qualities(situations=(Situation("if it is to that", int(bonus[1]), to=("HT",)),))
+    return Qualities(situations=(Situation("if it applies", int(bonus[1]), to=("HT",)),))
 
 
 def _daily(rate: str) -> int:

@@ -29,8 +29,8 @@ class Blow(Struct, frozen=True):
     follow_up: Damage | None = None
     # The modifier of an HT roll that avoids the follow-up, if there is one.
     resist: int | None = None
-    # What the question and the log call its dice.
-    called: str = "damage"
+    # It is itself a follow-up.
+    follows: bool = False
 
 
 class Injury(Struct, frozen=True):
@@ -75,13 +75,14 @@ def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
     scaled = _scaled(play, damage.dice, multiplier, met.dr)
     rolled: int | None = damage.dice.adds
     if damage.dice.count:
-        label = f"{blow.called} {damage}" + (f" {wounding.working}" if scaled else "")
+        label = f"follow-up ({kind})" if blow.follows else f"damage {damage}"
+        label += f" {wounding.working}" if scaled else ""
         rolled = play.throw(step, scaled or damage.dice, label, by=blow.by, asks=True)
         scaled = None if play.ruled(step) else scaled
     if rolled is None:
         return None
     rolled = max(rolled, int(kind != "cr" and bool(damage.dice.count)))
-    working = f"{blow.called} {rolled} {kind}".removeprefix("damage ")
+    working = f"follow-up {rolled} {kind}" if blow.follows else f"{rolled} {kind}"
     if blow.half:
         rolled //= 2
         working += f", {rolled} at half range"

@@ -76,7 +76,7 @@ def _follow_up(play: Play, who: str, blow: Blow, carrier: Wound, number: int) ->
         dr = 0 if carrier.penetrated or scratched else None
         part = TORSO if inward else blow.part
         damage = replace(damage, divisor=max(damage.divisor, Fraction(1))) if dr == 0 else damage
-        follows = Blow(damage, part, dr=dr, by=blow.by, weapon=blow.weapon, called="follow-up")
+        follows = Blow(damage, part, dr=dr, by=blow.by, weapon=blow.weapon, follows=True)
         return wound(play, who, replace(follows, bane=blow.bane), rolled)
 
 
@@ -109,8 +109,8 @@ def _remark_on(play: Play, who: str, blow: Blow, wounds: list[Wound]) -> None:
     if any(wound.penetrated for wound in wounds):
         if (banes := tolerance.banes(profile)) and not any(wound.baneful for wound in wounds):
             remark(play, f"{name} has {listed(banes, 'and')}; `bane` says that a blow is one")
-        for trait in tolerance.gets_past(profile, blow.damage.type, blow.weapon, "regeneration"):
-            remark(play, f"{name}'s {trait} should not heal this, and Hashmark will let it")
+        if tolerance.gets_past(profile, blow.damage.type, blow.weapon, "regeneration"):
+            remark(play, "Regeneration should not heal this, but will: use `hp` to take it back")
         kinds = (damage.type for damage in (blow.damage, blow.follow_up) if damage)
         if "tox" in kinds and (proof := against_poison(profile)):
             remark(play, f"Not applied to the damage: {name}'s {listed(proof, 'and')}")
