@@ -14,6 +14,12 @@ SPAWN = 50
 SHOTS = 1_000
 CONTEST_ROUNDS = 100
 TABLE_ROWS = 1_000
+# The further rolls that one result of a random table may call for.
+TABLE_THROWS = 100
+# The lines that one entry may run, and how deep encounters or tables may name one another.
+ENCOUNTER_LINES = 1_000
+NESTING = 20
+ENCOUNTER_NOTES = 20_000
 # The timers that may wait at once, and how often one may repeat.
 TIMERS = 100
 REPEATS = 1_000

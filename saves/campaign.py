@@ -23,6 +23,7 @@ from rules.log.state import State
 from rules.names import printable
 from rules.play.answers import Answers, Exchange, Question
 from rules.play.play import Manner, Play
+from rules.preparing.trial import trial
 from rules.sessions.events import Started
 from rules.sessions.sessions import next_session
 from rules.sheet.sheet import Sheet
@@ -35,6 +36,7 @@ from saves.private import Private
 from saves.recent import Recent
 from saves.session_file import render
 from saves.sheets import CAMPAIGN_FILE, Sheets
+from saves.shelf import FileShelf
 from saves.waiting import Waiting
 
 # How often a commit starts again because an editor saved the file under it.
@@ -89,6 +91,7 @@ class Campaign:
         self.log = Log(folder, Private.cache(folder) if cache else None)
         self.log.progress = progress
         self.sheets = Sheets(folder)
+        self.shelf = FileShelf(folder)
         self.history = History(self.log)
         self._waiting = Waiting(folder)
         self.erased: list[Entry] = []
@@ -203,7 +206,7 @@ class Campaign:
     def _play(self, manner: Manner, answers: Answers | None = None) -> Play:
         first = self.files.first_session
         play = Play(self.state, self.roller, manner, answers, self.history, self.user, first)
-        play.waiting = self.waiting
+        play.waiting, play.shelf = self.waiting, self.shelf
         return play
 
     def _opened(self, play: Play, line: str) -> list[Event]:
@@ -222,6 +225,14 @@ class Campaign:
         with suppress(Refusal):
             self._opened(play, interpreter.cleaned(line))
         return interpreter.preview(line, play)
+
+    def rehearse(self, line: str) -> str:
+        """What a line would come to with middling dice, or its Refusal. Nothing is logged."""
+        play = trial(self._play("defaults"), self.state)
+        play.history, play.first_session = self.history, self.files.first_session
+        self._opened(play, line)
+        interpreter.decide(interpreter.command(line), play)
+        return interpreter.told(play)
 
     def do(self, line: str) -> Receipt:
         """Run one command, taking the default at every step. Raises a Refusal, or commits."""
@@ -294,9 +305,9 @@ class Campaign:
         entries = [Entry(session, 0, tuple(before)), entry] if before else [entry]
         text = interpreter.told(play)
         written = [render(entries[0], "From the sheets and settings")] if before else []
-        path = self.log.append(
-            session, entries, b"".join([*written, render(entry, f"{entry.ref} {text}")])
-        )
+        written.append(render(entry, f"{entry.ref} {text}"))
+        with self.shelf.saving(events):
+            path = self.log.append(session, entries, b"".join(written))
         self._freshness.filled.add(path.name)
         self.recent.note(entries)
         try:

@@ -19,6 +19,7 @@ MEGABYTE = 2**20
 # What a file is called until it is whole.
 UNFINISHED = ".writing-"
 _LOOKALIKES = (("\xa0", "a no-break space"), ("“”‘’", "a curly quote"), ("−–", "a long dash"))
+_SUBFOLDERS = ("characters", "sessions", "encounters", "tables")
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
 # How a file system such as FAT or exFAT says that it has no hard links, owners or modes.
 _LACKING = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
@@ -30,7 +31,7 @@ class BadFile(Refusal):
     """A file cannot be used. The message begins with its name."""
 
     def __init__(self, path: Path, problem: str, line: int | None = None) -> None:
-        folder = f"{path.parent.name}/" if path.parent.name in ("characters", "sessions") else ""
+        folder = f"{path.parent.name}/" if path.parent.name in _SUBFOLDERS else ""
         super().__init__(
             printable(f"{folder}{path.name}{f', line {line}' if line else ''}: {problem}")
         )

@@ -10,7 +10,9 @@ from pathlib import Path
 from rules.amounts import counted, plain
 from rules.character import budget, repricing
 from rules.character.profile import profile_of
+from rules.errors import Refusal
 from rules.names import key, listed
+from rules.play.shelf import PREPARED
 from saves.campaign import Campaign
 from saves.disk import BadFile, listing
 from saves.doubts import Purchases, bought_twice, holds_more
@@ -62,6 +64,35 @@ def sheet_warnings(campaign: Campaign, only: Collection[str] | None = None) -> l
     return found
 
 
+def shelf_faults(campaign: Campaign) -> Iterator[str]:
+    """The encounters and tables that cannot be read."""
+    shelf = campaign.shelf
+    for kind in PREPARED:
+        read = shelf.table if kind == "tables" else shelf.encounter
+        try:
+            names = shelf.names(kind)
+        except BadFile as bad:
+            yield str(bad)
+            continue
+        for name in names:
+            try:
+                read(name)
+            except BadFile as bad:
+                yield str(bad)
+
+
+def encounter_refusals(campaign: Campaign) -> Iterator[str]:
+    """Each that can be read is tried against the table as it stands."""
+    with suppress(BadFile):
+        for name in campaign.shelf.names("encounters"):
+            try:
+                campaign.rehearse(f'encounter "{name}"')
+            except BadFile:
+                continue
+            except Refusal as refusal:
+                yield str(refusal)
+
+
 def log_warnings(campaign: Campaign) -> Iterator[str]:
     """This reads every session."""
     log, history, purchases = campaign.log, campaign.history, Purchases()
@@ -81,6 +112,7 @@ def permission_warnings(folder: Path) -> Iterator[str]:
     subfolders = [folder / "characters", folder / "sessions"]
     for path in filter(os.path.islink, subfolders):
         yield f"{path.name} is a link, so it is read but never written to"
+    subfolders += [folder / "encounters", folder / "tables"]
     paths = [folder, *subfolders, folder / CAMPAIGN_FILE, folder / LOCK_FILE]
     for subfolder in subfolders:
         with suppress(BadFile):

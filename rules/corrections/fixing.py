@@ -11,10 +11,11 @@ from rules.corrections.undoing import aim, conclude, history_of, undone
 from rules.dice import Dice
 from rules.dispatch import complete, resolve
 from rules.errors import Refusal
-from rules.fights.events import Attacked, Joined
+from rules.fights.events import Attacked, Joined, Spawned
 from rules.health.events import PostureChanged
 from rules.language.words import Words
 from rules.log.corrections import Fixed, Revision, Undone
+from rules.log.drawn import TableRead
 from rules.log.event import Event, Ref
 from rules.log.files import SheetRead
 from rules.log.rolled import Discarded, Remarked, Roll, Rolled, Ruled, Thrown
@@ -23,6 +24,7 @@ from rules.log.steps import Step
 from rules.play.answers import Answer, Given, Question, Recorded
 from rules.play.command import Command, command_from
 from rules.play.play import Play
+from rules.preparing.copies import AsItWas
 from rules.success import dice_for, judge
 
 _RANKS = ("critical failure", "failure", "success", "critical success")
@@ -37,6 +39,7 @@ class Reopened:
         if original := night.entries[place].fixes:
             night, place = history.find(original)
         self.play, self.entry, self.before = play, night.entries[place], night.states[place]
+        self._so_far = night.entries[: place + 1]
         self.ref, verdict = self.entry.ref, night.verdict(self.entry)
         if verdict.undone_by:
             raise Refusal(f"Entry {self.ref} is undone. `undo {verdict.undone_by}` restores it.")
@@ -160,7 +163,7 @@ class Reopened:
             for step, revision in sorted(self.revisions.items()):
                 if replace(revision, modifiers=None, secret=None, nohash=None) != Revision():
                     command = command.revised(step, revision)
-            for who in command.people:
+            for who in (*command.people, *self._templates()):
                 self._bring(again, who)
             complete(command, again)
         except Refusal as refusal:
@@ -196,11 +199,16 @@ class Reopened:
         force = " force" if play.force else ""
         conclude(play, events, True, lambda more: f"{line}{word} {more}{force}")
 
+    def _templates(self) -> list[str]:
+        """The sheets that an encounter's lines spawned from."""
+        return [x.source for x in self.entry.events if isinstance(x, Spawned) and x.source]
+
     def _again(self, dice: Sequence[Given]) -> Play:
         """The table before the entry, knowing what was typed at its questions."""
         play = self.play
         again = Play(self.before, play.roller, play.manner, play.answers, user=play.user)
         again.revisions, again.recorded = dict(self.revisions), self.recorded
+        again.shelf = AsItWas(play.shelf, self._so_far)
         again.places, again.force = list(dice), play.force
         for step, roll in self._steps.items():
             if not isinstance(roll, Rolled):
@@ -245,7 +253,7 @@ def _recorded(event: Roll | Ruled | Joined) -> Recorded:
 
 def _facts(events: Sequence[Event]) -> list[Event]:
     """What happened, without the entry's stamp or what was merely said of it."""
-    said = Remarked | Discarded | Undone | Attacked | PostureChanged | SheetRead
+    said = Remarked | Discarded | Undone | Attacked | PostureChanged | SheetRead | TableRead
     return [event.unstamped() for event in events if not isinstance(event, said)]
 
 

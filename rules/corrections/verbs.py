@@ -23,7 +23,11 @@ from rules.play.play import Play
 
 _ENTRY = re.compile(r"#?(?:(\d{1,7})\.)?(\d{1,7})(?:\.(\d{1,3}))?,?", re.ASCII)
 _FLAGS = ("on", "secret", "public", "nohash", "hash")
-_CHANGEABLE: dict[str, set[str]] = {Step.REACTION: {"modifiers", "secret"}, Step.DICE: {"secret"}}
+_CHANGEABLE: dict[str, set[str]] = {
+    Step.REACTION: {"modifiers", "secret"},
+    Step.DICE: {"secret"},
+    Step.DRAW: {"modifiers", "secret"},
+}
 _KEEPS = ("best", "worst", "last")
 
 
@@ -175,7 +179,7 @@ def _defence_step(old: Reopened, roll: Roll) -> str:
 
 def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
     if isinstance(roll, Thrown):
-        allowed = _CHANGEABLE.get(roll.step, set())
+        allowed = _CHANGEABLE.get(roll.step.partition(":")[0], set())
         if set(changed) - allowed:
             raise Refusal(f"Only the dice can be fixed in the roll for {roll.label}.")
         return

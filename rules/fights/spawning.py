@@ -15,7 +15,7 @@ from rules.play.play import Play
 from rules.sheet.sheet import Sheet, StartingPoints
 
 
-def _spawn(play: Play, count: int, template: Sheet, source: str = "") -> None:
+def spawn_from(play: Play, count: int, template: Sheet, source: str = "") -> None:
     if not 1 <= count <= limits.SPAWN:
         raise Refusal(f"Spawn from 1 to {limits.SPAWN} at a time, not {count}.")
     number = 0
@@ -61,7 +61,7 @@ class Spawn(Command, frozen=True, tag="spawn"):
     def run(self, play: Play) -> None:
         count = self.count.rolled(play, "how many")
         if self.who:
-            _spawn(play, count, template_of(play.state, self.who), self.who)
+            spawn_from(play, count, template_of(play.state, self.who), self.who)
             return
         play.log(Remarked(f"No sheet is called {self.name}, so these have 10 in everything", True))
-        _spawn(play, count, Sheet(self.name[:1].upper() + self.name[1:], "npc"))
+        spawn_from(play, count, Sheet(self.name[:1].upper() + self.name[1:], "npc"))

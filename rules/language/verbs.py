@@ -20,6 +20,7 @@ TOPICS = (
     "Time and healing",
     "Points",
     "Rulings",
+    "Preparing",
     "Corrections",
 )
 

@@ -70,6 +70,8 @@ class Event(
     # What declares nothing is hidden.
     AUDIENCE: ClassVar[Audience] = "gm"
     ALTERS_SHEET: ClassVar[bool] = False
+    # Whether its entry holds several lines, each of which has marked its own secrets.
+    MANY_LINES: ClassVar[bool] = False
     # False for what stands in for another event in the players' view, and is never written.
     LOGGED: ClassVar[bool] = True
 

@@ -46,7 +46,8 @@ def secrets_in(events: Sequence[Event]) -> list[bool]:
     """For each event of an entry. When the first roll is secret, so is all that came of it."""
     first = next((x for x in events if isinstance(x, Rolled | Thrown | Ruled)), None)
     # In a passage of time a secret roll is one happening among many, and marks what came of it.
-    if first is None or not first.secret or any(isinstance(x, TimePassed) for x in events):
+    marked = (isinstance(x, TimePassed) or x.MANY_LINES for x in events)
+    if first is None or not first.secret or any(marked):
         return [event.secret for event in events]
     return [event.secret or not _is_own_roll(event) for event in events]
 

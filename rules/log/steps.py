@@ -14,7 +14,9 @@ class Step(StrEnum):
     AMOUNT = "amount"
     DICE = "dice"
     REACTION = "reaction"
+    # The table of a failed fright check, and a roll on any other.
     TABLE = "table"
+    DRAW = "draw"
     KNOCKDOWN = "knockdown"
     DEATH = "death"
     KNOCKBACK = "knockback"

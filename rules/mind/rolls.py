@@ -7,12 +7,15 @@ from rules.dice import THREE_D
 from rules.errors import Refusal
 from rules.health import checks, pools
 from rules.log.corrections import Revision
+from rules.log.drawn import FRIGHT
+from rules.log.rolled import Remarked
 from rules.log.steps import Step
 from rules.play import status
 from rules.play.check import Check
 from rules.play.command import Command
 from rules.play.offers import REACTION, offers
 from rules.play.play import Play
+from rules.rolls.drawing import draw
 from rules.rolls.rolls import Attempt, GroupRoll, PlainRoll, prepare, require_able
 from rules.sheet.effect import Modifier
 from rules.tables import reaction
@@ -28,8 +31,21 @@ def _fright(play: Play, attempt: Attempt, step: str) -> None:
     check = check.plus(min(0, FRIGHT_CAP - check.target), f"capped at {FRIGHT_CAP}")
     result = play.roll(step, replace(check, action="fright"))
     if result and not result.success:
-        table, label = THREE_D.plus(max(0, -result.margin)), "Fright Check Table"
-        play.throw(Step.TABLE.of(step), table, label, who=check.who, secret=check.secret)
+        _fright_table(play, Step.TABLE.of(step), check, max(0, -result.margin))
+
+
+def _fright_table(play: Play, step: str, check: Check, margin: int) -> None:
+    """A fault in the GM's own table must not hold up the check, so that gives the bare total."""
+    label, table = "Fright Check Table", None
+    try:
+        if FRIGHT in play.shelf.names("tables"):
+            table = play.shelf.table(FRIGHT)
+    except Refusal as refusal:
+        play.log(Remarked(f"Not looked up: {str(refusal).removesuffix('.')}", private=True))
+    if table:
+        draw(play, step, table, label, [Modifier(margin)], check.who, check.secret)
+    else:
+        play.throw(step, THREE_D.plus(margin), label, who=check.who, secret=check.secret)
 
 
 class Fright(PlainRoll, frozen=True, tag="fright"):

@@ -9,7 +9,7 @@ from rules.language.tail import ROLL_WORDS, expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Words
 from rules.mind.rolls import ExtraEffort, Fright, GroupFright, React, SelfControl
-from rules.names import listed
+from rules.names import listed, tidy
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.rolls.reading import ONE_SET, at_party, attempt_of, read_group
@@ -43,13 +43,17 @@ def self_control(words: Words, play: Play) -> Command:
     who = phrases.person(words, play.state)
     traits = {n: t for n, t in play.profile(who).sheet.traits.items() if t.disadvantage}
     rated = [name for name, trait in traits.items() if trait.self_control] or list(traits)
-    if len(rated) == 1 and (not words.at_name() or words.at_number()):
+    known = Names(Name(n, n) for n in traits)
+    if words.at("quoted") and words.at_number(1) and not words.knows(known):
+        # With its number, it need not be on the sheet.
+        name = tidy(words.take().text) or "self-control"
+    elif len(rated) == 1 and (not words.at_name() or words.at_number()):
         name = rated[0]
     elif not traits:
         raise Refusal(f"{play.name(who)} has no disadvantage to control.")
     else:
-        name = words.name("one of their disadvantages", Names(Name(n, n) for n in traits)).value
-    number = traits[name].self_control or 12
+        name = words.name("one of their disadvantages", known).value
+    number = (traits[name].self_control if name in traits else None) or 12
     number = words.number("the number", 3, 18) if words.at("word") and words.at_number() else number
     tail = read_tail(words, play.state, who, ["secret"])
     words.end()

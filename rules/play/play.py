@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from typing import Literal
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from rules.log.effects import EffectEnded
 from rules.log.event import Event
 from rules.log.history import History
 from rules.log.rolled import Remarked, Rolled, Ruled, Thrown
+from rules.log.secrets import secrets_in
 from rules.log.state import Character, State
 from rules.log.steps import Step
 from rules.play.answers import (
@@ -30,6 +32,7 @@ from rules.play.answers import (
 )
 from rules.play.check import Check
 from rules.play.offers import Offer
+from rules.play.shelf import Running, Shelf
 from rules.sheet.effect import Modifier
 from rules.success import Result, chance, dice_for, judge, least_attempt
 
@@ -55,6 +58,7 @@ class Play:
         self.answers = {} if answers is None else answers
         self._seen = take_seen(self.answers)
         self.history, self.user, self.first_session = history, user, first_session
+        self.shelf, self.running = Shelf(), Running()
         self.events: list[Event] = []
         self.force = False
         # The dice typed on the line, in their places or for a named step, and what the line meant.
@@ -117,7 +121,7 @@ class Play:
     def supply_for(self, step: str, given: Given) -> None:
         """Dice that the line gives for one step, which take no place among the others."""
         if self.revisions is None:
-            self.named[step] = given
+            self.named[self.step(step)] = given
 
     @contextmanager
     def part_of(self, who: str, among: Collection[str]) -> Iterator[None]:
@@ -128,6 +132,28 @@ class Play:
             yield
         finally:
             self._whose_part = outer
+
+    @contextmanager
+    def aside(self, part: str) -> Iterator["Play"]:
+        """For a whole line inside this entry, with steps, dice and secrets of its own.
+
+        Its events join these unless it is refused.
+        """
+        line = copy(self)
+        line.events, line.places, line.named, line.for_checks = [], [], {}, ()
+        line.remarks, line.successes, line.forecast = [], [], ""
+        line._whose_part += f":{part}"
+        try:
+            yield line
+        except Question:
+            self._take_in(line)
+            raise
+        self._take_in(line)
+
+    def _take_in(self, line: "Play") -> None:
+        marks = zip(line.events, secrets_in(line.events), strict=True)
+        self.events += [replace(event, secret=secret) for event, secret in marks]
+        self.state = line.state
 
     def step(self, step: str) -> str:
         """A step's whole name."""

@@ -124,7 +124,7 @@ class GroupRoll(Command, frozen=True, tag="party"):
             try:
                 able[step] = _able(play, step, attempt)
             except Refusal as refusal:
-                if step in play.named:
+                if play.step(step) in play.named:
                     raise
                 unable.append(str(refusal))
         if not able:

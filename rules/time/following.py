@@ -18,6 +18,8 @@ def follow(command: Command | None, play: Play) -> None:
     kinds = {type(event) for event in play.events}
     if not kinds or TimePassed in kinds or isinstance(play.events[0], Correction):
         return
+    if any(kind.MANY_LINES for kind in kinds):
+        return  # each line has been followed already
     if Wounded in kinds:
         bleeding.start(play, [event for event in play.events if isinstance(event, Wounded)])
     if isinstance(command, Study):

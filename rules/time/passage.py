@@ -99,7 +99,7 @@ class Passage:
     def _with_dice(self, kind: str, who: str) -> str:
         play, step = self.play, self.step(kind, who)
         self.counts[kind] += 1
-        given = play.named.pop(dice_name(kind, self.counts[kind]), None)
+        given = play.named.pop(play.step(dice_name(kind, self.counts[kind])), None)
         if given is None and kind in self._placed and self._places:
             given = self._places.pop(0)
         if given is not None:

@@ -68,8 +68,10 @@ def _is_command(play: Play, text: str) -> bool:
 
 def _refusal(play: Play, state: State, text: str) -> str:
     """Why it cannot be read as a command, if it cannot."""
+    reading = Play(state, play.roller, "preview")
+    reading.shelf = play.shelf
     try:
-        Dispatcher.resolve(Words(text), Play(state, play.roller, "preview"))
+        Dispatcher.resolve(Words(text), reading)
     except Refusal as refusal:
         return _why(refusal)
     return ""

@@ -29,6 +29,7 @@ def narrated(told: Sequence[Moment]) -> list[Row]:
         narrator.tell(moment)
     rolls = [moment.event for moment in told if isinstance(moment.event, Rolled)]
     party = all(roll.step.startswith(Step.ROLL.of("")) and not roll.action for roll in rolls)
+    party = party and not any(moment.event.MANY_LINES for moment in told)
     return _best_first(narrator.rows) if party and len(rolls) > 1 else narrator.rows
 
 

@@ -9,6 +9,7 @@ from click.shell_completion import get_completion_class
 
 from rules.amounts import counted
 from rules.errors import Refusal
+from rules.play.shelf import PREPARED
 from saves import health, merging, restoring
 from saves.campaign import require_campaign, unix_user
 from saves.disk import BadFile
@@ -40,7 +41,10 @@ def new(folder: Path, rules: str, group: str | None) -> None:
 @click.command()
 @folder_option
 def check() -> None:
-    """Read every file and replay everything, without the cache."""
+    """Read every file and replay everything, without the cache.
+
+    Each encounter is tried against the table as it stands.
+    """
     try:
         campaign = open_campaign(cache=False)
     except BadFile:
@@ -52,10 +56,14 @@ def check() -> None:
     warnings += [*health.sheet_warnings(campaign), *health.log_warnings(campaign)]
     warnings = list(dict.fromkeys([*warnings, *health.permission_warnings(campaign.folder)]))
     _warn(warnings)
+    faults += [*health.shelf_faults(campaign), *health.encounter_refusals(campaign)]
     if faults:
-        raise Refusal("\n".join(faults))
+        raise Refusal("\n".join(dict.fromkeys(faults)))
     sheets = counted(len(campaign.files.sheets), "sheet")
     sessions = counted(len(campaign.history.sessions), "session")
+    for kind in PREPARED:
+        if names := campaign.shelf.names(kind):
+            sheets += f", {counted(len(names), kind[:-1])}"
     say(f"Read {sheets} and replayed {sessions}: no errors, {counted(len(warnings), 'warning')}.")
 
 

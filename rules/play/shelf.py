@@ -1,0 +1,47 @@
+"""The campaign's encounters and tables, as a command sees them. The rules read no files."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from rules.errors import Refusal
+from rules.log.drawn import Table
+from rules.sheet.sheet import Record
+
+# Each is the name of a folder.
+Prepared = Literal["encounters", "tables"]
+PREPARED: tuple[Prepared, ...] = ("encounters", "tables")
+
+
+class Encounter(Record, frozen=True):
+    """`sheets` are NPCs of its own, as their files would have them."""
+
+    name: str
+    lines: tuple[str, ...]
+    title: str = ""
+    notes: str = ""
+    sheets: dict[str, Any] = {}
+
+
+class Running(Struct):
+    """The encounters that a command is inside, and how many lines they have run."""
+
+    names: list[str] = []
+    lines: int = 0
+
+
+class Shelf:
+    """This one is empty. Whatever cannot be had raises a Refusal that says why."""
+
+    def names(self, kind: Prepared) -> list[str]:
+        return []
+
+    def table(self, name: str) -> Table:
+        raise Refusal(f'There is no table called "{name}".')
+
+    def encounter(self, name: str) -> Encounter:
+        raise Refusal(f'There is no encounter called "{name}".')
+
+    def place(self, name: str, *keys: str) -> str:
+        """Where something in an encounter is written, for a message."""
+        return f"encounter {name}"

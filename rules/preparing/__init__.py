@@ -1,0 +1,1 @@
+"""What the GM makes ready beforehand: encounters and random tables."""
