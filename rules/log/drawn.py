@@ -25,6 +25,8 @@ class TableRead(Event, frozen=True, tag="table read"):
 
     table: Table
 
+    AUDIENCE = "gm"
+
 
 class Drawn(Event, frozen=True, tag="drawn"):
     """A result with its own dice and tables filled in. `tables` are all that were rolled on."""

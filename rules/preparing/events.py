@@ -13,6 +13,7 @@ class EncounterBegan(Event, frozen=True, tag="encounter"):
 
     encounter: Encounter
 
+    AUDIENCE = "gm"
     MANY_LINES = True
 
 
@@ -21,11 +22,15 @@ class EncounterSaved(Event, frozen=True, tag="encounter saved"):
 
     encounter: Encounter
 
+    AUDIENCE = "gm"
+
 
 class Entered(Event, frozen=True, tag="entered"):
     """An NPC is in play, with nothing left of what had befallen them."""
 
     who: str
+
+    AUDIENCE = "gm"
 
     def fold(self, state: State) -> State:
         state = involved(
