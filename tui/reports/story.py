@@ -20,6 +20,7 @@ from rules.points.ledger import described, progress
 from rules.sessions.events import DayBegan, Noted
 from rules.telling.narrator import Moment
 from rules.telling.rows import short_name
+from rules.time.events import Routine, TimerRang
 from rules.views.narration import narrated, sentences
 from rules.views.view import SessionView
 
@@ -109,7 +110,7 @@ class _Fight:
 def _turning(moment: Moment) -> bool:
     """Criticals, secrets, and the failures that earned a point."""
     event = moment.event
-    if isinstance(event, Rolled | RollSeen):
+    if isinstance(event, Rolled | RollSeen) and not isinstance(event, Routine):
         old, new = (state.characters.get(event.who) for state in (moment.before, moment.after))
         earned = bool(old and new and old.account.earned != new.account.earned)
         return event.outcome.startswith("critical") or event.secret or earned
@@ -139,8 +140,10 @@ def _beats(happened: list[Moment]) -> Iterator[tuple[Kind, str]]:
             yield "note", f"(secret) {event.text}" if event.secret else event.text
         elif _turning(moment):
             yield "roll", _said([moment])
-        elif isinstance(event, DayBegan) or _falls(moment):
+        elif isinstance(event, TimerRang) or _falls(moment):
             yield "event", _said([moment])
+    if days := [moment for moment in happened if isinstance(moment.event, DayBegan)]:
+        yield "event", _said(days[-1:])
     if paid := [moment for moment in happened if isinstance(moment.event, Awarded | Bought)]:
         yield "points", _said(paid)
 

@@ -39,7 +39,7 @@ async def test_the_first_screen_has_what_a_gm_looks_up(table, seated):
     run(campaign, "hp rook -3", "rook stealth =15", "mod rook -2 dark")
     async with seated(campaign) as gm:
         await gm.type("sheet rook")
-        seen = " ".join(gm.sees("sheet").replace("·", "").split())
+        seen = " ".join(gm.sees("sheet").replace(".", "").split())
         for fact in ("DX 14", "HP 9/12", "Dodge 9", "Parry 11", "Rifle 14 5d pi", "-2 dark"):
             assert fact in seen
         for fact in ("Broadsword 16", "Stealth 1/3 12", "Luck *", "* not applied", "0 free"):
@@ -83,6 +83,16 @@ async def test_a_roll_or_an_attack_goes_back_to_the_table(table, seated):
         assert gm.line == 'attack rook thug "Sword" +'
 
 
+async def test_enter_rolls_what_showed_its_odds(table, seated, loaded):
+    async with seated(loaded(table(), 5, 6, 6)) as gm:
+        await gm.type("sheet rook")
+        await gm.read("climbing")
+        assert gm.log == ["roll rook Climbing"]
+        await gm.type("sheet rook", "sword")
+        await gm.read("thug")
+        assert gm.log[1:] == ['attack rook thug "Sword"']
+
+
 async def test_find_reaches_every_part(table, seated):
     async with seated(table(yama=WIZARD)) as gm:
         await gm.type("sheet yama")
@@ -123,7 +133,7 @@ async def test_a_spell_a_pool_and_a_name_are_changed_and_a_skill_added(table, se
         await gm.press("ctrl+u", *'Bo "Two" Li', "enter", "escape", "escape")
         await gm.type("add", "skill", "climbing 12")
         await gm.press("escape")
-        seen = " ".join(gm.sees("sheet").replace("·", "").split())
+        seen = " ".join(gm.sees("sheet").replace(".", "").split())
         for fact in ('Bo "Two" Li', "HP 4/10", "Daze cost 1", "Climbing 12"):
             assert fact in seen
 

@@ -91,6 +91,11 @@ class SearchPage(ListPage):
         if self.is_current:
             self.host.soon()
 
+    def redraw(self) -> None:
+        self.lay_out()
+        self._go_on()
+        super().redraw()
+
     def titles(self) -> tuple[str, str, str]:
         count, said = counted(len(self.hits), "entry", "entries"), ""
         if self.busy:
@@ -151,4 +156,3 @@ class SearchPage(ListPage):
                 item.call()
         else:
             super().press(key)
-            self._go_on()

@@ -21,6 +21,7 @@ from tui.app.panes.character.cells import Cell, Part
 from tui.app.panes.character.parts import parts
 from tui.app.scene import Scene
 from tui.app.text import Line, hint_lines
+from tui.app.typing_aids import Previewed
 from tui.app.widgets.pane import Pane
 
 _FAR = 10**6
@@ -35,14 +36,14 @@ class Beneath(Protocol):
 
 
 class SheetPage(Page):
-    """`take` is handed the command that was chosen, once the page has closed."""
+    """`take` is handed the chosen command and the odds seen for it, once the page has closed."""
 
     def __init__(
         self,
         beneath: Beneath,
         who: str,
         campaign: Campaign | None = None,
-        take: Callable[[Item], None] | None = None,
+        take: Callable[[Item, str], None] | None = None,
     ) -> None:
         super().__init__()
         self.who, self._beneath = who, beneath
@@ -52,7 +53,7 @@ class SheetPage(Page):
         self.grid = Grid(self._pointed)
         self.foes = self.pane("foes", Menu("", lambda room: []))
         self._parts: list[Part] = []
-        self._query = ""
+        self._query, self._previewed = "", Previewed()
         # Where the cursor was before a find, and the sign that waits for a foe to be chosen.
         self._before: object = None
         self._sign = ""
@@ -120,14 +121,19 @@ class SheetPage(Page):
         return [*found, *SHEET.footer("part", "other", "back")]
 
     def hints(self, width: int) -> list[Line]:
+        self._previewed.drawn = "", ""
         if self.message[0]:
             return super().hints(width)
-        if self.active:
-            item, changes = self.active.chosen, self._changes
-            told = changes.campaign.preview(item.run).text if item and changes else ""
-        else:
-            told = cell.working().strip() if (cell := self.grid.chosen) else ""
-        return hint_lines(told, "plain", width)
+        if not self.active:
+            cell = self.grid.chosen
+            return hint_lines(cell.working().strip() if cell else "", "plain", width)
+        if not (self._changes and (item := self.active.chosen)):
+            return []
+        preview = self._changes.campaign.preview(item.run)
+        if preview.rolls:
+            self._previewed.drawn = item.run, preview.text
+            self.call_after_refresh(self._previewed.painted, self._previewed.drawn)
+        return hint_lines(preview.text, "warning" if preview.refused else "plain", width)
 
     def place_panes(self, area: Region) -> None:
         self.foes.place(area if self.active else Region())
@@ -145,6 +151,7 @@ class SheetPage(Page):
 
     def press(self, key: events.Key) -> None:
         self.message = ("", "plain")
+        self._previewed.pressed(key.time)
         self.lay_out()
         action, text = SHEET.action(key), self.line.value
         # Within a find a hyphen is part of a name, as in Fast-Talk, until a space comes first.
@@ -195,7 +202,7 @@ class SheetPage(Page):
     def _hand(self, item: Item) -> None:
         if self._take:
             self.host.close()
-            self._take(item)
+            self._take(item, self._previewed.take(item.run))
 
     def _require_live(self) -> None:
         if not self._take:

@@ -6,6 +6,7 @@ from functools import partial
 from rules.amounts import counted, plain
 from rules.character import budget
 from rules.character.profile import profile_of
+from rules.health.armour import dr_now
 from rules.language.phrases import typed_name
 from rules.log.state import State
 from rules.play import defences, status
@@ -103,7 +104,9 @@ def _armour(state: State, who: str) -> Cell:
         for part, armour in profile.sheet.dr.items()
     ]
     worn += [f"{add:+} {why}" for add, why in profile.bonuses("dr", "natural dr")]
-    torso = profile.dr("torso", "cr")
+    torso = dr_now(state, who, "torso", "cr")
+    if lost := profile.dr("torso", "cr") - torso:
+        worn.append(f"{lost} worn away")
     varies = any(armour != profile.armour("torso") for armour in profile.sheet.dr.values())
     told = f"DR {torso} on the torso against crushing: {'; '.join(worn) or 'no armour'}."
     facts = "varies" if varies else ""

@@ -13,7 +13,7 @@ from tui.app.text import Line, fit, pad, width_of, wrap
 # Prose is folded at this width however wide the terminal is.
 _PROSE = 100
 # Columns are no narrower than this. To get as many as `_USUAL` gives, long names are cut.
-_NARROWEST, _USUAL = 22, {"columns": 26, "wide": 39}
+_NARROWEST, _USUAL = 19, {"columns": 26, "wide": 39}
 
 
 class Placed(Struct, frozen=True):
@@ -92,7 +92,7 @@ def _led(cell: Cell, _: list[Cell], width: int) -> Line:
     facts = f" {cell.facts}" if cell.facts else ""
     room = width - 2 - cell_len(cell.value + facts)
     name = _shortened(cell, room)
-    dots = " ".ljust(room - cell_len(name), "·") if room > cell_len(name) else ""
+    dots = " ".ljust(room - cell_len(name), ".") if room > cell_len(name) else ""
     figure = f" {cell.value}", _value_role(cell)
     return (f" {name}", cell.role), (facts, "quiet"), (dots, "border"), figure
 
