@@ -93,7 +93,9 @@ class _Fight:
         first, *others = [listed(x, "and", _MOST_NAMED) for x in sides if x] or ["Someone"]
         names = " ".join([first, "fought", *others])
         rounds = counted(self._rounds, "round") + (", still going" if going else "")
-        down = [f"{one.name} {_fallen(one)}" for one in people if _fallen(one)]
+        was = self._before.characters
+        fell = (one for one in people if _fallen(one) not in ("", _fallen(was.get(one.id))))
+        down = [f"{one.name} {_fallen(one)}" for one in fell]
         hurt = [
             "{} HP {}/{}".format(short[one.id], *status.pool(self._last[one.id], one.id, "HP"))
             for one in people
