@@ -94,7 +94,7 @@ def _namesake(campaign: Campaign, name: str) -> Character | None:
 
 
 def _again(campaign: Campaign, known: Character, conversion: Conversion, npc: bool) -> ImportReport:
-    found = merge(campaign.book, known.build, conversion.sheet, known.account.earned)
+    found = merge(campaign.book, known.build, conversion.sheet, known.account.earned, known.lost)
     if found is None:
         lines = ["Nothing has changed since the last import."]
     elif not found.changes:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from rules.amounts import ZERO, counted, plain
 from rules.character import budget
 from rules.character.profile import Profile
+from rules.names import key
 
 
 def differences(before: Profile, after: Profile, renamed: dict[str, str]) -> Iterator[str]:
     """`renamed` has the new name of each trait that has one, by the old."""
     was, now = _described(before), _described(after)
+    spelled = {(kind, key(name)): (kind, name) for kind, name in now}
+    was = {spelled.get((kind, key(name)), (kind, name)): row for (kind, name), row in was.items()}
     for old, new in renamed.items():
         if ("trait", old) in was and ("trait", new) in now:
             del was["trait", old], now["trait", new]

@@ -1,6 +1,6 @@
 """A fresh import of a character, merged with the last one and with what play has changed since."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
 from rules.errors import Refusal
+from rules.health.events import PoolChanged
 from rules.names import family_of, key, listed, words_of
 from rules.play.play import Play
 from rules.rulings.differences import differences
@@ -31,13 +32,17 @@ class Merge(Struct, frozen=True):
     patch: Patch
     cost: Decimal
     changes: list[str]
+    # What is added to each pool, as the file has more or less damage than it had.
+    pools: dict[str, int]
 
 
 def reimport(play: Play, who: str, sheet: Sheet) -> None:
     character = play[who]
-    if found := merge(play.book, character.build, sheet, character.account.earned):
+    if found := merge(play.book, character.build, sheet, character.account.earned, character.lost):
         said = listed(found.changes, "and") or "nothing that the sheet lacked"
         play.log(Changed(who, found.patch, f"imported again: {said}", found.cost, sheet))
+        for pool, amount in found.pools.items():
+            play.log(PoolChanged(who, pool, amount, "as saved in GCS"))
 
 
 def merge(
@@ -45,6 +50,7 @@ def merge(
     build: Build,
     sheet: Sheet,
     earned: Decimal = ZERO,
+    lost: Mapping[str, int] | None = None,
 ) -> Merge | None:
     """None if the import is the same as the last. `earned` is all the CP awarded in play."""
     if sheet == (last := build.imported or build.joined):
@@ -86,7 +92,18 @@ def merge(
     if faults := book.system.faults(after):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
     cost = budget.sheet_cost(after) - budget.sheet_cost(own)
-    return Merge(patch, cost, list(differences(own, after, renamed)))
+    pools = _pools(last, sheet, after, lost or {})
+    hurts = [f"{abs(n)} {pool} {'lost' if n < 0 else 'regained'}" for pool, n in pools.items()]
+    return Merge(patch, cost, [*differences(own, after, renamed), *hurts], pools)
+
+
+def _pools(old: Sheet, new: Sheet, who: Profile, lost: Mapping[str, int]) -> dict[str, int]:
+    found = {}
+    for pool in who.pools:
+        before, after, here = (n.get(pool, 0) for n in (old.carried.lost, new.carried.lost, lost))
+        if amount := here - max(0, once(before, after, here)):
+            found[pool] = amount
+    return found
 
 
 def _renamed(old: dict[str, Trait], new: dict[str, Trait], own: dict[str, Trait]) -> dict[str, str]:

@@ -14,7 +14,7 @@ from rules.errors import Refusal
 from rules.names import listed, words_of
 from rules.sheet.sheet import Part
 from rules.tables import KINDS_OF_PART, LOCATIONS
-from saves.gcs.converter import Converter
+from saves.gcs.converter import Converter, title
 from saves.gcs.features import summed
 from saves.gcs.node import Node
 
@@ -26,6 +26,7 @@ _LIKE = {
 }  # fmt: skip
 # The odds of a table's own dice are worked out only for dice with a total up to this.
 _HIGHEST_TOTAL = 200
+_MOST_ROWS = 100
 
 
 class Place(Struct, frozen=True):
@@ -72,7 +73,9 @@ def _table(converter: Converter) -> Node:
 def places(converter: Converter) -> list[Place]:
     """A file without a table has a human's."""
     usual = (Place(Node({"id": n, "dr_bonus": row.dr}), n, n) for n, row in LOCATIONS.items())
-    return list(_places(_table(converter))) or list(usual)
+    if len(found := list(_places(_table(converter)))) > _MOST_ROWS:
+        raise Refusal(f"has more than {_MOST_ROWS} hit locations. Trim them in GCS.")
+    return found or list(usual)
 
 
 def convert_size(converter: Converter) -> None:
@@ -89,14 +92,33 @@ def convert_body(converter: Converter) -> None:
     found = places(converter)
     plan = _plan(found, _rolls(converter, table, [place for place in found if not place.inner]))
     names = [*filter(None, [plan_named(table.text("name"), own)]), *own, *known_plans()]
-    if name := next((n for n in names if _same(Body("", plan), body_of(n, own))), None):
-        converter.update(body="" if name == HUMANOID else name)
+    name = next((n for n in names if _same(Body("", plan), body_of(n, own))), None)
+    shape = body_of(name, own) if name else Body("", plan)
+    tails = [part for part in shape.parts if shape.kind(part) == "tail"]
+    if tails and _tail_is_a_limb(converter, shape):
+        limbs = {
+            part: replace(shape.parts[part], like="leg", to_hit=shape.location(part).to_hit)
+            for part in tails
+        }
+        converter.update(body=shape.parts | limbs)
+        converter.notes.append(
+            "The tail strikes, grasps or swims, and so is crippled as a limb is."
+        )
     else:
-        converter.update(body=plan)
+        converter.update(body="" if name == HUMANOID else name or plan)
     if strange := list(dict.fromkeys(place.name for place in found if not place.kind)):
         converter.notes.append(f"Wounded as the torso is: {listed(strange, 'and', most=12)}.")
     if any(place.inner for place in found):
         converter.notes.append("A location within another can be aimed at, but is not rolled.")
+
+
+def _tail_is_a_limb(converter: Converter, shape: Body) -> bool:
+    armed = [row for row in converter.traits if row.has("weapons") or "Extra Arm" in title(row)]
+    said = [
+        f"{title(row)} {row.notes}" if "Extra Arm" in title(row) else title(row) for row in armed
+    ]
+    said += [weapon.text("usage") for row in armed for weapon in row.rows("weapons")]
+    return "tail" in words_of(" ".join(said)) or "fin" in map(shape.kind, shape.parts)
 
 
 def _rolls(converter: Converter, table: Node, outer: list[Place]) -> dict[int, Place]:

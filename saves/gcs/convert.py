@@ -127,7 +127,7 @@ def _convert(
     if priced and not npc:
         _count_points(converter, attributes)
     if lost := attributes.lost():
-        converter.left_out += [f"{amount} {pool} lost" for pool, amount in lost.items()]
+        converter.update(carried=replace(converter.sheet.carried, lost=lost))
     who = profile_of(book, read_sheet(book, sheet_tables(converter.sheet)))
     figures = [
         *report.attribute_figures(attributes, who),

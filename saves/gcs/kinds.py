@@ -44,7 +44,8 @@ _HIDES = {
     "flexible": "Flexible",
 }  # fmt: skip
 _LONGEST_ITEM = 60
-_KEPT_WHOLE = ("fragile", "unkillable")
+# Traits whose modifiers are their specialty.
+_SPECIALISED = ("fragile", "unkillable", "immunity", "resistant", "appearance")
 
 
 def wordings(row: Node) -> list[str]:
@@ -91,7 +92,7 @@ def named(row: Node, layered: bool = False) -> tuple[str, str]:
         name, modifiers = _regeneration(row), [m for m in modifiers if not _SPEED.match(title(m))]
     elif is_hide(row):
         name = _hide(row, layered)
-    elif family in _KEPT_WHOLE and not family_of(name)[1]:
+    elif key(name) in _SPECIALISED:
         name = qualified(name, *(_item(title(m)) for m in modifiers))
     glossed = (qualified(title(m), m.notes) for m in modifiers)
     return name, remarks(row.notes, *glossed, row.text("userdesc"))

@@ -33,7 +33,8 @@ class Node:
     def _filled(self, value: object, where: str) -> str:
         if isinstance(value, dict | list):
             raise _damaged(where, "text")
-        text = "" if value is None else str(value)
+        whole = isinstance(value, float) and value.is_integer()
+        text = "" if value is None else f"{value:.0f}" if whole else str(value)
         return tidy(_PLACEHOLDER.sub(lambda found: str(self._words.get(found[1], found[0])), text))
 
     def text(self, *names: str) -> str:

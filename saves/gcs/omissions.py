@@ -33,6 +33,7 @@ def creature(who: Profile) -> list[str]:
         facts.append(f"the {sheet.body} body")
     kinds = {name: qualities_of(name, trait) for name, trait in sheet.traits.items()}
     facts += [n for n, kind in kinds.items() if kind.bears_on and kind.gives and applied(who, n)]
+    facts += [f"{lost} {pool} lost" for pool, lost in sheet.carried.lost.items()]
     grave = unapplied(who, "wounds") + unapplied(who, "defences")
     rest = [name for name in sheet.traits if not applied(who, name) and name not in grave]
     headings = {

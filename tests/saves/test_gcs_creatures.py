@@ -280,3 +280,14 @@ def test_self_control():
 )
 def test_a_trait_with_no_saved_cost_is_priced_from_its_row(row, wanted):
     assert having({"id": "t", "name": "Thing"} | row).sheet.traits["Thing"].points == wanted
+
+
+def test_a_tail_that_strikes_is_a_limb():
+    table = "torso/Torso/14/0 tail/Tail/2/-3"
+    lash = trait("Striker (Tail)", 5, weapons=[{"id": "w", "damage": {"type": "cr", "st": "thr"}}])
+    tails = (shaped("Newt", table, traits=t).who.body.location("tail") for t in ([], [lash]))
+    assert [(tail.cripple, tail.to_hit) for tail in tails] == [(3, -3), (2, -3)]
+
+
+def test_whole_numbers_saved_with_a_point():
+    assert Imported(gcs(calc={"dodge": [8.0, 7.0]})).differences == []
