@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 SUBJECTS = (
-    "sessions", "rolls", "grappling", "fights", "health", "magic", "mind", "time", "points",
-    "rulings", "preparing", "corrections",
+    "sessions", "rolls", "grappling", "fights", "maneuvers", "health", "gear", "magic", "mind",
+    "time", "points", "rulings", "preparing", "corrections",
 )  # fmt: skip
 
 

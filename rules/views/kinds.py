@@ -1,7 +1,7 @@
 """What kind of thing each entry of a session is, for a timeline and for filters."""
 
 from rules.fights.events import Attacked
-from rules.grappling.events import HoldChanged
+from rules.grappling.events import Dragged, HoldChanged
 from rules.health.events import Wounded
 from rules.log.corrections import Fixed, Undone
 from rules.log.event import Event
@@ -21,6 +21,7 @@ _BY_EVENT: dict[type[Event], str] = {
     Attacked: "fights",
     Wounded: "fights",
     HoldChanged: "grapples",
+    Dragged: "grapples",
     Noted: "notes",
     Undone: "corrections",
     Fixed: "corrections",
