@@ -116,6 +116,8 @@ def _qualities(name: str, level: int | None, notes: str) -> Qualities:
     # An import by format 1 put the kinds among the notes.
     for item in (family, *_items(brackets), *_items(notes)):
         kind, number = _counted(item)
+        if kind == "no" and number:  # `no. 2` only tells two traits of one name apart
+            continue
         if kind == "damage-reduction" and (number := number or level or 0) < 2:
             unread.append(item)
         elif key(family) == "regeneration" and (daily := _daily(item)):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rules.book.catalogue import Skill
-from rules.book.qualities import qualities_of
+from rules.book.qualities import limited, qualities_of
 from rules.book.traits import UNARMED
 from rules.character.profile import Profile
 from rules.names import family_of, key, words_of
@@ -50,12 +50,14 @@ def applied(who: Profile, name: str) -> bool:
         return True
     if trait.covers and not any(_is_skill(who, one) for one in trait.covers):
         return False
+    if trait.level == 0 and trait.per_level:
+        return True
     effects = (one for one in who.effects if one.name == name)
     if any(any(one.alters.values()) for one in effects) or situations(name, trait):
         return True
     # A stated DR is the total, so it holds the trait's.
     if key(family_of(name)[0]).startswith("damage-resistance"):
-        return bool(who.sheet.dr)
+        return bool(who.sheet.dr) and not limited(name, trait)
     return key(name) in map(key, who.book.ruleset.traits) or trait.irresistible
 
 

@@ -314,3 +314,9 @@ def test_a_parry_that_a_weapon_states_is_not_enhanced_again(ada, skill, parry, w
 def test_striking_strength_for_one_attack_is_left_to_the_gm(ada):
     found = shown(ada(traits('"Striking ST" = { level = 9, notes = "Bite only" }')), "ada")
     assert (found["derived"]["swing"], found["traits"]["Striking ST"]["applied"]) == ("1d", False)
+
+
+def test_a_stated_dr_holds_damage_resistance_unless_that_is_limited(ada):
+    campaign = ada(traits("Damage Resistance (no. 2)", "Damage Resistance (Limited)"), top="dr = 2")
+    told = run(campaign, "hit ada 1 cr").text
+    assert "Not applied: Ada's Damage Resistance (Limited)." in told
