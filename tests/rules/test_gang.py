@@ -109,5 +109,11 @@ def test_what_is_excepted_stays_and_a_plain_end_clears_nothing(brawl):
 
 
 def test_the_next_of_that_number_inherits_nothing(brawl):
-    run(brawl, "poison guard1 1d after 1min every 1min x5", "fight end clear", "spawn guard", "time +1h")
+    run(
+        brawl,
+        "poison guard1 1d after 1min every 1min x5",
+        "fight end clear",
+        "spawn guard",
+        "time +1h",
+    )
     assert (brawl.state.characters["guard1"].lost, brawl.state.timers) == ({}, ())

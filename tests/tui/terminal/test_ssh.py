@@ -198,7 +198,12 @@ def test_a_forced_watch_runs_and_writes_nothing(server, campaign):
         terminal.send(typed.replace("q", ""))
         terminal.paste("note pasted\nhp rook -5\n")
         # The keys that lead elsewhere in the GM's app, and those of a shell and of Textual.
-        terminal.send(f"{F1}{F6}{F8}{F9}\x0e\x10\x13\x1a\x1c{F2}\r\r\r{F4}\r\r\r{F5}\r\r\r")
+        terminal.send(f"{F1}{F6}{F8}{F9}\x0e\x10\x13\x1a\x1c{F2}\r\r\r")
+        # On a sheet, letters find things, so it is left before the other panes are tried.
+        terminal.wait_for("find:")
+        terminal.send(ESCAPE)
+        terminal.wait_for("q quit")
+        terminal.send(f"{F3}\r\r\r{F4}\r\r\r{F5}\r\r\r")
         terminal.settle()
         assert len(server.running()) == 1
         terminal.send("q")
@@ -216,7 +221,7 @@ def test_a_forced_watch_sends_no_secret(server, campaign):
         campaign.do("hp ogre +20")
         for line in [*SECRET_LINES, "grab ogre rook nodef =8 =4", "note While they watched"]:
             campaign.do(line)
-        terminal.wait_for("While they watched", "Ogre holds Rook")
+        terminal.wait_for("While they watched", "holds Rook")
         for pane in (F2, F3, F4, F5):
             for keys in (pane, pane, ENTER, ESCAPE, DOWN, ENTER, ESCAPE, UP * 3, ENTER, ESCAPE):
                 terminal.send(keys)
