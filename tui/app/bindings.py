@@ -137,7 +137,7 @@ SHEET = Keymap(
     Binding("modify", ("+", "-", "="), "+ - =",
             "Put its command on the table's line, to add a modifier or dice.",
             label="add to it", clicks=False),
-    Binding("change", ("ctrl+e", "f2"), "Ctrl+E or F2",
+    Binding("change", ("ctrl+e", "f9"), "Ctrl+E or F9",
             "Change it, or any of its keys, as a logged entry.", brief="^E"),
     Binding("undo", ("ctrl+z",), "Ctrl+Z", "Take back the last change made here.", brief="^Z"),
     Binding("part", ("tab", "shift+tab"), "Tab", "Go to the next part of the sheet."),

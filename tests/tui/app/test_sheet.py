@@ -70,6 +70,10 @@ async def test_the_cursor_goes_by_arrows_and_by_parts(table, seated):
         ]
         await gm.press(">")
         assert "Zoë Marsh" in gm.sees("sheet")
+        await gm.press("f1")
+        assert "Ctrl+Z" in gm.sees("list")
+        await gm.press("escape", "f5")
+        assert gm.app.page.active is gm.app.page.ledger
 
 
 async def test_a_roll_or_an_attack_goes_back_to_the_table(table, seated):

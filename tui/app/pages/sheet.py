@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from rules.errors import Refusal
 from saves.campaign import Campaign
-from tui.app.bindings import SHEET, Key
+from tui.app.bindings import PANES, SHEET, TABLE, Key
 from tui.app.menu import Item, Menu
 from tui.app.pages.changing import Changes, ChangingPage
 from tui.app.pages.page import Page
@@ -33,6 +33,8 @@ class Beneath(Protocol):
     def now(self) -> Scene: ...
     def changed(self) -> None: ...
     def titles(self) -> tuple[str, str, str]: ...
+    def activate(self, pane: Pane | None) -> None: ...
+    def press(self, key: events.Key) -> None: ...
 
 
 class SheetPage(Page):
@@ -157,6 +159,12 @@ class SheetPage(Page):
         # Within a find a hyphen is part of a name, as in Fast-Talk, until a space comes first.
         if action == "modify" and not (key.character == "-" and text[-1:] not in ("", " ")):
             self._modify(key.character or "")
+        elif TABLE.action(key) in PANES:
+            self.host.close()
+            self._beneath.activate(None)
+            self._beneath.press(key)
+        elif TABLE.action(key) == "help" and self._take and not key.is_printable:
+            self.host.go("help", "keys on a sheet")
         elif self.active:
             super().press(key)
         elif action == "move":
