@@ -7,12 +7,15 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.book.calendar import MORNING
+from rules.book.conditions import DOWN, UNCONSCIOUS
 from rules.limits import Seconds
 from rules.log.event import Event
-from rules.log.folding import everyone
+from rules.log.folding import changed, everyone
 from rules.log.state import Character, State, Timer
 from rules.sheet.effect import Effect
-from rules.units import DAY
+from rules.units import DAY, MINUTE
+
+COMING_ROUND = 15 * MINUTE
 
 # What the time was spent on. Rounds move the clock as their turns begin.
 Pastime = Literal["time", "rest", "sleep", "recover", "aid", "study", "day"]
@@ -78,16 +81,31 @@ def new_day(state: State) -> State:
     return everyone(state, lambda c: replace(c, marks=lapsed_marks(c, "day")) if c.marks else c)
 
 
+def _come_round(state: State, seconds: int) -> State:
+    """Those who were out cold above 0 HP and FP wake at a quarter of an hour since they fell."""
+    for who, character in state.characters.items():
+        down = [x for x in character.effects if x.kind == "condition" and x.name in DOWN]
+        if [(x.name, x.ends) for x in down] != [(UNCONSCIOUS, None)] or not character.in_time:
+            continue
+        pools, lain = state.profile(who).pools, state.clock - down[0].since
+        able = all(character.lost.get(pool, 0) < pools[pool] for pool in ("HP", "FP"))
+        if able and lain % COMING_ROUND + seconds >= COMING_ROUND:
+            state = changed(state, who, effects=tuple(x for x in character.effects if x != down[0]))
+    return state
+
+
 class TimePassed(Event, frozen=True, tag="time"):
     """Always a difference, so that undoing it moves every later time."""
 
     seconds: Seconds
     spent: Pastime = "time"
-    # In format 1, only `day` reset the daily limits.
-    dayless: bool = False
+    # In format 1 a rest woke no one, and only `day` reset the daily limits.
+    inert: bool = False
 
     AUDIENCE = "table"
 
     def fold(self, state: State) -> State:
-        after = replace(state, clock=state.clock + self.seconds)
-        return expired(after if self.dayless or after.day == state.day else new_day(after))
+        if self.inert:
+            return replace(state, clock=state.clock + self.seconds)
+        after = replace(_come_round(state, self.seconds), clock=state.clock + self.seconds)
+        return expired(after if after.day == state.day else new_day(after))

@@ -115,6 +115,12 @@ class Character(Struct, frozen=True):
         return any(condition in DOWN for condition in self.conditions)
 
     @property
+    def in_time(self) -> bool:
+        """Whether time works on them. An NPC who is out of play is left as they were."""
+        here = self.presence == "in" or (self.pc and self.presence == "away")
+        return here and DEAD not in self.conditions
+
+    @property
     def stunned(self) -> bool:
         return STUNNED in self.conditions or MENTALLY_STUNNED in self.conditions
 

@@ -44,7 +44,7 @@ def _remark_of_1(event: Written) -> None:
     """A rest left only this remark to say how long it was."""
     if rested := re.fullmatch(r"Rested (\d{1,6}) minutes?", event["text"], re.ASCII):
         del event["text"]
-        event.update(kind="time", seconds=60 * int(rested[1]), spent="rest", dayless=True)
+        event.update(kind="time", seconds=60 * int(rested[1]), spent="rest", inert=True)
 
 
 # For each format, what makes each kind of its events one of the next format's.

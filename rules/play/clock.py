@@ -44,5 +44,7 @@ def clock_json(state: State) -> dict[str, Any]:
 
 
 def effects_json(state: State, who: str) -> list[dict[str, Any]]:
-    lasting = (x for x in state.characters[who].effects if x.kind not in ("shock", "stance"))
+    """The soonest to end comes first."""
+    lasting = [x for x in state.characters[who].effects if x.kind not in ("shock", "stance")]
+    lasting.sort(key=lambda x: (x.ends is None, x.ends or 0, x.name))
     return [{"name": x.name, "ends": x.ends} for x in lasting]

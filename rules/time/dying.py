@@ -5,6 +5,7 @@ from functools import partial
 
 from rules.book.conditions import DEAD, MORTAL, UNCONSCIOUS
 from rules.health import pools
+from rules.log.clock import COMING_ROUND
 from rules.log.state import Character, State
 from rules.log.tallies import STABLE
 from rules.play import status
@@ -13,7 +14,7 @@ from rules.time.passage import Due, Passage
 from rules.time.regaining import hp_reached
 from rules.units import HOUR, MINUTE
 
-_COMING_ROUND, _MORTAL_EVERY, _SINKING_EVERY = 15 * MINUTE, 30 * MINUTE, 12 * HOUR
+_MORTAL_EVERY, _SINKING_EVERY = 30 * MINUTE, 12 * HOUR
 
 
 def _open_ended(character: Character, name: str) -> Effect | None:
@@ -30,7 +31,7 @@ def near_death(state: State, who: str) -> bool:
 def _waking_every(state: State, who: str) -> int:
     if near_death(state, who):
         return _SINKING_EVERY
-    return _COMING_ROUND if status.pool(state, who, "HP")[0] > 0 else HOUR
+    return COMING_ROUND if status.pool(state, who, "HP")[0] > 0 else HOUR
 
 
 def pull_through(passage: Passage, who: str) -> None:
@@ -60,7 +61,8 @@ def _stir(passage: Passage, who: str) -> None:
     every, lain = _waking_every(play.state, who), play.state.clock - out.since
     if lain % every or status.pool(play.state, who, "FP")[0] <= 0:
         return
-    if every == _COMING_ROUND:
+    if every == COMING_ROUND:
+        # The clock's fold wakes all but those whom these very minutes have made able.
         pools.condition(play, who, UNCONSCIOUS, on=False)
     elif not play.state.keeps_time:
         return
@@ -80,7 +82,7 @@ def _next_stirring(passage: Passage, character: Character, out: Effect) -> int |
     at = passage.next_of(out.since, every)
     if not state.keeps_time:
         rested = who in passage.resting or status.pool(state, who, "FP")[0] > 0
-        return at if every == _COMING_ROUND and rested else None
+        return at if every == COMING_ROUND and rested else None
     treated = every == _SINKING_EVERY and character.tallies.get(STABLE)
     return None if treated and at > out.since + every else at
 
@@ -109,5 +111,5 @@ def note_unrolled(passage: Passage) -> None:
         who, every = character.id, _waking_every(play.state, character.id)
         if _open_ended(character, MORTAL) and passage.seconds >= _MORTAL_EVERY:
             play.remarks.append(f"{play.name(who)}'s mortal wound was not rolled for; `time` does")
-        elif _open_ended(character, UNCONSCIOUS) and passage.seconds >= every > _COMING_ROUND:
+        elif _open_ended(character, UNCONSCIOUS) and passage.seconds >= every > COMING_ROUND:
             play.remarks.append(f"{play.name(who)} did not roll to wake; `time` makes those rolls")

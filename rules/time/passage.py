@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rules.book.conditions import DEAD
 from rules.character.weapons import Ability, attribute_ability
 from rules.dice import Dice
 from rules.health import checks, pools
@@ -72,10 +71,7 @@ class Passage:
 
     @property
     def living(self) -> list[Character]:
-        """Those whom time works on. An NPC who is only on file is left as they were."""
-        everyone = self.play.state.characters.values()
-        here = (c for c in everyone if c.presence == "in" or (c.pc and c.presence == "away"))
-        return [c for c in here if DEAD not in c.conditions]
+        return [c for c in self.play.state.characters.values() if c.in_time]
 
     def next_of(self, since: int, every: int) -> int:
         """The next time that something comes round, counted from its start."""

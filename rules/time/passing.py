@@ -66,7 +66,7 @@ def _move(passage: Passage, to: int) -> None:
     play, before = passage.play, passage.play.state
     if (seconds := to - before.clock) > 0:
         play.log(TimePassed(seconds, passage.spent))
-        regaining.regain(passage, seconds)
+        regaining.regain(passage, before)
         sleep.stay_up(passage, seconds)
         _tell_what_ran_out(passage, before)
 

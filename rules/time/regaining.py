@@ -6,7 +6,7 @@ from rules.character.profile import Profile
 from rules.character.weapons import skill_ability
 from rules.health.armour import is_dr
 from rules.health.pools import reserves
-from rules.log.state import Character
+from rules.log.state import Character, State
 from rules.log.tallies import TOWARDS
 from rules.success import chance
 from rules.time.events import Regained
@@ -68,10 +68,11 @@ def regenerate(passage: Passage, seconds: int, always: bool = True) -> None:
                 play.log(Regained(who, pool, seconds, _energy_every(profile), "refills"))
 
 
-def regain(passage: Passage, seconds: int) -> None:
-    """For the seconds that have just passed. Someone out cold cannot help resting."""
+def regain(passage: Passage, before: State) -> None:
+    """For the time since then. Someone out cold cannot help resting."""
+    seconds = passage.play.state.clock - before.clock
     last = passage.play.state.clock == passage.began + passage.seconds
-    out = [c.id for c in passage.living if UNCONSCIOUS in c.conditions]
+    out = [c.id for c in before.characters.values() if c.in_time and UNCONSCIOUS in c.conditions]
     for who in dict.fromkeys([*passage.resting, *(out if passage.play.state.keeps_time else ())]):
         _rest(passage, who, seconds, last)
     regenerate(passage, seconds, last)

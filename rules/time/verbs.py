@@ -79,9 +79,10 @@ def _resting(words: Words, play: Play, spent: Pastime) -> Command:
         seconds = DAY * words.number("the days", 1)
     else:
         seconds = duration(words, bare=MINUTE if spent == "rest" else 0)
-    # Format 1 had rests of so many minutes, and those ask for no clock.
-    units = " ".join(token.text.lower() for token in words.tokens[start : words.place])
-    keeps = spent != "rest" or not re.fullmatch(r"\+?\d+( min| minutes)?", units) or bool(physician)
+    # A short rest asks for no clock, and nor does any that format 1 could have read.
+    typed = " ".join(token.text.lower() for token in words.tokens[start : words.place])
+    plain = seconds < DAY or re.fullmatch(r"\+?\d+( min| minutes)?", typed)
+    keeps = spent != "rest" or not plain or physician is not None or typed.startswith("until")
     named = [*first, *phrases.people(words, play.state)]
     words.end()
     who = tuple(dict.fromkeys(named or (pc.id for pc in play.state.party)))

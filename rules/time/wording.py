@@ -1,5 +1,6 @@
 """The passing of time. What it brings again and again is gathered on one line."""
 
+from rules.book.conditions import UNCONSCIOUS
 from rules.log.clock import TimePassed
 from rules.log.state import State, Timer
 from rules.play import status
@@ -35,6 +36,14 @@ def _is_one(span: str) -> bool:
 
 @tells(TimePassed)
 def _passed(narrator: Narrator, event: TimePassed) -> None:
+    _span(narrator, event)
+    for who, character in narrator.before.characters.items() if narrator.folding else ():
+        out = any(x.name == UNCONSCIOUS and x.ends is None for x in character.effects)
+        if out and UNCONSCIOUS not in narrator.state.characters[who].conditions:
+            narrator.state_of(who, f"is no longer {UNCONSCIOUS}")
+
+
+def _span(narrator: Narrator, event: TimePassed) -> None:
     # A new day has its own line, and without a clock no one is counting the hours of study.
     if event.spent in ("day", "study") and not narrator.state.keeps_time:
         return
@@ -89,7 +98,7 @@ def _lapsed(narrator: Narrator, event: Lapsed) -> None:
         narrator.add(f"{'' if who else 'The scene'}: {name} is over", who)
     elif name.startswith("crippled "):
         narrator.add(f"'s {name.removeprefix('crippled ')} is no longer crippled", who)
-    else:
+    elif all(row.what != f"{narrator.short(who)} is no longer {name}" for row in narrator.rows):
         narrator.state_of(who, f"is no longer {name}")
 
 

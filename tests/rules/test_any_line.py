@@ -26,7 +26,7 @@ SAME = [
     ("zoe daze =9", "cast zoe daze =9"),
     ("zoe daze vs thug =9 =9", "cast zoe daze vs thug =9 =9"),
     ("rook rest 2h", "rest 120 rook"),
-    ("rest 3 days", "rest 4320"),
+    ("rest 3 days", "rest 72h"),
     ("rest 1h 30 min", "rest 90"),
     ("rest 600s", "rest 10min"),
     ("attack rook thug rifle 60ft", "attack rook thug rifle 20yd"),

@@ -319,7 +319,7 @@ PASSAGES = ["time +7s", "time +50min", "rest 25", "rest 2h ann", "sleep 3h", "ti
 OTHERS = [
     "mod ann -1 ill for 1h", "mod scene -2 dark for 20s", "condition bob blind for 3h",
     "timer 40min x3 drip", "hp troll -2", "fp ann -2", "fp bob -1", "hp troll +1",
-]  # fmt: skip
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -337,3 +337,16 @@ def test_ablative_dr_heals_as_hp_do(plain):
     campaign = plain(armour)
     run(campaign, "hit ann 5 burn", "recover 2 =9 =12", "hp ann +2")
     assert campaign.state.characters["ann"].lost == {"DR": 2}
+
+
+def test_waking_follows_an_undo(ward):
+    campaign = ward()
+    run(campaign, "condition ann unconscious", "time +10min", "time +10min", "undo 2")
+    assert "unconscious" in conditions(campaign)
+
+
+def test_the_exhausted_wake_once_they_have_rested(ward):
+    campaign = ward()
+    run(campaign, "fp ann -13", "condition ann unconscious", "time +29min")
+    assert "unconscious" in conditions(campaign)
+    assert campaign.do("time +1h").text.count("no longer unconscious") == 1
