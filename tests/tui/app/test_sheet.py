@@ -72,7 +72,7 @@ async def test_the_cursor_goes_by_arrows_and_by_parts(table, seated):
         assert "Zoë Marsh" in gm.sees("sheet")
         await gm.press("f1")
         assert "Ctrl+Z" in gm.sees("list")
-        await gm.press("escape", "f5")
+        await gm.press("f1", "f5")
         assert gm.app.page.active is gm.app.page.ledger
 
 
