@@ -13,6 +13,7 @@ from rules.play.command import Command, carry_out
 from rules.play.defences import DEFENCES
 from rules.play.play import Play
 from rules.points import learning
+from rules.rolls.bracketed import Unbracketing
 from rules.rolls.reading import names_spell
 from rules.time import following
 from rules.time.timers import TOPIC, Dispatcher
@@ -141,12 +142,13 @@ def resolve(words: Words, play: Play) -> Command | None:
     """Read a line. One that needs no dice is carried out as it is read."""
     if words.done:
         raise Incomplete("Type a command, or a character and a skill.")
-    verb, words = verb_of(words, play.state)
+    brackets = Unbracketing(words, play, verb_of)
+    verb, words = verb_of(brackets.words, play.state)
     words.verb, words.usage = verb.name, verb.usage
     play.force = (not verb.text and words.force()) or play.force
     command, words = _read(verb, words, play)
     play.remarks += words.remarks
-    return command
+    return brackets.finished(command)
 
 
 def complete(command: Command | None, play: Play) -> None:

@@ -23,7 +23,6 @@ from rules.log.state import State
 from rules.names import printable
 from rules.play.answers import Answers, Exchange, Question
 from rules.play.play import Manner, Play
-from rules.preparing.trial import trial
 from rules.sessions.events import Started
 from rules.sessions.sessions import next_session
 from rules.sheet.sheet import Sheet
@@ -225,14 +224,6 @@ class Campaign:
         with suppress(Refusal):
             self._opened(play, interpreter.cleaned(line))
         return interpreter.preview(line, play)
-
-    def rehearse(self, line: str) -> str:
-        """What a line would come to with middling dice, or its Refusal. Nothing is logged."""
-        play = trial(self._play("defaults"), self.state)
-        play.history, play.first_session = self.history, self.files.first_session
-        self._opened(play, line)
-        interpreter.decide(interpreter.command(line), play)
-        return interpreter.told(play)
 
     def do(self, line: str) -> Receipt:
         """Run one command, taking the default at every step. Raises a Refusal, or commits."""

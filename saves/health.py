@@ -13,6 +13,7 @@ from rules.character.profile import profile_of
 from rules.errors import Refusal
 from rules.names import key, listed
 from rules.play.shelf import PREPARED
+from rules.preparing.rehearsal import rehearsed
 from saves.campaign import Campaign
 from saves.disk import BadFile, listing
 from saves.doubts import Purchases, bought_twice, holds_more
@@ -86,7 +87,7 @@ def encounter_refusals(campaign: Campaign) -> Iterator[str]:
     with suppress(BadFile):
         for name in campaign.shelf.names("encounters"):
             try:
-                campaign.rehearse(f'encounter "{name}"')
+                rehearsed(campaign.state, campaign.shelf, name)
             except BadFile:
                 continue
             except Refusal as refusal:

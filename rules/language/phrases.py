@@ -155,16 +155,16 @@ def trait_to_gain(words: Words, state: State, *who: str, also: Sequence[Names] =
 
 def trait_among(words: Words, state: State, what: str, *tiers: Names) -> str:
     start = words.place
-    unlisted = _unlisted(words, state)
+    specialty = unlisted(words, state)
     end, words.place = words.place, start
     found = words.maybe(*tiers)
-    if unlisted and (found is None or words.place < end):
+    if specialty and (found is None or words.place < end):
         words.place = end
-        return unlisted
+        return specialty
     return (found or words.name(what, *tiers)).value
 
 
-def _unlisted(words: Words, state: State) -> str:
+def unlisted(words: Words, state: State) -> str:
     """Brackets after a skill's whole name give it any specialty: `area knowledge (docks)`."""
     text = ""
     while words.at("word", "quoted") and len(text) < limits.NAME_LENGTH and not text.endswith(")"):
@@ -176,6 +176,8 @@ def _unlisted(words: Words, state: State) -> str:
 
 def subject(words: Words, state: State, *who: str) -> str:
     """What a roll is against: a trait, or a bare number."""
+    if words.peek() in words.settled:
+        return words.settled[words.take()]
     if words.at("word") and re.fullmatch(r"\d+(?:[-+−–]\d+)*", words.tokens[words.place].text):
         words.part_number()
         return str(words.number("a target number", 0, 999))

@@ -83,6 +83,8 @@ class Words:
         self.verb = ""
         # What the result should say of how the line was read.
         self.remarks: list[str] = []
+        # The words that stand for a bracket, each with the trait that it was found to mean.
+        self.settled: dict[Token, str] = {}
         self.place = 0
         # The keywords of the command being read, which end a name or a label.
         self.keywords: Collection[str] = ()

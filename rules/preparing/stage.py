@@ -48,7 +48,7 @@ class Stage:
         self.npcs = [c for c in state.characters.values() if not c.pc and c.presence == "in"]
         kept = {who: c for who, c in state.characters.items() if c.origin != "spawned"}
         empty = replace(state, characters=kept, holds=(), scene=(), fight=None)
-        self.play = trial(play, empty)
+        self.play = trial(empty, play.shelf)
         self.script = Script(self.play, {})
         self.lines: list[str] = []
         self.sheets: dict[str, Any] = {}

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from rules.log.digest import LedgerLine
 from rules.log.state import State
+from rules.play.shelf import Shelf
 from rules.views.view import SessionView, View
 
 
@@ -28,6 +29,8 @@ class Scene:
         self.pending: list[tuple[str, str]] = []
         # The indices of the entries to show, when a replay is filtered.
         self.only: set[int] | None = None
+        # The encounters and tables, which only the live table has.
+        self.shelf = Shelf()
 
     @cached_property
     def tonight(self) -> list[LedgerLine]:

@@ -16,6 +16,11 @@ CONVENTIONS = (
     ("-2 dark", "A modifier, and its label. Quote a label that holds a keyword, a number or dice."),
     ("=11  =3,4,4  =?", "The sum of real dice, their faces, or the app's own roll."),
     ("=pass  =fail  =skip  =!7", "In place of dice: rule on a step, skip it, or give its amount."),
+    (
+        "mara [S:Stealth-2]",
+        "The GURPS Game Aid's brackets: [Per-2 dark], [S:Tracking | Per-5] for the best, "
+        "[Sk:Climbing (Based: HT)], [CR: 12 Greed], `hit mara [2d+1 cut]`. [!Per] is secret.",
+    ),
     ("force", "As the last word, overrules a limit of the rules, but never a balance."),
 )
 

@@ -43,7 +43,9 @@ class TablePage(FourPanes):
 
     def _scene(self) -> Scene:
         view = View(self.campaign.history)
-        return Scene(self.campaign.state, view, view.latest, live=self.writable)
+        scene = Scene(self.campaign.state, view, view.latest, live=self.writable)
+        scene.shelf = self.campaign.shelf
+        return scene
 
     def changed(self) -> None:
         # With dice half typed, the question stands until Enter, so they cannot go to another.

@@ -5,11 +5,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.language.phrases import typed_name
+from rules.log.drawn import Drawn
 from rules.log.rolled import Rolled, Thrown
+from rules.sessions.events import Noted
 from rules.views.narration import sentences
 from rules.views.view import SessionView
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.panes import pickers
+from tui.app.panes.picks import bracket_items
 from tui.app.scene import Now
 
 
@@ -76,6 +79,9 @@ def entry_menu(now: Now, session: SessionView, place: int, roll: int) -> Menu:
         when = f"{entry.at.astimezone():%Y-%m-%d %H:%M}" if entry.at else ""
         typed = prose(f"{entry.by} typed, {when}: {entry.line}", room, "quiet")
         mending = [*actions(), say("")] if now().live else []
+        notes = (x.text for x in night.effect(entry) if isinstance(x, Noted | Drawn))
+        if now().live and (picks := bracket_items(now, notes, room)):
+            mending = [*picks, say(""), *mending]
         if len(dice) > 1 and not roll:
             return [*typed, *story(room), say(""), *mending, *sources(room)]
         return [*mending, *typed, *story(room), *sources(room)]

@@ -3,6 +3,7 @@
 from rules.language.phrases import typed_name
 from rules.time import menus
 from tui.app.menu import Item, Menu, Room, fixed, say, searched
+from tui.app.panes.prepared import prepared
 from tui.app.scene import Now
 
 _JOINING = (
@@ -27,7 +28,8 @@ def table_actions(now: Now) -> list[Item]:
     npcs = Item((("Bring in NPCs…", "quiet"),), opens=lambda: _npcs(now), key="npcs")
     lines += [("Tonight's story…", "recap"), ("Search the log…", "find")] if state.session else []
     time = Item((("Time and rest…", "quiet"),), opens=lambda: _time(now), key="time")
-    return [npcs, time, *(_line(*row) for row in lines), *joining]
+    ready = Item((("Encounters and tables…", "quiet"),), opens=lambda: prepared(now), key="ready")
+    return [npcs, ready, time, *(_line(*row) for row in lines), *joining]
 
 
 def _time(now: Now) -> Menu:

@@ -15,6 +15,7 @@ from rules.log.state import State
 from rules.play import status
 from rules.sheet.build import id_of
 from tui.app.panes.character import figures, working
+from tui.app.panes.character.brackets import bracket_cells
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
 from tui.reports.sheet import trait_working
 
@@ -135,6 +136,7 @@ PARTS: tuple[tuple[str, Callable[[State, str], Iterable[Cell]], Style, bool], ..
     ("Spell attacks", partial(_weapons, True), "wide", True),
     ("Traits", traits, "listed", True),
     ("Notes", figures.notes, "prose", True),
+    ("In the notes", bracket_cells, "along", True),
     ("Other", figures.other, "along", True),
 )
 
