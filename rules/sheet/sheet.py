@@ -11,7 +11,7 @@ from rules.strength import StrengthTable
 
 Difficulty = Literal["easy", "average", "hard", "very hard", "wildcard"]
 Path = Literal["mundane", "supernatural"]
-SpellClass = Literal["regular", "blocking", "information", "area", "other"]
+SpellClass = Literal["regular", "blocking", "information", "area", "missile", "melee", "other"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -53,6 +53,33 @@ class SkillLine(SkillFacts, frozen=True):
     cost: Count | None = None
     time: Count | None = None
     kind: SpellClass = "regular"
+    # With this, `cost` is the least energy and the caster chooses. `magery` is `cost` a level.
+    most: Positive | Literal["magery", "any"] | None = None
+    # The energy that buys what it heals, does or gives, once over.
+    per: Positive | None = None
+    # Whether `time` is for each point of energy.
+    time_each: bool = False
+    # Such as `1min` or `2d days`; or `instant`, `permanent`, or `lasting` until it is cleared.
+    duration: str = ""
+    maintain: Count | Literal["same", "half"] | None = None
+    heals: Count = 0
+    damage: str = ""
+    # For a missile that the sheet has no weapon for.
+    accuracy: Count = 0
+    half_damage: Count = 0
+    max_range: Count = 0
+    # Bonuses to its subject.
+    gives: dict[str, Number] = {}
+    # The attribute that resists it, such as `HT` or `Will-2`.
+    resisted: str = ""
+    colleges: tuple[str, ...] = ()
+    # Its prerequisites, such as `Magery 1`, `Shape Fire or IQ 13` or `6 Air spells`.
+    needs: tuple[str, ...] = ()
+    # A book's own words for whichever of these is asked for at the table.
+    varies: dict[Literal["cost", "maintain", "time", "duration"], str] = {}
+
+
+SPELL_KEYS = SkillLine.__struct_fields__[SkillLine.__struct_fields__.index("cost") :]
 
 
 class Situation(Record, frozen=True):

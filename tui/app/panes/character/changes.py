@@ -20,7 +20,7 @@ from rules.play import status
 from rules.rulings.values import USUAL, alternatives, said, settable
 from rules.sheet.build import id_of
 from rules.sheet.keys import keys_of
-from rules.sheet.sheet import Armour, Custom
+from rules.sheet.sheet import SPELL_KEYS, Armour, Custom
 from tui.app.panes.character.cells import Subject
 from tui.app.panes.character.parts import quoted
 
@@ -30,7 +30,6 @@ _LABELS = {
     "min_st": "Least ST",
     "rated_st": "Rated ST",
 }
-_SPELLS_ONLY = ("cost", "time", "kind")
 _GUIDES = {
     "damage": "Damage, such as sw+1 cut or 2d+2 pi.",
     "follow_up": "Damage that follows a hit, such as 2d tox.",
@@ -41,6 +40,12 @@ _GUIDES = {
     "parry": "A modifier to Parry, or no if it cannot parry.",
     "block": "A modifier to Block, or no if it cannot block.",
     "time": "Seconds to cast it.",
+    "most": "The most energy that it takes: a number, magery or any.",
+    "per": "The energy that buys its effect once over.",
+    "duration": "Such as 1min, or instant, permanent or lasting.",
+    "maintain": "The energy to keep it up: a number, same or half.",
+    "heals": "HP for each point of energy.",
+    "resisted": "What resists it, such as HT or Will-2.",
 }
 
 
@@ -140,8 +145,10 @@ def _skill(state: State, who: str, name: str, spell: bool = False) -> Iterator[F
     points = plain(state.book.system.skill_points(profile, skill))
     yield Field("Points", str(points), _then(start, "points"), "The points in it.")
     if skill.id in profile.skills:
-        keys = list(_keys(start, line, ("level", "points", *(() if spell else _SPELLS_ONLY))))
-        yield from sorted(keys, key=lambda field: field.label.lower() not in _SPELLS_ONLY)
+        keys = list(_keys(start, line, ("level", "points", *(() if spell else SPELL_KEYS))))
+        yield from sorted(
+            keys, key=lambda field: field.label.lower().replace(" ", "_") not in SPELL_KEYS
+        )
         yield from _fields(start, state.book.system.SkillTerms, skill.terms)
         yield _removal(start, name)
 
