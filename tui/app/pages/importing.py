@@ -63,7 +63,7 @@ class ImportPage(ListPage):
             self._npc = not self._npc
 
         every = f"Import the {counted(len(files), 'sheet')} here"
-        top = [Item(((every, "strong"),), call=lambda: self._plan(files))] * bool(files)
+        top = [Item(((every, "strong"),), call=lambda: self._plan(files))] if files else []
         kind = (("Import as: ", "plain"), (self._kind, "strong"), ("  Enter changes it", "quiet"))
         up = self._choice(self._folder.parent, "..")
         return [*top, Item(kind, adjust=toggle, key="kind"), *found, up]
