@@ -73,7 +73,10 @@ class Attack(Struct, frozen=True):
 def read_attack(text: str) -> Attack | None:
     if found := ATTACK.match(text):
         level = int(found["level"] or found["dashed"])
-        attack = _attack(trimmed(found["name"]), level, text[found.end() :])
+        name, body = trimmed(found["name"]), text[found.end() :]
+        attack = _attack(name, level, body)
+        if not attack.weapons[0].damage:
+            attack = _choice(name, level, body) or attack
         if found["more"]:
             attack.unread.append(f"{found['name']} ({level}{found['more']}), read as {level}")
         return attack
@@ -81,16 +84,32 @@ def read_attack(text: str) -> Attack | None:
     return _attack(trimmed(found["name"]), None, text[found.end() :]) if found else None
 
 
-def carried_weapon(item: str) -> Attack | None:
+def _choice(name: str, level: int, body: str) -> Attack | None:
+    """`Weapon (13): Axe (2d cutting), spear (1d+1 impaling)` is one weapon for each."""
+    items = split(_IDLE.sub("", body), r"[,;.] | or ")
+    found = {item: carried_weapon(item.removeprefix("or "), level) for item in items}
+    if not (weapons := [weapon for one in found.values() if one for weapon in one.weapons]):
+        return None
+    unread = [f"{name}: {item}" for item, one in found.items() if not one and item != "etc"]
+    unread += [text for one in found.values() if one for text in one.unread]
+    return Attack(weapons, _idle(name, body), unread)
+
+
+def _idle(name: str, body: str) -> str:
+    figures = ", ".join(dict.fromkeys(_IDLE.findall(body)))
+    return f"{name}: {figures}" if figures else ""
+
+
+def carried_weapon(item: str, level: int | None = None) -> Attack | None:
     """An item of equipment that has damage in its brackets."""
     found = _CARRIED.fullmatch(item)
     if not found or not any(one["type"] for one in _DAMAGE.finditer(found["body"])):
         return None
-    return _attack(trimmed(found["name"]), None, found["body"])
+    name = trimmed(found["name"])
+    return _attack(name[:1].upper() + name[1:], level, found["body"])
 
 
 def _attack(name: str, level: int | None, body: str) -> Attack:
-    idle = ", ".join(dict.fromkeys(_IDLE.findall(body)))
     weapons: list[Weapon] = []
     left = []
     # `1d cut, Reach 1; or 1d imp, Range 10` is two uses, each with its own figures.
@@ -102,7 +121,7 @@ def _attack(name: str, level: int | None, body: str) -> Attack:
     for weapon in weapons:
         kind = "ranged" if weapon.ranged and not weapons[0].ranged else _type_of(weapon)
         named.append(replace(weapon, name=f"{name} ({kind})" if named else name, notes=notes))
-    return Attack(named, f"{name}: {idle}" if idle else "", [f"{name}: {notes}"] if notes else [])
+    return Attack(named, _idle(name, body), [f"{name}: {notes}"] if notes else [])
 
 
 def _type_of(weapon: Weapon) -> str:
@@ -165,7 +184,7 @@ def _is_a_use(found: re.Match[str], gap: str, first: bool) -> bool:
         return not (found["flat"] and re.search(r"(?i)costs? $", gap))
     if first:
         after = found.string[found.end() :]
-        return not _FILLER.sub("", gap) and not re.match(r" [a-z]", after.replace(" damage", ""))
+        return not _FILLER.sub("", gap) and bool(re.match(r"(?: damage)? ?(?:[.,;(]|$)", after))
     between = re.sub(r"\([^()]*\)", "", gap)
     return bool(found["type"] and re.search(r"or\b|[,/]", between)) and not _FILLER.sub("", between)
 

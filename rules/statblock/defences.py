@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from rules.book.traits import UNARMED
 from rules.character.profile import Profile
 from rules.character.weapons import Arm, arms, bare_hands
-from rules.names import key, words_of
+from rules.names import family_of, key, words_of
 from rules.sheet.sheet import Trait, Weapon
 from rules.statblock.abilities import stated_line
 from rules.statblock.draft import Draft
 from rules.statblock.figures import Figure
 
 AS_PRINTED = "As printed"
+_NO_PARRY = "no parry"
 _BARE = "As printed (unarmed Parry)"
 _BARE_WORDS = frozenset((UNARMED, "bare", "barehanded", "hands"))
 # `10F (Rapier)`: fencing or unbalanced, and then what it is made with.
@@ -23,7 +24,9 @@ _WITH = re.compile(r"(?P<mark>[FU]\b)? ?(?:\((?P<name>[^()\d]+)\))?")
 
 def _adjust(draft: Draft, target: str, amount: int) -> None:
     old = draft.sheet.traits.get(AS_PRINTED, Trait())
-    draft.set_trait(AS_PRINTED, Trait(bonuses=old.bonuses | {target: Decimal(amount)}))
+    told = "no Parry" if target == _NO_PARRY else f"{amount:+} {target.title()}"
+    notes = ", ".join(filter(None, (old.notes, told)))
+    draft.set_trait(AS_PRINTED, Trait(bonuses=old.bonuses | {target: Decimal(amount)}, notes=notes))
 
 
 def _tell(draft: Draft, what: str, stated: int, usual: int) -> None:
@@ -120,14 +123,14 @@ def _fit_parry(draft: Draft) -> None:
     stated = draft.block.stated("Parry")
     if not (figures := [figure for figure in stated if figure.value and figure.value > 0]):
         if stated:
-            _adjust(draft, "no parry", 1)
+            _adjust(draft, _NO_PARRY, 1)
             draft.unread += [figure.text for figure in stated if figure.rest]
         return
     wanted = _wanted(draft, figures)
     usual = parries(draft.profile)
     for name, parry in wanted.items():
         if parry != usual[name]:
-            _tell(draft, f"Parry ({name})", parry, usual[name])
+            _tell(draft, f"Parry ({family_of(name)[0]})", parry, usual[name])
     if gap := wanted.get(UNARMED, 0) - usual.get(UNARMED, 0):
         draft.set_trait(_BARE, Trait(bonuses={"parry": Decimal(gap)}, covers=(UNARMED,)))
     # Claws and the like have just moved with the bare hands.

@@ -57,7 +57,9 @@ def read_figures(text: str) -> tuple[list[Figure], list[str]]:
     starts = [one.start() for one in found] + [len(text)]
     figures, unread = [], split(text[: starts[0]], ";")
     for one, end in zip(found, starts[1:], strict=True):
-        said, *others = split(COST.sub("", text[one.end() : end]), f";|{STOP}") or [""]
+        said, *others = split(COST.sub("", text[one.end() : end]), rf";|{STOP}| (?=[A-Z]\w+:)") or [
+            ""
+        ]
         unread += others
         words = one["label"].split("/")
         values = said.split("/", 1) if len(words) > 1 and re.match(r"\d+/", said) else [said] * 2

@@ -22,6 +22,8 @@ _SKILL = re.compile(
     r"(?: (?P<notes>\(.*\)))?"
 )
 _CONTROL = re.compile(r"(?<=\()(?:(?:CR|SC):? ?)?(6|9|12|15)(?: or less)?(?:[;,] ?|(?=\)))")
+# Their number says how often they come up, or how many they are.
+_NO_CONTROL = re.compile(r"(?i)(?:duty|enem|all[yi]|contact|patron|dependent|reputation|extra)")
 _LEVEL = re.compile(r"(?P<family>[^()]*[^\W\d]) \+?(?P<level>\d{1,3})(?P<kinds> \(.*\))?")
 _ARMOUR = re.compile(r"(?:DR|Damage Resistance):? (?P<level>\d{1,4})(?![\d/]) ?(?P<kinds>.*)")
 _SOMETIMES = re.compile(r"\b(?:vs|versus|against|not|except|only)\b", re.IGNORECASE)
@@ -73,7 +75,7 @@ def read_trait(item: str) -> tuple[str, Trait] | None:
     points = Decimal(costs[0]) if len(costs) == 1 else None
     name = trimmed(COST.sub("", item) if len(costs) == 1 else item).rstrip("*†‡")
     control = level = None
-    if found := _CONTROL.search(name):
+    if (found := _CONTROL.search(name)) and not _NO_CONTROL.match(name):
         control = int(found[1])
         name = tidy((name[: found.start()] + name[found.end() :]).replace("()", ""))
     notes = ""

@@ -116,16 +116,26 @@ def _begins_another(lines: list[str], last: Passage) -> bool:
     return labels.issuperset(CORE) and (last.kind != "notes" or bool(labels & {"SPEED", "Dodge"}))
 
 
+def _is_attack(line: str, in_prose: bool) -> bool:
+    found = ATTACK.match(line)
+    if not found or FIGURE.match(line) or is_open(found["name"]):
+        return False
+    return not in_prose or (found[0].endswith(":") and line[0].isupper())
+
+
 def _begun(line: str, last: Passage, gap: bool, seen: set[str]) -> Kind | None:
     """What a line begins; None if it goes on with the last passage."""
     figure = FIGURE.match(masked(line)) or re.fullmatch(rf"{LABEL}:?|Basic", line)
     dangling = bool(last.lines) and (
         last.lines[-1].endswith((";", ",", "-", "/", "+", ":")) or is_open(" ".join(last.lines))
     )
-    if ATTACK.match(line) and not FIGURE.match(line):
+    if _is_attack(line, in_prose=last.kind == "notes"):
         return "attack"
     if last.heading and not last.lines:
         return None
+    # The attributes are no less so for a slip in the first of them.
+    if not seen and last.kind != "figures" and len({*labels_in(line)} & {*CORE}) >= 3:
+        return "figures"
     if last.kind == "figures":
         if figure or is_open(last.lines[-1]) or re.match(r"[-+(\[\d]|(?i:n/a|lbs?)\b", line):
             return None

@@ -59,8 +59,10 @@ def review(book: Rulebook, block: Block) -> Review:
     for step in _STEPS:
         step(draft)
     unread, notes = list(dict.fromkeys(draft.unread)), list(dict.fromkeys(draft.notes))
-    draft.change(notes="\n".join((*notes, *unread)))
-    return Review(draft.sheet, unread, draft.remarks, list(_understood(draft.profile)), notes)
+    kept = [*notes, *(["Not understood: " + unread[0], *unread[1:]] if unread else [])]
+    draft.change(notes=" ".join(x if x.endswith((".", "!", "?")) else f"{x}." for x in kept))
+    remarks = list(dict.fromkeys(draft.remarks))
+    return Review(draft.sheet, unread, remarks, list(_understood(draft.profile)), notes)
 
 
 def _understood(who: Profile) -> Iterator[str]:
@@ -72,10 +74,11 @@ def _understood(who: Profile) -> Iterator[str]:
     body = [who.body.name] if sheet.body else []
     yield ", ".join([*(f"{name} {plain(who.exact(name))}" for name in shown), *size, *body])
     defences = [f"Dodge {who.dodge}"]
-    if found := parries(who):
-        # A weapon's other uses parry as its first does.
-        each = dict.fromkeys(f"{n} ({family_of(name)[0]})" for name, n in found.items())
-        defences.append(f"Parry {listed(each)}")
+    found = parries(who)
+    for parry in sorted({*found.values()}, reverse=True):
+        # A weapon's other uses need no mention of their own.
+        each = dict.fromkeys(family_of(name)[0] for name, n in found.items() if n == parry)
+        defences.append(f"Parry {parry} ({', '.join(each)})")
     if "block" in roles.defences and (block := best_block(who)) is not None:
         defences.append(f"Block {block}")
     yield "; ".join([*defences, "Damage {}/{}".format(*who.muscle())])
@@ -109,7 +112,11 @@ def _trait(name: str, trait: Trait) -> str:
 def _attack(arm: Arm) -> str:
     weapon, facts = arm.weapon, [str(arm.damage or "no damage")]
     if weapon.follow_up:
-        resist = "" if weapon.resist is None else f" unless HT{weapon.resist:+} resists"
+        resist = (
+            ""
+            if weapon.resist is None
+            else f" unless HT{weapon.resist:+} resists".replace("+0", "")
+        )
         facts.append(f"then {weapon.follow_up}{resist}")
     if arm.ranged:
         reach = "/".join(str(n) for n in (weapon.half_damage, weapon.max_range) if n)

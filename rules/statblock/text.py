@@ -6,8 +6,8 @@ import unicodedata
 from rules.errors import Refusal
 from rules.names import tidy
 
-MOST_CHARACTERS = 20_000
-TOO_LONG = f"A stat block may have at most {MOST_CHARACTERS:,} characters."
+MOST_CHARACTERS, MOST_LINES = 20_000, 600
+TOO_LONG = f"A stat block may have at most {MOST_CHARACTERS:,} characters, on {MOST_LINES} lines."
 BULLET = "• "
 
 _PLAIN = str.maketrans(
@@ -15,6 +15,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\x1a", "")
     | {"×": "x", "⁄": "/", "|": " ", "’": "'", "‘": "'", "“": '"', "”": '"'}
 )
+# Ligatures, full-width forms and the half of ½D.
+_TYPESET = re.compile("[\\ufb00-\\ufb06\\uff01-\\uff5e]|½(?=D)")
 _MARKUP = (
     (r"\[/?(?:b|i|u|quote|code)\]|</?(?:b|i|em|strong)>|^```\w*$|^[-=_*: ]{3,}$", ""),
     (r"^(?:> ?)+|^#{1,6} |\*\*+|__+|`", ""),
@@ -32,9 +34,10 @@ _HIDDEN = "\x00"
 
 def plain_lines(text: str) -> list[str]:
     """Without ligatures, odd dashes and spaces, or markup. Blank lines stay."""
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MOST_CHARACTERS or len(text.splitlines()) > MOST_LINES:
         raise Refusal(TOO_LONG)
-    text = re.sub(r"\xad\s*", "", unicodedata.normalize("NFKC", text)).translate(_PLAIN)
+    text = _TYPESET.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = re.sub(r"\xad\s*", "", unicodedata.normalize("NFC", text)).translate(_PLAIN)
     lines = []
     for line in map(tidy, text.splitlines()):
         for pattern, plain in _MARKUP:
@@ -54,13 +57,18 @@ def joined(first: str, second: str) -> str:
 
 def masked(text: str) -> str:
     """The text at the same length, with all that stands inside brackets blotted out."""
-    letters, opened = list(text), []
-    for place, letter in enumerate(text):
-        if letter in "([":
-            opened.append(place)
-        elif letter in ")]" and opened:
-            start = opened.pop() + 1
-            letters[start:place] = _HIDDEN * (place - start)
+    opened, outermost = [], list[tuple[int, int]]()
+    for found in re.finditer(r"[][()]", text):
+        if found[0] in "([":
+            opened.append(found.end())
+        elif opened:
+            start = opened.pop()
+            while outermost and outermost[-1][0] > start:
+                outermost.pop()
+            outermost.append((start, found.start()))
+    letters = list(text)
+    for start, end in outermost:
+        letters[start:end] = _HIDDEN * (end - start)
     return "".join(letters)
 
 

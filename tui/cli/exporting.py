@@ -1,6 +1,8 @@
 """`hashmark export`: a character, for use outside Hashmark."""
 
+import io
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -62,12 +64,14 @@ def export(
         state = View(campaign.history, players=True).state(campaign.files)
     for warning in campaign.sheets.warnings:
         complain(f"Warning: {warning}")
-    # As bytes, since the file is UTF-8 whatever the terminal is.
-    data = FORMS[chosen[0]][1](state, whose).encode("utf-8")
+    text = FORMS[chosen[0]][1](state, whose)
     if output is None or output == Path("-"):
-        click.echo(data, nl=False)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # It is a file's contents, so the locale has no say in it.
+            sys.stdout.reconfigure(encoding="utf-8")
+        click.echo(text, nl=False)
     else:
-        _write(output, data, force)
+        _write(output, text.encode("utf-8"), force)
         complain(f"Wrote {state.name(whose)} to {output}.")
 
 

@@ -10,7 +10,7 @@ from tui.reports.printed.outline import Cell, Figures, Marks, Outline, Row, Sect
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 # A section with no more rows than this is not broken between columns or pages.
-_SHORT = 8
+_SHORT = 16
 
 
 def _text(text: str) -> str:

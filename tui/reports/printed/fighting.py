@@ -50,7 +50,9 @@ def figures(state: State, whose: str) -> Figures:
 def _attack(who: Profile, arm: Arm) -> Row:
     weapon, damage = arm.weapon, str(arm.damage or "")
     if weapon.follow_up:
-        resist = "" if weapon.resist is None else f" (HT{weapon.resist:+} resists)"
+        resist = (
+            "" if weapon.resist is None else f" (HT{weapon.resist:+} resists)".replace("+0", "")
+        )
         damage += f", then {weapon.follow_up}{resist}"
     percent = "%" if arm.ability and arm.ability.die == "d100" else ""
     reach = "/".join(str(yards) for yards in (weapon.half_damage, weapon.max_range) if yards)

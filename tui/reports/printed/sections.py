@@ -68,6 +68,10 @@ def _level(who: Profile, skill: Skill) -> tuple[str, str]:
     return str(level.value), f"{target}%" if die == "d100" else ""
 
 
+def _seconds(seconds: int) -> str:
+    return f"{seconds // 60}min" if seconds and not seconds % 60 else f"{seconds}s"
+
+
 def _skills(state: State, whose: str, spells: bool) -> Table:
     who, rows = state.profile(whose), []
     for depth, skill in who.book.system.outline(who):
@@ -80,7 +84,7 @@ def _skills(state: State, whose: str, spells: bool) -> Table:
                 chance,
                 "" if spells or chance else skill.base,
                 "" if line.cost is None else str(line.cost),
-                "" if line.time is None else f"{line.time}s",
+                "" if line.time is None else _seconds(line.time),
                 str(plain(points)) if points else "",
                 *_learning(state, whose, skill.id),
             )
@@ -130,7 +134,7 @@ def _points(state: State, whose: str) -> Figures:
 
 
 def _notes(state: State, whose: str) -> Text:
-    return Text("Notes", [x for x in state.profile(whose).sheet.notes.splitlines() if x.strip()])
+    return Text("Notes", list(filter(None, [state.profile(whose).sheet.notes])))
 
 
 SECTIONS: tuple[Callable[[State, str], Section], ...] = (
