@@ -42,5 +42,5 @@ async def test_a_sheets_brackets_roll_for_that_character(table, seated, loaded):
     async with seated(loaded(campaign, 3)) as gm:
         await gm.type("sheet ada")
         assert "In the notes" in gm.sees("sheet")
-        await gm.press(*"fever", "end", "enter")
+        await gm.press(*"fever", "enter")
         assert gm.log == ["ada [HT-2 fever]"] and "failure by 1" in gm.sees("rolls")
