@@ -69,6 +69,8 @@ def found_in(text: str) -> Iterator[str]:
 def read_bracket(written: str) -> Bracket:
     """`written` has its square brackets."""
     try:
+        if len(written) > limits.LINE_LENGTH:
+            raise Refusal("is longer than a line may be")
         return _read(tidy(written[1:-1]).translate(_PLAIN))
     except Refusal as refusal:
         raise Refusal(f"{written[:60]} {refusal}.") from None

@@ -15,7 +15,6 @@ from rules.language.verbs import Verb
 from rules.language.words import Words
 from rules.log.clock import reached
 from rules.log.rolled import Remarked
-from rules.log.secrets import secrets_in
 from rules.log.state import Dose, State, Timer
 from rules.play.command import Command
 from rules.play.play import Play
@@ -110,23 +109,18 @@ def remind(play: Play, before: State) -> None:
 def _obey(passage: Passage, timer: Timer) -> None:
     """A command that is refused, or would move the clock after all, is left out whole."""
     play, first, before = passage.play, len(passage.play.events), passage.play.state
-    kept = play.force, play.places, play.named, play.for_checks
-    play.force, play.places, play.named = False, [], {}
     try:
-        with passage.apart("timer", str(timer.number)):
-            if command := Dispatcher.resolve(Words(timer.text), play):
-                command.run(play)
-        if play.state.clock != before.clock or len(play.state.timers) > len(before.timers):
-            raise Refusal("A timer cannot move the clock or set a timer")
+        with passage.apart("timer", str(timer.number)), play.aside("line") as line:
+            line.force = False
+            if command := Dispatcher.resolve(Words(timer.text), line):
+                command.run(line)
+            if line.state.clock != before.clock or len(line.state.timers) > len(before.timers):
+                raise Refusal("A timer cannot move the clock or set a timer")
+        play.remarks += line.remarks
+        play.successes += line.successes
     except Refusal as refusal:
-        play.state, play.events[first:] = before, []
         play.log(Remarked(f"Not run: {_why(refusal)}", secret=True))
-    play.force, play.places, play.named, play.for_checks = kept
-    done = play.events[first:]
-    play.events[first:] = [
-        replace(event, secret=secret) for event, secret in zip(done, secrets_in(done), strict=True)
-    ]
-    bleeding.start(play, [event for event in done if isinstance(event, Wounded)])
+    bleeding.start(play, [event for event in play.events[first:] if isinstance(event, Wounded)])
 
 
 def _bite(passage: Passage, timer: Timer, dose: Dose) -> None:
