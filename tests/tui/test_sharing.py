@@ -87,6 +87,13 @@ def test_a_players_sheet_has_their_hashes_but_not_the_secret_ones(table, form):
     assert "2/3" in exported(campaign, "ann", form, "--gm").row("Stealth")
 
 
+def test_a_spell_has_its_cost_time_and_duration(table):
+    spell = 'level = 14, cost = 1, most = 3, time = 120, duration = "1h", maintain = 1, heals = 2'
+    campaign = table("gurps4e", bo=f'name = "Bo"\nkind = "npc"\nspells.Balm = {{ {spell} }}')
+    row = exported(campaign, "bo", "markdown").row("Balm")
+    assert row == ["14", "1-3", "2min", "1h", "maintain 1; heals 2 a point"]
+
+
 def test_a_wound_is_shown_beside_the_usual_number(table):
     campaign = table("gurps4e", bo='name = "Bo"')
     play(campaign, "hp bo -7", "mod bo -2 cursed")

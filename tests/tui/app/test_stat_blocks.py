@@ -4,6 +4,7 @@ import pytest
 from textual import events
 
 from tests.rules.statblock.blocks import LURKER
+from tui.app.pages.table import TablePage
 
 NAMELESS = "ST 12; DX 11; IQ 9; HT 11. Skills: Knife-12."
 
@@ -21,6 +22,8 @@ async def test_a_paste_at_the_table_is_reviewed_and_not_run(table, seated):
         assert (gm.log, gm.line) == ([], "")
         assert "marsh-lurker" not in gm.app.campaign.state.characters
         await paste(gm, LURKER)
+        await gm.press("end")
+        assert "Class: Dire Animal" in gm.sees()
         await gm.press("enter")
         assert "Saved characters/marsh-lurker.toml" in gm.sees("hint")
         assert gm.who("marsh-lurker")["derived"]["dodge"] == 10
@@ -44,7 +47,7 @@ async def test_npc_takes_a_paste_and_ends_at_the_table(table, seated, keys):
         await paste(gm, NAMELESS)
         await gm.press("enter")
         assert gm.who("ruffian")["attributes"]["ST"] == 12
-        assert (len(gm.app.screen_stack), gm.line) == (2, "")
+        assert (type(gm.app.page), gm.line) == (TablePage, "")
 
 
 async def test_commands_that_speak_of_attributes_still_run(table, seated):

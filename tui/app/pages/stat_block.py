@@ -1,7 +1,5 @@
 """The review of a pasted stat block. Nothing is written until it is accepted."""
 
-from collections.abc import Iterator
-
 from textual import events
 
 from rules.errors import Refusal
@@ -18,6 +16,8 @@ from tui.app.pages.form import FormPage
 from tui.app.text import wrap
 
 _ROLES = {UNREAD: "bad", WORTH_A_LOOK: "warning"}
+# A paragraph of description must not push the numbers off the screen.
+_MOST_ROWS = 2
 
 
 def _is_command(line: str) -> bool:
@@ -57,7 +57,9 @@ class StatBlockPage(FormPage):
     def keys(self) -> list[Key]:
         if self.field:
             return super().keys()
-        return [("Enter", "choose", "enter"), ("Up/Down", "read", ""), ("Esc", "drop it", "escape")]
+        chosen = self.list.chosen
+        does = "rename" if chosen and chosen.call == self._ask_name else "save"
+        return [("Enter", does, "enter"), ("Up/Down", "read", ""), ("Esc", "drop it", "escape")]
 
     def unsaved(self) -> str:
         return "The stat block has not been saved."
@@ -69,13 +71,17 @@ class StatBlockPage(FormPage):
             found.append(Item((("Change the name…", "plain"),), call=self._ask_name))
         for heading, lines in self._review.parts.items():
             found += [say(""), say(heading, _ROLES.get(heading, "accent"))]
-            found += [item for line in lines for item in _hanging(line, room)]
+            most = _MOST_ROWS if heading == UNREAD else None
+            found += [item for line in lines for item in _hanging(line, room, most)]
         return found
 
     def press(self, key: events.Key) -> None:
+        chosen = self.list.chosen
         # The review can be read while its name is being asked for.
         if key.key in ("up", "down", "pageup", "pagedown"):
             self.steer(key)
+        elif key.key == "enter" and not self.field and not (chosen and chosen.acts):
+            self._save()
         else:
             super().press(key)
 
@@ -95,6 +101,10 @@ class StatBlockPage(FormPage):
         self.host.close(1 + self._above, saved(who))
 
 
-def _hanging(line: str, room: Room) -> Iterator[Item]:
-    for place, part in enumerate(wrap(line, room.width - 4)):
-        yield say(("    " if place else "  ") + part)
+def _hanging(line: str, room: Room, most: int | None) -> list[Item]:
+    whole = wrap(line, room.width - 6)
+    first, *rest = rows = whole[:most]
+    shown = [f"  {first}", *(f"    {row}" for row in rest)]
+    if len(rows) < len(whole):
+        shown[-1] += " …"
+    return list(map(say, shown))

@@ -12,7 +12,7 @@ from rules.log.state import State
 from rules.play import status
 from rules.play.clock import shown_clock, time_left, with_time_left
 from rules.sheet.build import id_of
-from tui.reports.printed import fighting
+from tui.reports.printed import casting, fighting
 from tui.reports.printed.outline import (
     Cell,
     Figure,
@@ -68,10 +68,6 @@ def _level(who: Profile, skill: Skill) -> tuple[str, str]:
     return str(level.value), f"{target}%" if die == "d100" else ""
 
 
-def _seconds(seconds: int) -> str:
-    return f"{seconds // 60}min" if seconds and not seconds % 60 else f"{seconds}s"
-
-
 def _skills(state: State, whose: str, spells: bool) -> Table:
     who, rows = state.profile(whose), []
     for depth, skill in who.book.system.outline(who):
@@ -83,14 +79,13 @@ def _skills(state: State, whose: str, spells: bool) -> Table:
                 level,
                 chance,
                 "" if spells or chance else skill.base,
-                "" if line.cost is None else str(line.cost),
-                "" if line.time is None else _seconds(line.time),
+                *casting.cells(line),
                 str(plain(points)) if points else "",
                 *_learning(state, whose, skill.id),
             )
-            rows.append(Row(cells, line.notes, depth))
+            rows.append(Row(cells, casting.note(line), depth))
     kind = "Spell" if spells else "Skill"
-    columns = (kind, "Level", "Roll", "Base", "Cost", "Time", "CP", *_LEARNING)
+    columns = (kind, "Level", "Roll", "Base", *casting.COLUMNS, "CP", *_LEARNING)
     return Table(f"{kind}s", columns, rows)
 
 
