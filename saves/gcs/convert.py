@@ -42,6 +42,16 @@ _PROGRESSIONS: dict[str, StrengthTable] = {
 }
 
 
+class Origins(Struct, frozen=True):
+    """The rows of the file that the sheet's parts came from."""
+
+    converter: Converter
+    attributes: Attributes
+    weapons: dict[str, Node]
+    # By a skill's id in the file, its name on a tree.
+    moved: dict[str, str] = {}
+
+
 class Conversion(Struct, frozen=True):
     """`written` is the short form for the file, and `sheet` is what that reads back as."""
 
@@ -51,6 +61,7 @@ class Conversion(Struct, frozen=True):
     comparison: list[str]
     points: list[str]
     creature: list[str]
+    origins: Origins
 
     @property
     def lines(self) -> list[str]:
@@ -92,6 +103,7 @@ def _onto_tree(book: Rulebook, file: Node, file_name: str, npc: bool) -> Convers
         comparison,
         report.points(who),
         omissions.creature(who),
+        replace(first.origins, moved={old: new.name for old, new in moved.mapped.items()}),
     )
 
 
@@ -137,7 +149,13 @@ def _convert(
     ]
     comparison = report.comparison(converter, figures) + omissions.left_out(converter)
     return Conversion(
-        converter.sheet, who.sheet, figures, comparison, report.points(who), omissions.creature(who)
+        converter.sheet,
+        who.sheet,
+        figures,
+        comparison,
+        report.points(who),
+        omissions.creature(who),
+        Origins(converter, attributes, weapons),
     )
 
 
