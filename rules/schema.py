@@ -13,7 +13,7 @@ import msgspec
 import rtoml
 
 from rules import limits
-from rules.amounts import plain, read_points
+from rules.amounts import Money, plain, read_money, read_points
 from rules.errors import BadValue
 from rules.names import key, listed, suggestion, tidy
 
@@ -97,6 +97,11 @@ def _read_plain(kind: Any, data: object, path: Where) -> Any:
         data = tidy(data)
         if kind is not str:
             data = re.sub("^[−–]", "-", data).removeprefix("+")
+    if kind == Money:
+        money = read_money(str(data)) if isinstance(data, int | float | str) else None
+        if money is None or money < 0:
+            raise BadValue(path, f"must be an amount from 0 to {limits.MONEY}, not {_shown(data)}")
+        return money
     if kind is Decimal:
         points = read_points(str(data)) if isinstance(data, int | float | str) else None
         if points is None:

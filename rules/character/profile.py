@@ -15,11 +15,13 @@ from rules.book.qualities import qualities_of
 from rules.book.rulebook import Rulebook
 from rules.book.ruleset import Attribute
 from rules.book.system import Level
+from rules.character.equipment import encumbrance_of, layered, weapons_at_hand
 from rules.dice import Dice
 from rules.names import key
 from rules.sheet.build import Build, Gain, id_of
 from rules.sheet.effect import Effect, bearing, working
-from rules.sheet.sheet import Armour, Sheet, SkillLine
+from rules.sheet.kit import Item, acts, items_of, load_of
+from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, Weapon
 from rules.strength import basic_lift, thrust_and_swing
 
 _UNTRAINED = SkillLine()
@@ -106,11 +108,47 @@ class Profile:
     def pools(self) -> dict[str, int]:
         return {name: self.score(name) for name, row in self.attributes.items() if row.pool}
 
-    # Bonuses from traits
+    # Gear
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        return items_of(self.sheet, self.build.kit)
+
+    @property
+    def money(self) -> Decimal:
+        return max(ZERO, self.sheet.money + self.build.kit.money)
+
+    @cached_property
+    def worn(self) -> list[Gear]:
+        """The gear that acts just now."""
+        return [item.gear for item in self.items.values() if acts(self.items, item)]
+
+    @cached_property
+    def weapons(self) -> tuple[Weapon, ...]:
+        """Those of the sheet and of the gear that are not stowed, dropped, broken or gone."""
+        return weapons_at_hand(self.sheet, self.items)
+
+    @cached_property
+    def db(self) -> int:
+        shields: tuple[Gear | Weapon, ...] = (*self.worn, *self.weapons)
+        return max((shield.db for shield in shields), default=0)
+
+    @cached_property
+    def load(self) -> Decimal:
+        return load_of(self.items)
+
+    @cached_property
+    def encumbrance(self) -> int:
+        """A level that is stated is the total."""
+        if self.sheet.encumbrance is not None or not self.load:
+            return self.sheet.encumbrance or 0
+        return encumbrance_of(self.load, self.lift(self.score("LST")))
+
+    # Bonuses from traits and gear
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
-        """What their traits do, which lasts as long as the traits."""
+        """What their traits and gear do, for as long as they have them."""
         found = []
         for name, trait in self.sheet.traits.items():
             alters = defaultdict[str, Decimal](Decimal)
@@ -123,6 +161,10 @@ class Profile:
                 alters[COVERED_PARRY] = alters.pop("parry")
             if alters:
                 found.append(Effect(name, "trait", dict(alters)))
+        for gear in self.worn:
+            if gear.bonuses:
+                given = {key(what): amount for what, amount in gear.bonuses.items()}
+                found.append(Effect(gear.name, "trait", given))
         return tuple(found)
 
     def bonuses(self, *targets: str) -> list[tuple[int, str]]:
@@ -205,14 +247,15 @@ class Profile:
         if skill.technique_of and skill.limit is not None:
             most = (self.rests_on(skill.technique_of) or 0) + skill.limit
             level = level.plus(min(0, most - level.value), "at its limit")
-        return level.plus(-self.sheet.encumbrance * skill.encumbrance, "encumbrance")
+        return level.plus(-self.encumbrance * skill.encumbrance, "encumbrance")
 
     @property
     def _added_load(self) -> int:
         """A level that is stated allows for the encumbrance that was stated with it."""
         if not self.book.settings.stated_levels_follow_load:
             return 0
-        return self.sheet.encumbrance - (self.build.imported or self.build.joined).encumbrance
+        stated = self.build.imported or self.build.joined
+        return self.encumbrance - profile_of(self.book, stated).encumbrance
 
     def rests_on(self, name: str) -> int | None:
         """The score behind a technique: a skill, an attribute, Dodge, or `Judo Parry`."""
@@ -238,7 +281,7 @@ class Profile:
     @property
     def dodge(self) -> int:
         """Unhurt and standing."""
-        return max(1, self.score("SPEED") + 3 + self.bonus("dodge") - self.sheet.encumbrance)
+        return max(1, self.score("SPEED") + 3 + self.bonus("dodge") - self.encumbrance)
 
     def muscle(self, strength: int | None = None) -> tuple[Dice, Dice]:
         """Thrust and swing, at Striking ST unless another strength is given."""
@@ -258,6 +301,19 @@ class Profile:
 
     def armour(self, part: str) -> Armour:
         """What protects a location, not counting the skull's own DR. A stated DR is the total."""
+        stated, own = self.sheet.dr.get(self.armour_place(part)), self._own_armour(part)
+        layers = [] if stated and not stated.under else self.layers(part)
+        return layered([own, *(armour for _, armour in layers)]) if layers else own
+
+    def layers(self, part: str) -> list[tuple[str, Armour]]:
+        """Each piece of gear that covers a location."""
+        found = []
+        for gear in self.worn:
+            places = (*self.body.covering(part), "all") if gear.dr else ()
+            found += [(gear.name, gear.dr[place]) for place in places if place in gear.dr][:1]
+        return found
+
+    def _own_armour(self, part: str) -> Armour:
         stated = self.sheet.dr.get(self.armour_place(part))
         hide = 0 if self.body.kind(part) == "eye" else max(0, self.bonus("natural dr"))
         if not hide or (stated is not None and stated != Armour(hide)):

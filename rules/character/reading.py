@@ -12,6 +12,7 @@ from rules.book.rulebook import Rulebook, rulebook
 from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
 from rules.book.system import system_named
+from rules.character.packing import checked_gear
 from rules.character.profile import Profile, profile_of
 from rules.character.references import BONUS_TARGETS as BONUS_TARGETS
 from rules.character.references import (
@@ -36,7 +37,7 @@ _PARRIES_WELL = {"staff": 2}
 _STRENGTHS = {"lifting-st": "lst", "striking-st": "sst"}
 
 # The keys of an armour that may stand straight under `[dr]`, for every location.
-_SHARED_BY_ARMOUR = ("flexible", "tough-skin", "ablative", "semi-ablative", "hardened")
+_SHARED_BY_ARMOUR = ("flexible", "tough-skin", "ablative", "semi-ablative", "hardened", "under")
 
 
 def read_setup(
@@ -77,6 +78,7 @@ def read_setup(
 def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
     """Raises a BadValue that names the key."""
     data = {name: _armours(value) if key(name) == "dr" else value for name, value in data.items()}
+    data = {name: _gear_rows(rows) if key(name) == "gear" else rows for name, rows in data.items()}
     if isinstance(section_of(data, "body"), list):
         raise BadValue(("body",), "must be a body plan's name, or a table of locations")
     terms: Terms = {Sheet: book.system.SheetTerms, SkillLine: book.system.SkillTerms}
@@ -110,9 +112,21 @@ def read_sheet(book: Rulebook, data: dict[str, Any]) -> Sheet:
     )
     who = profile_of(book, sheet)
     check_references(who, data)
+    if sheet.gear:
+        sheet = replace(sheet, gear=checked_gear(who, sheet.gear))
+        who = profile_of(book, sheet)
     if faults := book.system.faults(who):
         raise BadValue(("skills",), faults[0])
     return replace(sheet, carried=_carried(who)) if sheet.carried != StartingPoints() else sheet
+
+
+def _gear_rows(rows: object) -> list[Any]:
+    """A bare name is one of that thing, and `dr` is written as the sheet's own is."""
+    found = []
+    for row in rows if isinstance(rows, list) else [rows]:
+        keys = row if isinstance(row, dict) else {"name": row}
+        found.append({name: _armours(x) if key(name) == "dr" else x for name, x in keys.items()})
+    return found
 
 
 def _armours(dr: object) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from rules.dice import read_damage
 from rules.errors import BadValue, Refusal
 from rules.names import family_of, key, suggestion
 from rules.schema import Where, read
-from rules.sheet.sheet import SkillFacts, SkillLine, Trait
+from rules.sheet.sheet import SkillFacts, SkillLine, Trait, Weapon
 
 F = TypeVar("F", bound=SkillFacts)
 
@@ -102,10 +102,16 @@ def check_references(who: Profile, data: dict[str, Any]) -> None:
         check_targets(who, ("traits", name), trait.covers, UNARMED)
         for situation in trait.situations:
             check_targets(who, ("traits", name), situation.to, *ROLL_TARGETS)
-    for weapon in who.sheet.weapons:
-        path = ("weapons", weapon.name)
+    check_weapons(who, ("weapons",), who.sheet.weapons)
+
+
+def check_weapons(who: Profile, where: Where, weapons: tuple[Weapon, ...]) -> None:
+    for weapon in weapons:
+        path = (*where, weapon.name)
+        if weapon.weight < 0:
+            raise BadValue((*path, "weight"), "cannot be negative")
         if not key(weapon.name):
-            raise BadValue(("weapons",), "a weapon's name needs a letter or a digit")
+            raise BadValue(where, "a weapon's name needs a letter or a digit")
         for name in filter(None, (weapon.skill, *weapon.defaults)):
             if not _is_known(who, name):
                 raise unknown_name(who, (*path, "skill"), name)

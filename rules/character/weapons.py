@@ -99,7 +99,7 @@ def reward(training: int | None, steps: tuple[int, ...]) -> int:
 def arms(who: Profile) -> list[Arm]:
     """The sheet's weapons in order, then a punch and a kick unless the sheet has its own."""
     if "arms" not in who.memo:
-        found = [arm_of(who, weapon) for weapon in who.sheet.weapons]
+        found = [arm_of(who, weapon) for weapon in who.weapons]
         for name, blow in UNARMED.items():
             if all(key(arm.name) != key(name) for arm in found):
                 parry = None if name == "Punch" else False
@@ -187,7 +187,7 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
     if taught and ability and not taught.strike:
         level = min(ability.level, who.score(ability.base) + _UNTAUGHT)
         ability = replace(ability, level=level, by_default=True)
-    burden = who.sheet.encumbrance if fencing else 0
+    burden = who.encumbrance if fencing else 0
     weak = min(0, who.score("LST" if ranged else "SST") - weapon.min_st)
     to_hit = [(weapon.bonus, weapon.name.lower()), (weak, "too weak"), (-burden, "encumbrance")]
     if ability and weapon.level is None and not ranged:

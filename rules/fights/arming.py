@@ -42,6 +42,6 @@ def usual_arm(play: Play, who: str, name: str = "") -> Arm:
     if last or play[who].pc or not usable:
         return (last or usable or every)[0]
     # An archer stays an archer, and no one kicks whose sheet does not say so.
-    listed_arms = [arm for arm in usable if arm.weapon in play.profile(who).sheet.weapons]
+    listed_arms = [arm for arm in usable if arm.weapon in play.profile(who).weapons]
     alike = (arm for arm in listed_arms if arm.ranged == listed_arms[0].ranged)
     return max(alike, key=_worth, default=usable[0])

@@ -170,7 +170,7 @@ def _locks(state: State, who: str, foe: str, chosen: Spending) -> Iterator[Optio
 def _pointless(state: State, verb: str, who: str, foe: str) -> bool:
     victim = state.characters[foe]
     if verb == "disarm":
-        armed = any(weapon.name not in UNARMED for weapon in state.profile(foe).sheet.weapons)
+        armed = any(weapon.name not in UNARMED for weapon in state.profile(foe).weapons)
         return not armed or DISARMED in victim.conditions
     if verb == "drag":
         return not control.drag_limit(state, who)

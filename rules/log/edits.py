@@ -50,7 +50,9 @@ def new_skills(state: State, logged: State, setup: Setup) -> list[Event]:
     for character in state.characters.values():
         who = profile_of(today, character.build)
         if "uses" not in who.memo:
-            weapons = (name for w in who.sheet.weapons for name in (w.skill, *w.defaults))
+            weapons = (
+                name for w in (*who.sheet.weapons, *who.weapons) for name in (w.skill, *w.defaults)
+            )
             own = [*who.skills.values(), *filter(None, map(who.skill, weapons))]
             kin = (other for skill in own for other in today.system.relatives(who, skill))
             who.memo["uses"] = {skill.name for skill in (*own, *kin) if not skill.spell}

@@ -16,6 +16,7 @@ from rules.limits import Total
 from rules.names import key
 from rules.sheet.build import Build
 from rules.sheet.effect import Effect, Kind, Modifier
+from rules.sheet.kit import Kit
 from rules.sheet.sheet import Record
 from rules.tables import PostureName
 from rules.units import DAY
@@ -60,6 +61,17 @@ class LastAttack(Record, frozen=True):
     modifiers: tuple[Modifier, ...] = ()
 
 
+# The shots that are gone from each magazine: one figure for each copy, the one in hand first.
+Spent = dict[str, tuple[int, ...]]
+
+
+class Stash(Struct, frozen=True):
+    """The party's common store."""
+
+    kit: Kit = Kit()
+    spent: Spent = {}
+
+
 class Character(Struct, frozen=True):
     id: str
     build: Build
@@ -82,6 +94,7 @@ class Character(Struct, frozen=True):
     prepared: bool = False
     # In the players' view: only their name and looks are known, and the sheet is a blank.
     veiled: bool = False
+    spent: Spent = {}
 
     @property
     def name(self) -> str:
@@ -194,6 +207,7 @@ class State(Struct, frozen=True):
     fight: Fight | None = None
     # Counts the changes to anyone's points, so that the ledger knows which entries to look at.
     payments: int = 0
+    stash: Stash = Stash()
 
     @property
     def book(self) -> Rulebook:

@@ -94,7 +94,7 @@ def checks(
     profile, found = state.profile(who), []
     for score in scores(state, who, kind):
         rules = _weariness(state, who, score.ability.level) if kind == "dodge" else []
-        rules.append((max((weapon.db for weapon in profile.sheet.weapons), default=0), "shield"))
+        rules.append((profile.db, "shield"))
         if kind == "parry":
             rules.append((_further(state, who, score), "further parry"))
         if guard.retreat:
@@ -133,7 +133,7 @@ def _further(state: State, who: str, score: Score) -> int:
 
 def _weariness(state: State, who: str, dodge: int) -> list[tuple[int, str]]:
     """Reeling and tiredness halve Dodge as it is before encumbrance, and leave at least 1."""
-    burden, found = state.profile(who).sheet.encumbrance, []
+    burden, found = state.profile(who).encumbrance, []
     unburdened = dodge + burden
     for why in status.halvings(state, who):
         unburdened = status.halved(unburdened)

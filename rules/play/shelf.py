@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.errors import Refusal
 from rules.log.drawn import Table
-from rules.sheet.sheet import Record
+from rules.sheet.sheet import Gear, Record
 
 # Each is the name of a folder.
 Prepared = Literal["encounters", "tables"]
@@ -41,6 +41,13 @@ class Shelf:
 
     def encounter(self, name: str) -> Encounter:
         raise Refusal(f'There is no encounter called "{name}".')
+
+    def gear(self, name: str) -> Gear | None:
+        """The library's item of that name, if it has one."""
+        return None
+
+    def gear_names(self) -> list[str]:
+        return []
 
     def place(self, name: str, *keys: str) -> str:
         """Where something in an encounter is written, for a message."""

@@ -89,7 +89,7 @@ def move(state: State, who: str) -> int:
     yards = max(0, profile.score("MOVE"))
     for _ in halvings(state, who):
         yards = halved(yards)
-    yards = max(min(yards, 1), yards * _FIFTHS[min(4, profile.sheet.encumbrance)] // 5)
+    yards = max(min(yards, 1), yards * _FIFTHS[min(4, profile.encumbrance)] // 5)
     return min(yards, posture.yards) if posture.yards else yards * posture.thirds // 3
 
 

@@ -47,6 +47,6 @@ def _described(who: Profile) -> dict[tuple[str, str], tuple[str, object]]:
     parts["sheet", "body"] = who.body.name, sheet.body
     parts["sheet", "strength table"] = sheet.strength or who.book.settings.strength, None
     parts["sheet", "DR"] = "", sheet.dr
-    parts["sheet", "encumbrance level"] = str(sheet.encumbrance), None
+    parts["sheet", "encumbrance level"] = str(who.encumbrance), None
     parts["sheet", "budget"] = str(plain(budget.budget(who) or 0)), None
     return parts

@@ -11,6 +11,7 @@ from rules.amounts import ZERO
 from rules.limits import Count, Number
 from rules.names import key
 from rules.sheet.keys import carried_over, with_keys
+from rules.sheet.kit import Kit
 from rules.sheet.sheet import Armour, Custom, Record, Sheet, SkillLine, Trait, Weapon
 
 V = TypeVar("V")
@@ -105,6 +106,7 @@ class Build(Struct, frozen=True):
     spent: Decimal = ZERO
     # The latest import, against which the next one is compared.
     imported: Sheet | None = None
+    kit: Kit = Kit()
 
     def gaining(self, gain: Gain, cost: Decimal = ZERO) -> "Build":
         if old := self.gains.get(gain.id):

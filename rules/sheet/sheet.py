@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from rules.amounts import ZERO
+from rules.amounts import ZERO, Money
 from rules.limits import Count, Number, Positive
 from rules.strength import StrengthTable
 
@@ -119,6 +119,18 @@ class Trait(Record, frozen=True):
         return 1 if self.level is None else self.level
 
 
+class Mode(Record, frozen=True):
+    """Another way of firing a weapon."""
+
+    name: str
+    rate_of_fire: Positive = 1
+    projectiles: Positive = 1
+    # With none, it is the weapon's own.
+    recoil: Positive | None = None
+    full_auto: bool = False
+    bursts: bool = False
+
+
 class Weapon(Record, frozen=True):
     name: str
     damage: str = ""
@@ -150,6 +162,28 @@ class Weapon(Record, frozen=True):
     min_range: Count = 0
     # The trait that it comes from, such as Sharp Claws.
     trait: str = ""
+    # The gear that it is a use of, where their names differ.
+    gear: str = ""
+    weight: Decimal = ZERO
+    # What it holds when full. With none, nothing is counted.
+    shots: Positive | None = None
+    # The gear that reloads it. With none, reloading is free.
+    ammo: str = ""
+    # Seconds, which are for each round if `reload_each`.
+    reload: Count = 0
+    reload_each: bool = False
+    # It leaves the hand with each attack.
+    thrown: bool = False
+    bulk: Annotated[int, Meta(ge=-30, le=0)] = 0
+    # The pellets in each shot.
+    projectiles: Positive = 1
+    # What a telescopic sight adds to Accuracy.
+    scope: Count = 0
+    malfunction: Annotated[int, Meta(ge=3, le=19)] | None = None
+    # It cannot fire single shots; or it fires in controlled bursts, too fast to be spread.
+    full_auto: bool = False
+    bursts: bool = False
+    modes: tuple[Mode, ...] = ()
 
 
 class Armour(Record, frozen=True):
@@ -170,10 +204,39 @@ class Armour(Record, frozen=True):
     tough_skin: bool = False
     ablative: bool | Literal["semi"] = False
     hardened: Annotated[int, Meta(ge=0, le=6)] = 0
+    # It lies under their gear, whose DR is added. Otherwise it is the total.
+    under: bool = False
 
     def against(self, damage_type: str) -> int:
         own: int | None = getattr(self, damage_type.rstrip("+-"), None)
         return self.all if own is None else own
+
+
+class Gear(Record, frozen=True):
+    """`weight`, `cost` and `uses` are for each one."""
+
+    name: str
+    count: Count = 1
+    weight: Decimal = ZERO
+    cost: Money = ZERO
+    # Owned, but not on them.
+    stowed: bool = False
+    # On them, but neither worn nor at hand.
+    packed: bool = False
+    # The gear that holds it, and the percentage that it takes off the weight of its own contents.
+    inside: str = ""
+    lightens: Annotated[int, Meta(ge=0, le=100)] = 0
+    uses: Count = 0
+    # The uses that are gone from the one that is open.
+    used: Count = 0
+    # What using it restores, and to which pool.
+    heals: str = ""
+    pool: str = "HP"
+    dr: dict[str, Armour] = {}
+    bonuses: dict[str, Decimal] = {}
+    db: Count = 0
+    weapons: tuple[Weapon, ...] = ()
+    notes: str = ""
 
 
 class Part(Record, frozen=True):
@@ -225,7 +288,8 @@ class Sheet(Record, frozen=True):
     body: str | dict[str, Part] = ""
     notes: str = ""
     budget: Decimal | None = None
-    encumbrance: Annotated[int, Meta(ge=0, le=4)] = 0
+    # With none, it follows from the load.
+    encumbrance: Annotated[int, Meta(ge=0, le=4)] | None = None
     strength: StrengthTable | None = None
     attributes: dict[str, Decimal] = {}
     custom: dict[str, Custom] = {}
@@ -234,6 +298,8 @@ class Sheet(Record, frozen=True):
     skills: dict[str, SkillLine] = {}
     spells: dict[str, SkillLine] = {}
     weapons: tuple[Weapon, ...] = ()
+    money: Money = ZERO
+    gear: tuple[Gear, ...] = ()
     carried: StartingPoints = StartingPoints()
     # Tables that only one skill system reads, written beside the others.
     terms: dict[str, Any] = {}

@@ -63,7 +63,7 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
                 yield from _moved(skill.name, *levels) or _moved(f"{skill.name} points", *points)
         yield from (f"loses {name}" for name in was.sheet.traits if name not in now.sheet.traits)
         yield from (f"gains {name}" for name in now.sheet.traits if name not in was.sheet.traits)
-        if (was.sheet.dr, was.sheet.encumbrance) != (now.sheet.dr, now.sheet.encumbrance):
+        if (was.sheet.dr, was.encumbrance) != (now.sheet.dr, now.encumbrance):
             yield "armour or load changes"
         yield from _moved("Size Modifier", was.sheet.sm, now.sheet.sm)
         had_arms, has_arms = ({w.name: w for w in p.sheet.weapons} for p in (was, now))

@@ -73,6 +73,7 @@ def veiled(state: State) -> State:
         holds=tuple(_hold(state, hold) for hold in state.holds),
         scene=state.scene,
         fight=fight,
+        stash=state.stash,
     )
 
 

@@ -127,9 +127,9 @@ def _convert(
     gather_entries(converter, attributes)
     convert_traits(converter, attributes)
     attributes.settle()
-    converter.update(encumbrance=gear.encumbrance(converter))
+    converter.update(encumbrance=gear.encumbrance(converter) or None)
     convert_skills(
-        converter, attributes, converter.sheet.encumbrance - gear.encumbrance(converter, True)
+        converter, attributes, gear.encumbrance(converter) - gear.encumbrance(converter, True)
     )
     keep_skills(converter)
     fresh = all(figure.agrees for figure in report.level_figures(converter, converter.profile()))

@@ -70,14 +70,14 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
     if calc.has("basic_lift"):
         lift = (who.lift(who.score("LST")), pounds(calc.text("basic_lift")))
         yield Figure("combat figure", "Basic Lift", *(f"{plain(n)} lb" for n in lift))
-    if len(dodges := calc.texts("dodge")) > who.sheet.encumbrance:
+    if len(dodges := calc.texts("dodge")) > who.encumbrance:
         own_dodge = any(row.text("attr_id") == "dodge" for row in converter.file.rows("attributes"))
         why = (
             "the file has an attribute for Dodge, which is Basic Speed + 3 here"
             if own_dodge
             else ""
         )
-        yield Figure("combat figure", "Dodge", str(who.dodge), dodges[who.sheet.encumbrance], why)
+        yield Figure("combat figure", "Dodge", str(who.dodge), dodges[who.encumbrance], why)
     held = {key(arm.name): arm for arm in arms(who)}
     for name, row in rows.items():
         arm = held[key(name)]

@@ -103,8 +103,8 @@ def combat_lines(state: State, whose: str) -> Iterator[tuple[str, str, str, str]
         for check in defences.checks(state, whose, kind)[:1]:
             rule = f"Speed {who.score('SPEED')} + 3" if kind == "dodge" else "half skill + 3"
             extras = [f"{add:+} {why}" for add, why in who.bonuses(kind)]
-            if kind == "dodge" and who.sheet.encumbrance:
-                extras.append(f"-{who.sheet.encumbrance} encumbrance")
+            if kind == "dodge" and who.encumbrance:
+                extras.append(f"-{who.encumbrance} encumbrance")
             steps = filter(None, (check.note, rule, *extras, *map(str, check.modifiers)))
             yield kind.title(), str(check.target), " ".join(steps), kind
     thrust, swing = who.muscle()

@@ -17,7 +17,7 @@ def _figure(name: str, usual: object, now: object) -> Figure:
 
 
 def _shield(who: Profile) -> int:
-    return max((weapon.db for weapon in who.sheet.weapons), default=0)
+    return who.db
 
 
 def figures(state: State, whose: str) -> Figures:
@@ -35,7 +35,7 @@ def figures(state: State, whose: str) -> Figures:
         found.append(Figure("DB", str(_shield(who)), "included"))
     if (move := status.move(state, whose)) != who.score("MOVE"):
         found.append(Figure("Move now", str(move)))
-    if load := who.sheet.encumbrance:
+    if load := who.encumbrance:
         found.append(Figure("Load", str(load), _LOADS[load]))
     if who.sheet.sm:
         found.append(Figure("SM", f"{who.sheet.sm:+}"))

@@ -79,7 +79,7 @@ def _pool(state: State, who: str, name: str) -> Cell:
 
 def _move(state: State, who: str) -> Cell:
     cell, now = _attribute(state, who, "MOVE"), status.move(state, who)
-    character, load = state.characters[who], state.profile(who).sheet.encumbrance
+    character, load = state.characters[who], state.profile(who).encumbrance
     why = status.halvings(state, who) + ([f"{_ENCUMBRANCE[load]} encumbrance"] if load else [])
     why += [character.posture] if character.posture != "standing" else []
     slowed = f" It is {now} now: {', '.join(why)}." if why else ""
@@ -145,9 +145,9 @@ def lesser(state: State, who: str) -> Iterator[Cell]:
     profile, combat = state.profile(who), _combat(state, who)
     yield from (combat[name] for name in _SHORT)
     sheet, whole = profile.sheet, Subject("sheet")
-    if sheet.encumbrance:
-        told = f"Encumbrance level {sheet.encumbrance} takes from Move, Dodge and some skills."
-        load = _ENCUMBRANCE[sheet.encumbrance]
+    if profile.encumbrance:
+        told = f"Encumbrance level {profile.encumbrance} takes from Move, Dodge and some skills."
+        load = _ENCUMBRANCE[profile.encumbrance]
         yield Cell("Load", load, working=lambda: told, subject=whole, also="encumbrance")
     if sheet.sm:
         size = f"Size Modifier {sheet.sm:+}, which is added to attacks on them."

@@ -1,0 +1,45 @@
+"""Dropping and breaking a weapon, which stops it acting."""
+
+from rules.character.equipment import every_weapon
+from rules.gear.events import GearPlaced, Place
+from rules.log.state import State
+from rules.names import key
+from rules.play.play import Play
+from rules.sheet.kit import Item
+
+
+def item_for(state: State, who: str, weapon: str) -> Item | None:
+    """The thing that a weapon is a use of. A fist, a claw or a spell has none."""
+    profile = state.profile(who)
+    rows = every_weapon(profile.sheet, profile.items)
+    return next((item for one, item in rows if key(one.name) == key(weapon)), None)
+
+
+def why_not_at_hand(state: State, who: str, weapon: str) -> str:
+    """For a weapon that they cannot attack with, though they know it."""
+    if (item := item_for(state, who, weapon)) is None:
+        return ""
+    whose = f"{state.name(who)}'s {item.name}"
+    if not item.count:
+        return f"{state.name(who)} no longer has {item.name}."
+    if item.broken == item.count:
+        return f"{whose} is broken. `mend` repairs it."
+    return f"{whose} is {'not at hand' if item.ready else 'on the ground'}. `carry` takes it up."
+
+
+def _place(play: Play, who: str, weapon: str, place: Place) -> bool:
+    item = item_for(play.state, who, weapon) or play.profile(who).items.get(key(weapon))
+    if item is None or not item.ready:
+        return False
+    play.log(GearPlaced(who, item.name, place))
+    return True
+
+
+def drop(play: Play, who: str, weapon: str) -> bool:
+    """It lies there until `carry`. False for what cannot be dropped, such as a fist."""
+    return _place(play, who, weapon, "dropped")
+
+
+def shatter(play: Play, who: str, weapon: str) -> bool:
+    """It is useless until `mend`. False for what cannot be broken."""
+    return _place(play, who, weapon, "broken")
