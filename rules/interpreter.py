@@ -14,7 +14,8 @@ from rules.language.tail import dice, expect, modifier
 from rules.language.verbs import TOPICS, VERBS, Verb
 from rules.language.words import Completion, Incomplete, Words
 from rules.log.corrections import Correction
-from rules.log.rolled import Roll, Rolled, Thrown
+from rules.log.rolled import Remarked, Roll, Rolled, Thrown
+from rules.log.secrets import secrets_in
 from rules.log.state import State
 from rules.log.steps import Step
 from rules.names import printable
@@ -79,6 +80,8 @@ def decide(procedure: Procedure, play: Play) -> None:
     except Question as question:
         question.answers, question.resolved = play.answers, play.resolved
         question.so_far = _so_far(play)
+        # Whatever follows from a secret roll is secret too.
+        question.secret = question.secret or secrets_in([*play.events, Remarked("")])[-1]
         raise
     if not play.events:
         raise Refusal("That would change nothing.")

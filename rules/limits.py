@@ -26,6 +26,14 @@ TIMERS = 100
 REPEATS = 1_000
 # The times that one passage of time may stop for a roll or a timer's command.
 STOPS = 2_000
+# What one seat may do: the length of a line, its entries in a minute and in a session, and the
+# commands that it may have waiting on others.
+SEAT_LINE = 500
+SEAT_MINUTE = 60
+SEAT_SESSION = 1_000
+SEAT_WAITING = 3
+# The rolls that one PC may have been asked for at once.
+CALLS = 20
 
 Number = Annotated[int, Meta(ge=-NUMBER, le=NUMBER)]
 Count = Annotated[int, Meta(ge=0, le=NUMBER)]

@@ -5,7 +5,7 @@ from typing import Literal
 
 SUBJECTS = (
     "sessions", "rolls", "grappling", "fights", "maneuvers", "health", "gear", "magic", "mind",
-    "time", "points", "rulings", "preparing", "corrections",
+    "time", "points", "rulings", "preparing", "corrections", "seats",
 )  # fmt: skip
 
 

@@ -280,7 +280,7 @@ class Campaign:
                 else (os.urandom(6).hex(), line, self.user, self.clock())
             )
             asked = dict(question.answers), str(question.step), question.prompt, question.who
-            question.exchange = Exchange(*stamp, question.resolved, *asked)
+            question.exchange = Exchange(*stamp, question.resolved, *asked, question.secret)
             self._waiting.keep(question.exchange)
             raise
 

@@ -59,6 +59,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     bleeding: bool
     missed_sleep: bool
     stated_levels_follow_load: bool
+    seat_dice: Literal["any", "app"]
     thresholds: tuple[Threshold, ...]
     # The skill system's own settings, written beside the others.
     options: dict[str, bool | Number]

@@ -187,6 +187,23 @@ class Timer(Struct, frozen=True):
         return self.runs or self.dose is not None
 
 
+class Call(Record, frozen=True):
+    """A roll that the GM has asked a PC for. The player is not shown how a `secret` one went."""
+
+    who: str
+    trait: str
+    modifiers: tuple[Modifier, ...] = ()
+    base: str = ""
+    secret: bool = False
+    nohash: bool = False
+    time: Total = 0
+
+    @property
+    def open(self) -> "Call":
+        """As much of it as the players know."""
+        return Call(self.who, self.trait, base=self.base, secret=True) if self.secret else self
+
+
 class State(Struct, frozen=True):
     setup: Setup | None = None
     skills: dict[str, Skill] = {}
@@ -205,6 +222,8 @@ class State(Struct, frozen=True):
     holds: tuple[Hold, ...] = ()
     scene: tuple[Effect, ...] = ()
     fight: Fight | None = None
+    # Oldest first, each with the session in which it was made.
+    calls: tuple[tuple[int, Call], ...] = ()
     # Counts the changes to anyone's points, so that the ledger knows which entries to look at.
     payments: int = 0
     stash: Stash = Stash()
@@ -243,6 +262,11 @@ class State(Struct, frozen=True):
     def turn(self) -> str:
         """Whose turn it is, if anyone's."""
         return self.fight.turn if self.fight and self.fight.turn in self.characters else ""
+
+    @property
+    def called(self) -> list[Call]:
+        """The rolls that wait. Those of an earlier session have lapsed."""
+        return [x for when, x in self.calls if when == self.session and x.who in self.characters]
 
     def copies(self, who: str) -> list[Character]:
         """Those spawned from someone's sheet, who are numbered after its name."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rules.dice import Dice, Roller
 from rules.errors import Refusal
+from rules.play.check import Check
 from rules.sheet.effect import Modifier
 
 Ruling = Literal["skip", "pass", "fail", "value"]
@@ -119,6 +120,9 @@ class Question(Exception):
         self.choices, self.chance = choices, chance
         # For an amount: the dice to pick up, without their adds.
         self.thrown = thrown
+        # For a success roll: its working. A secret question is never put to a seat.
+        self.check: Check | None = None
+        self.secret = False
         # Dice that were given before the target changed.
         self.stale: Given | None = None
         # Every answer so far, with the dice that the app rolled, and what they led to.
@@ -142,6 +146,7 @@ class Exchange(Struct, frozen=True):
     prompt: str
     # The character whose question it is; with none, it is the GM's.
     who: str = ""
+    secret: bool = False
 
     @property
     def dice(self) -> list[Given]:

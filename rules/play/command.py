@@ -33,6 +33,8 @@ class Command(
     """Its fields are part of the log's format: a new one needs a default."""
 
     force: bool = False
+    # The PC whose seat gave it unasked and out of turn.
+    unasked: str = ""
 
     @property
     def people(self) -> list[str]:
@@ -79,6 +81,6 @@ def command_from(meant: Mapping[str, Any]) -> Command:
 
 def carry_out(command: Command, play: Play) -> None:
     command = replace(command, force=True) if play.force else command
-    play.force = command.force
+    play.force, play.unasked = command.force, command.unasked
     play.resolved = Resolved(written(command), tuple(play.places), dict(play.named))
     command.run(play)

@@ -61,6 +61,8 @@ class Play:
         self.shelf, self.running = Shelf(), Running()
         self.events: list[Event] = []
         self.force = False
+        # The PC whose seat made this roll unasked and out of turn, so that it earns no hash.
+        self.unasked = ""
         # The dice typed on the line, in their places or for a named step, and what the line meant.
         self.places: list[Given] = []
         self.named: dict[str, Given] = {}
@@ -267,7 +269,7 @@ class Play:
         choices: tuple[str, ...] = (),
     ) -> Result | None:
         """Make a success roll and log it. None if the GM skipped it."""
-        check = self.marked(step, check, check.secret, nohash=False)
+        check = self.marked(step, check, check.secret, nohash=check.who == self.unasked)
         ability, target, name = check.ability, check.target, self.name(check.who)
         if target < least_attempt(ability.die) and not check.forced:
             self.limit(f"{name} cannot try {check.working(odds=False)}: the target is too low")
@@ -281,6 +283,7 @@ class Play:
         step, asked = self.step(step), f"{ability.name} {target}"
         odds = chance(target, ability.die) if self.manner == "preview" else None
         question = Question(step, prompt, asked=asked, choices=choices, who=check.who, chance=odds)
+        question.check, question.secret = check, check.secret
         given = self._dice(question, dice_for(ability.die), asks)
         if given.total is None or given.ruling:
             ruling = given.ruling or "skip"
@@ -357,6 +360,7 @@ class Play:
         question = Question(
             step, prompt, asked=str(dice), kind="dice", thrown=thrown, who=by or who
         )
+        question.secret = secret
         given = self._dice(question, dice, asks, given)
         if given.ruling or given.total is None:
             self.log(

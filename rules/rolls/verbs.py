@@ -2,17 +2,13 @@
 
 import re
 
-from msgspec.structs import replace
-
 from rules.dice import Dice, read_damage, read_dice
 from rules.errors import Refusal
 from rules.language import phrases
-from rules.language.tail import ROLL_WORDS, dice, expect, read_tail
+from rules.language.tail import ROLL_WORDS, expect, read_tail
 from rules.language.verbs import VERBS, verb
 from rules.language.words import Words
-from rules.play.answers import Answer
 from rules.play.command import Command
-from rules.play.exchanges import take_up
 from rules.play.play import Play
 from rules.rolls.contests import SIDES_OF_A_CONTEST, Contest
 from rules.rolls.reading import ONE_SET, at_party, notation, read_attempt, read_group
@@ -93,25 +89,3 @@ def loose_dice(words: Words, play: Play) -> Command:
         raise Refusal("Put the adds with the dice, as in 2d+1.")
     play.supply(tail.at_most(1, ONE_SET))
     return LooseDice(str(thrown), label, "secret" in tail.flags)
-
-
-@verb(
-    "Rolls",
-    "answer [WHO] [=DICE]",
-    "Take up a question that waits in another window, or that a lost connection left: the oldest, "
-    "or someone's. It can be answered only once.",
-    since=2,
-)
-def answer(words: Words, play: Play) -> Command:
-    who = phrases.person(words, play.state) if words.at_name() else ""
-    given = dice(words) if words.at("dice") else None
-    words.end()
-    exchange = next((x for x in play.waiting if who in ("", x.who)), None)
-    if exchange is None:
-        raise Refusal(f"No question is waiting{f' on {play.name(who)}' if who else ''}.")
-    answers = dict(exchange.answers)
-    if given:
-        answers[exchange.step] = replace(
-            answers.get(exchange.step, Answer()), given=given, asked=""
-        )
-    return take_up(play, exchange, answers)

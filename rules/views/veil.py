@@ -73,6 +73,7 @@ def veiled(state: State) -> State:
         holds=tuple(_hold(state, hold) for hold in state.holds),
         scene=state.scene,
         fight=fight,
+        calls=tuple((when, call.open) for when, call in state.calls),
         stash=state.stash,
     )
 

@@ -13,6 +13,7 @@ from rules.play import defences, status
 from rules.play.answers import Exchange
 from rules.play.clock import clock_json, effects_json
 from rules.play.exchanges import addressed
+from rules.seats.wording import called_for
 from saves.campaign import Receipt
 
 
@@ -117,5 +118,8 @@ def state_json(state: State, only: str = "", waiting: Sequence[Exchange] = ()) -
         "scene": [{"value": row.value, "label": row.name} for row in state.scene],
         "fight": fight and {"round": fight.round, "turn": fight.turn, "order": order},
         "clock": clock_json(state),
-        "asked": [{"who": x.who or None, "text": addressed(state, x)} for x in waiting],
+        "asked": [
+            *({"who": x.who or None, "text": addressed(state, x)} for x in waiting),
+            *({"who": call.who, "text": called_for(state, call)} for call in state.called),
+        ],
     }
