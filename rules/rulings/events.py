@@ -42,10 +42,15 @@ class Changed(Event, frozen=True, tag="changed"):
     summary: str
     cost: Decimal = ZERO
     imported: Sheet | None = None
+    # The stamp of the export that `imported` was edited from, if it was.
+    export: str = ""
 
     AUDIENCE = "party"
 
     def fold(self, state: State) -> State:
         build = character_in(state, self.who).build.patched(self.patch, self.cost)
-        build = replace(build, imported=self.imported) if self.imported else build
+        if self.imported and self.export:
+            build = replace(build, returned=build.returned | {self.export: self.imported})
+        elif self.imported:
+            build = replace(build, imported=self.imported)
         return changed(state, self.who, build=build)

@@ -39,10 +39,14 @@ class Merge(Struct, frozen=True):
 def reimport(play: Play, who: str, sheet: Sheet) -> None:
     character = play[who]
     if found := merge(play.book, character.build, sheet, character.account.earned, character.lost):
-        said = listed(found.changes, "and") or "nothing that the sheet lacked"
-        play.log(Changed(who, found.patch, f"imported again: {said}", found.cost, sheet))
-        for pool, amount in found.pools.items():
-            play.log(PoolChanged(who, pool, amount, "as saved in GCS"))
+        take_in(play, who, sheet, found)
+
+
+def take_in(play: Play, who: str, sheet: Sheet, found: Merge, export: str = "") -> None:
+    said = listed(found.changes, "and") or "nothing that the sheet lacked"
+    play.log(Changed(who, found.patch, f"imported again: {said}", found.cost, sheet, export))
+    for pool, amount in found.pools.items():
+        play.log(PoolChanged(who, pool, amount, "as saved in GCS"))
 
 
 def merge(
@@ -51,9 +55,13 @@ def merge(
     sheet: Sheet,
     earned: Decimal = ZERO,
     lost: Mapping[str, int] | None = None,
+    last: Sheet | None = None,
 ) -> Merge | None:
-    """None if the import is the same as the last. `earned` is all the CP awarded in play."""
-    if sheet == (last := build.imported or build.joined):
+    """None if the import is the same as the last. `earned` is all the CP awarded since.
+
+    `last` is what the file was edited from, where that is not the last import.
+    """
+    if sheet == (last := last or build.imported or build.joined):
         return None
     old, new, own = profile_of(book, last), profile_of(book, sheet), profile_of(book, build)
     now = own.sheet

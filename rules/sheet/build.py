@@ -107,6 +107,8 @@ class Build(Struct, frozen=True):
     # The latest import, against which the next one is compared.
     imported: Sheet | None = None
     kit: Kit = Kit()
+    # The same for each export that has come back, by its stamp.
+    returned: dict[str, Sheet] = {}
 
     def gaining(self, gain: Gain, cost: Decimal = ZERO) -> "Build":
         if old := self.gains.get(gain.id):
