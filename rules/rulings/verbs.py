@@ -120,7 +120,8 @@ def clear(words: Words, play: Play) -> None:
     "`sm`, or `trait NAME` at no cost. A trait's value is its level or points. "
     "`weapon NAME [skill SKILL] [damage DAMAGE]` gives or changes a weapon. Any other key of a "
     "sheet's file works too, as in `weapon Rifle recoil 3`, `spell Daze cost 2` and `notes TEXT`. "
-    "`none` takes a skill, trait or weapon away.",
+    "`name TEXT` renames someone, and `attribute NAME` gives one of their own. `none` takes a "
+    "skill, trait or weapon away, and `usual` puts a key back.",
 )
 def set_outright(words: Words, play: Play) -> None:
     expect(words, ["points", "none"])

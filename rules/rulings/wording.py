@@ -54,7 +54,9 @@ def _ended(narrator: Narrator, event: EffectEnded) -> None:
             narrator.add(" is over the shock", who)
         return
     for name in names or filter(None, [event.name]):
-        if event.sort == "condition":
+        if event.sort == "condition" and name.startswith("crippled "):
+            narrator.add(f"'s {name.removeprefix('crippled ')} is no longer crippled", who)
+        elif event.sort == "condition":
             narrator.state_of(who, f"is no longer {name}")
         else:
             narrator.add(f"{'' if who else 'The scene'}: no {name}", who)

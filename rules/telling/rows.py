@@ -64,7 +64,9 @@ def short_name(state: State, who: str) -> str:
     if character.origin == "spawned":
         return " ".join(words[-2:])
     own = (word for word in words if word.casefold() == who.casefold() and not is_title(word))
-    word = next(own, given_name(character.name))
+    # A monster's first word is seldom its name: the Stone Golem is not Stone.
+    described = not character.pc and not is_title(words[0]) and not words[0].endswith(",")
+    word = next(own, character.name if described else given_name(character.name).rstrip(","))
     others = (other.name for other in state.characters.values() if other is not character)
     shared = any(word in name.split() and not name[-1].isdigit() for name in others)
     return character.name if shared or len(word) < 3 or word.endswith(".") else word

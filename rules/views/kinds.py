@@ -9,11 +9,13 @@ from rules.log.replay import Replay
 from rules.log.rolled import Rolled, Thrown
 from rules.points.events import Awarded, Bought, HashesChanged
 from rules.sessions.events import Ended, Noted
+from rules.time.events import Routine
 
 KINDS = ("rolls", "criticals", "hashes", "points", "fights", "grapples", "notes", "corrections")
 _BY_EVENT: dict[type[Event], str] = {
     Rolled: "rolls",
     Thrown: "rolls",
+    Routine: "rolls",
     HashesChanged: "hashes",
     Awarded: "points",
     Bought: "points",

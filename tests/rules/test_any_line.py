@@ -237,3 +237,11 @@ def test_a_tested_skill_is_bought_once_between_awards(table):
     run(campaign, "end", "spend ada stealth =3 =18")
     # The average of 10, -1 for Average, and two steps.
     assert shown(campaign, "ada")["skills"]["Stealth"]["level"] == 11
+
+
+@pytest.mark.parametrize(
+    ("name", "short"),
+    [("Stone Golem", "Stone Golem"), ("Dragon, Large Fire", "Dragon"), ("Father Orlo", "Orlo")],
+)
+def test_a_monster_is_not_called_by_its_first_word(table, name, short):
+    assert short_name(table(foe=npc(name)).state, "foe") == short
