@@ -11,6 +11,7 @@ from rules.amounts import ZERO
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
 from rules.character import budget
+from rules.character.prerequisites import unmet
 from rules.character.profile import Profile, profile_of
 from rules.character.reading import complete_trait, has_levels, read_sheet, sheet_tables
 from rules.errors import Refusal
@@ -88,6 +89,9 @@ class SheetBuilder:
 
     def raise_skill(self, skill: Skill) -> None:
         line = self.profile.line(skill)
+        first = self.profile.pc and skill.spell and not self.profile.trained(skill)
+        if first and (why := unmet(self.profile, skill.name, line)):
+            raise Refusal(f"{why}.")
         if line.level is not None and not self.profile.pc:
             self._put(skill, replace(line, level=line.level + 1))
         else:

@@ -8,6 +8,7 @@ from rules.book.catalogue import Skill
 from rules.book.qualities import QUALITIES
 from rules.book.traits import UNARMED
 from rules.character.profile import Profile
+from rules.character.spellbook import resistance_of, span_of
 from rules.dice import read_damage
 from rules.errors import BadValue, Refusal
 from rules.names import family_of, key, suggestion
@@ -93,7 +94,26 @@ def check_targets(who: Profile, path: Where, targets: tuple[str, ...], *more: st
             raise unknown_name(who, path, name, *BONUS_TARGETS, *more)
 
 
+def check_spell(who: Profile, path: Where, line: SkillLine) -> None:
+    check_targets(who, (*path, "gives"), tuple(line.gives), *ROLL_TARGETS)
+    if line.resisted and not who.attribute(name := resistance_of(line)[0]):
+        hint = suggestion(name, who.attributes)
+        raise BadValue((*path, "resisted"), f'there is no attribute "{name}".{hint}')
+    if isinstance(line.most, int) and line.most < (line.cost or 0):
+        raise BadValue((*path, "most"), f"cannot be less than the cost of {line.cost}")
+    try:
+        span_of(line.duration)
+    except Refusal as refusal:
+        raise BadValue((*path, "duration"), str(refusal)) from None
+    try:
+        _ = line.damage and read_damage(line.damage)
+    except Refusal as refusal:
+        raise BadValue((*path, "damage"), str(refusal)) from None
+
+
 def check_references(who: Profile, data: dict[str, Any]) -> None:
+    for name, line in who.sheet.spells.items():
+        check_spell(who, ("spells", name), line)
     for name, line in who.sheet.skills.items():
         check_skill(who, ("skills", name), name, line)
     # Only what the sheet itself wrote: a known trait may name skills that these rules lack.

@@ -9,8 +9,10 @@ from rules.amounts import ZERO, counted, plain
 from rules.book.catalogue import Skill
 from rules.book.system import Offer
 from rules.character import budget
+from rules.character.prerequisites import unmet
 from rules.character.profile import Profile, bought_as, profile_of, shown_level
 from rules.character.reading import complete_trait
+from rules.character.spells import as_described
 from rules.errors import Refusal
 from rules.log.state import State
 from rules.names import key
@@ -73,6 +75,13 @@ def _new_limits(before: Profile, after: Profile) -> list[str]:
     return [rule for rule in budget.broken_limits(after) if rule not in old]
 
 
+def _unprepared(before: Profile, after: Profile, skill: Skill | None) -> str:
+    """Prerequisites bear only on a spell's first point."""
+    if skill is None or not skill.spell or before.trained(skill):
+        return ""
+    return unmet(before, skill.name, after.line(skill))
+
+
 def prospect(state: State, who: str, what: str, name: str) -> Prospect:
     profile, character = state.profile(who), state.characters[who]
     if (memo := f"next {what}") not in profile.memo:
@@ -80,6 +89,7 @@ def prospect(state: State, who: str, what: str, name: str) -> Prospect:
             found, skill = offer(profile, profile.attribute(what) or what)
             after = Profile(profile.book, profile.build.gaining(found.gain))
             broken = [*_new_limits(profile, after), *budget.new_faults(profile, after)]
+            broken += filter(None, [_unprepared(profile, after, skill)])
             row = found.cost, shown_level(after, found.gain), "".join(broken[:1]), skill
             profile.memo[memo] = row
         except Refusal as refusal:
@@ -109,6 +119,8 @@ def buy(
         raise Refusal(f"{faults[0].removesuffix('.')}.")
     for rule in _new_limits(before, after):
         play.limit(f"For {character.name}, {rule}")
+    if why := _unprepared(before, after, skill):
+        play.limit(why)
     if skill and (why := learning.barred(play.book, character, skill)):
         play.limit(why.removesuffix("."))
     account, name = character.account, bought.gain.name
@@ -151,6 +163,7 @@ def _learn_spell(play: Play, who: str, name: str, points: Decimal | None, line: 
         raise Refusal(
             f"{profile.name} knows {spell.name} already. `set` changes its cost or difficulty."
         )
+    line = line if spell else as_described(play.book.setup, name, line)
     spell = spell or Skill(name, play.book.roles.spells, "hard", spell=True).amended(line)
     found = play.book.system.offer(profile, spell, points)
     buy(play, who, Offer(found.cost, replace(found.gain, spell=line)), spell, points is None)

@@ -57,6 +57,8 @@ class SkillLine(SkillFacts, frozen=True):
     most: Positive | Literal["magery", "any"] | None = None
     # The energy that buys what it heals, does or gives, once over.
     per: Positive | None = None
+    # For an area: the yards of radius that its cost buys.
+    radius: Positive = 1
     # Whether `time` is for each point of energy.
     time_each: bool = False
     # Such as `1min` or `2d days`; or `instant`, `permanent`, or `lasting` until it is cleared.

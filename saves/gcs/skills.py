@@ -1,6 +1,5 @@
 """Skills, techniques and spells as points, with only the facts that the catalogue lacks."""
 
-import re
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -9,21 +8,18 @@ from rules.amounts import ZERO
 from rules.book.catalogue import Skill
 from rules.character.profile import Profile
 from rules.names import family_of, key
-from rules.sheet.sheet import Difficulty, SkillLine, SpellClass
+from rules.sheet.sheet import Difficulty, SkillLine
 from saves.gcs import entries
 from saves.gcs.attributes import USUAL, Attributes
 from saves.gcs.converter import Converter, Entry, remarks, title
 from saves.gcs.features import criterion, summed
 from saves.gcs.node import Node
+from saves.gcs.spells import with_facts
 
 _DIFFICULTIES: dict[str, Difficulty] = {
     "e": "easy", "a": "average", "h": "hard", "vh": "very hard", "w": "wildcard",
 }  # fmt: skip
 _EASIER: dict[Difficulty, Difficulty] = {"average": "easy", "hard": "average", "very hard": "hard"}
-_SECONDS = {"sec": 1, "min": 60, "hr": 3600, "hour": 3600}
-_CLASSES: dict[str, SpellClass] = {
-    "blocking": "blocking", "info": "information", "regular": "regular", "area": "regular",
-}  # fmt: skip
 
 
 def convert_skills(converter: Converter, attributes: Attributes, unburdened: int) -> None:
@@ -221,24 +217,8 @@ def _spell(
     difficulty: Difficulty,
 ) -> SkillLine:
     row = entry.row
-    cost, time = row.text("casting_cost"), row.text("casting_time")
-    energy = re.fullmatch(r"(\d{1,4})#?", cost, re.ASCII)
-    span = re.fullmatch(rf"(\d{{1,2}}) ?({'|'.join(_SECONDS)})(?:ond|ute)?s?\.?#?", time, re.ASCII)
-    seconds = int(span[1]) * _SECONDS[span[2]] if span else None
-    written = row.text("spell_class").lower() or "regular"
-    line = replace(
-        line,
-        difficulty=None if difficulty == "hard" else difficulty,
-        cost=int(energy[1]) if energy else None,
-        time=seconds if seconds and seconds <= 86_400 else None,
-        kind=next((kind for word, kind in _CLASSES.items() if word in written), "other"),
-        notes=remarks(
-            line.notes,
-            f"cost {cost}" if cost and not energy else "",
-            f"time {time}" if time and not span else "",
-            f"resisted by {row.text('resist')}" if row.text("resist") else "",
-        ),
-    )
+    line = replace(line, difficulty=None if difficulty == "hard" else difficulty)
+    line = with_facts(line, row, converter.book)
     if entries.is_ritual(row) and (parent := entries.ritual_parent(converter, row)):
         # Spell bonuses come after the limit.
         limit = _bonus(converter, entry, "bonus")

@@ -86,8 +86,8 @@ def test_a_sheet_with_no_name_takes_the_files():
 def test_spells_pools_and_what_is_left_out():
     imported = Imported(fixture("version-4"))
     light, mend = imported.sheet.spells.values()
-    assert (light.cost, light.time, mend.cost, mend.time) == (1, 1, None, 120)
-    assert (mend.kind, mend.notes) == ("information", "cost 1-4")
+    assert (light.cost, light.time, mend.cost, mend.time) == (1, 1, 1, 120)
+    assert (mend.kind, mend.most, mend.notes) == ("information", 4, "")
     assert imported.who.pools == {"HP": 9, "FP": 12, "ER": 5}
     assert "Left out: traits that are switched off: Luck." in imported.report
 
