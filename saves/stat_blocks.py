@@ -37,7 +37,7 @@ def block_text(data: bytes) -> str:
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise Refusal("It is not UTF-8 text. Save it again as UTF-8.")
+        raise Refusal("It is not UTF-8 text, or has NUL bytes in it. Save it again as UTF-8.")
     return text
 
 

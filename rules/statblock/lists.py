@@ -50,7 +50,7 @@ def items(text: str) -> list[str]:
 
 
 def skill_items(text: str) -> list[str]:
-    found = split(text, rf"[;,]|{STOP}|(?<=-\d\d) (?=[A-Z])")
+    found = split(text, rf"[;,]|{STOP}|(?:(?<=-\d)|(?<=-\d\d)) (?=[A-Z])")
     return [item for item in found if key(item) not in ("none", "n-a")]
 
 

@@ -28,7 +28,8 @@ _HEADING = re.compile(rf"(?:{_ANY})(?: \[-?\d+[a-z ]*\])? ?(?::\*? ?|$)", re.IGN
 # A heading or an attack that follows something else on its line.
 _MIDWAY = re.compile(
     rf"(?:(?<=[.;\d)\]+])|(?<=N/A)) (?=(?=[A-Z])(?i:{'|'.join(_HEADINGS.values())}):)"
-    rf"|(?:(?<=[.;\d)+])|(?<=N/A)) (?=(?:[A-Z][\w'-]* (?:or |of |and )?){{1,4}}\(\x00\x00?\):)"
+    rf"|(?:(?<=[.;\d)+])|(?<=N/A)|(?<=Reach C)) "
+    rf"(?=(?:[A-Z][\w'-]* (?:or |of |and )?){{1,4}}\(\x00\x00?\):)"
 )
 _LISTS = ("traits", "skills", "spells", "gear")
 _FIRST = re.compile(r"(?i:ST|Strength):? ?\d")
@@ -157,6 +158,8 @@ def _begun(line: str, last: Passage, gap: bool, seen: set[str]) -> Kind | None:
         return "figures"
     if re.match(r"[A-Z][\w ]{0,24}: ", line) and not dangling and last.kind not in _LISTS:
         return "other"
+    if last.kind in ("skills", "spells") and re.match(r"[A-Z][\w ]{0,24}: [A-Z]\D*$", line):
+        return None if dangling else "other"
     if last.kind == "attack":
         return "other" if gap and not dangling and line[0].isupper() and last.finished else None
     if last.kind in _LISTS:

@@ -17,6 +17,7 @@ _PLAIN = str.maketrans(
 )
 # Ligatures, full-width forms and the half of ½D.
 _TYPESET = re.compile("[\\ufb00-\\ufb06\\uff01-\\uff5e]|½(?=D)")
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _MARKUP = (
     (r"\[/?(?:b|i|u|quote|code)\]|</?(?:b|i|em|strong)>|^```\w*$|^[-=_*: ]{3,}$", ""),
     (r"^(?:> ?)+|^#{1,6} |\*\*+|__+|`", ""),
@@ -36,6 +37,7 @@ def plain_lines(text: str) -> list[str]:
     """Without ligatures, odd dashes and spaces, or markup. Blank lines stay."""
     if len(text) > MOST_CHARACTERS or len(text.splitlines()) > MOST_LINES:
         raise Refusal(TOO_LONG)
+    text = _COLOURS.sub("", text)
     text = _TYPESET.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = re.sub(r"\xad\s*", "", unicodedata.normalize("NFC", text)).translate(_PLAIN)
     lines = []

@@ -42,6 +42,7 @@ PRINTINGS = {
     "broken words": lambda text: text.replace("Combat", "Com-\nbat").replace("-12", "-\n12"),
     "bold": lambda text: "## " + re.sub(r"\b([A-Z]\w+:)", r"**\1**", text),
     "italics": lambda text: re.sub(r"\b(Skills|Speed|Bite)\b", r"*\1*", text),
+    "coloured": lambda text: text.replace("Skills", "\x1b[1;32mSkills\x1b[0m"),
     "quoted": lambda text: textwrap.indent(text, "> "),
     "double spaced": lambda text: text.replace("\n", "\n\n"),
     **{f"{width} columns": folded(width) for width in (28, 34, 41, 47, 55, 72)},
@@ -76,6 +77,14 @@ def test_other_layouts(text):
     assert found.unread == []
 
 
+def test_skills_with_nothing_between_them_end_at_the_next_label():
+    found = read(HEAD + "Skills: Tracking-9 Stealth-12\nHabitat: Forest")
+    assert (list(found.sheet.skills), found.unread) == (
+        ["Tracking", "Stealth"],
+        ["Habitat: Forest"],
+    )
+
+
 @pytest.mark.parametrize(
     ("line", "weapons"),
     [
@@ -91,6 +100,7 @@ def test_other_layouts(text):
         ("Fang (12): 1d-(2) cutting", {"Fang": ""}),
         ("Arms (12): Axe (2d cutting) or pike (1d impaling)", {"Axe": "2d cut", "Pike": "1d imp"}),
         ("Claw (12): 1d cut\nClaw (10): 2d cut", {"Claw": "1d cut", "Claw 2": "2d cut"}),
+        ("Bite (12): 1d cut, Reach C Claw (11): 1d cr", {"Bite": "1d cut", "Claw": "1d cr"}),
         ("Notes: It may\nthrow stones (Throwing-12, 1d cr) at need.", {}),
     ],
 )
