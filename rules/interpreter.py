@@ -167,6 +167,10 @@ def reply(text: str, question: Question) -> Answer | None:
     if question.kind == "confirm":
         choice = {"": "yes", "y": "yes", "yes": "yes", "n": "no", "no": "no"}.get(text.lower())
         return Answer(choice=choice) if choice else None
+    if question.kind == "words":
+        verbs = {word for verb in VERBS.values() for word in (verb.name, verb.short) if word}
+        begun = text.lower().partition(" ")[0] in verbs
+        return None if begun else Answer(choice=text, asked=question.asked)
     if not text:
         return replace(old, given=question.stale or Given(), asked=question.asked)
     defences = (*DEFENCES, "nodef", "retreat") if Step.DEFENCE.names(question.step) else ()

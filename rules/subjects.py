@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 SUBJECTS = (
-    "sessions", "rolls", "grappling", "fights", "maneuvers", "health", "gear", "magic", "mind",
-    "time", "points", "rulings", "preparing", "corrections", "seats",
+    "sessions", "rolls", "grappling", "fights", "maneuvers", "impacts", "health", "gear", "magic",
+    "mind", "time", "points", "rulings", "preparing", "corrections", "seats",
 )  # fmt: skip
 
 

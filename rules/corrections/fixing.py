@@ -12,7 +12,7 @@ from rules.dice import Dice
 from rules.dispatch import complete, resolve
 from rules.errors import Refusal
 from rules.fights.events import Attacked, Joined, Spawned
-from rules.health.events import PostureChanged
+from rules.health.events import Placed, PostureChanged
 from rules.language.words import Words
 from rules.log.corrections import Fixed, Revision, Undone
 from rules.log.drawn import TableRead
@@ -210,6 +210,8 @@ class Reopened:
         again.revisions, again.recorded = dict(self.revisions), self.recorded
         again.shelf = AsItWas(play.shelf, self._so_far)
         again.places, again.force = list(dice), play.force
+        for said in (event for event in self.events if isinstance(event, Placed)):
+            again.answers.setdefault(said.step, Answer(choice=said.words, asked=said.landing))
         for step, roll in self._steps.items():
             if not isinstance(roll, Rolled):
                 continue

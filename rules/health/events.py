@@ -97,3 +97,46 @@ class PostureChanged(Event, frozen=True, tag="posture"):
 
     def fold(self, state: State) -> State:
         return involved(state, self.who, posture=self.posture)
+
+
+class Exploded(Event, frozen=True, tag="exploded"):
+    """`caught` is how many were within its reach."""
+
+    damage: str = ""
+    caught: Count = 0
+
+    AUDIENCE = "table"
+
+    def shown(self, sight: Sight) -> Event:
+        return replace(self, damage="", caught=1)
+
+
+class Caught(Event, frozen=True, tag="caught"):
+    """How far someone was from an explosion, and how many of its fragments hit them."""
+
+    who: str
+    yards: Total
+    fragments: Count = 0
+    reached: bool = True
+
+    AUDIENCE = "table"
+
+    def fold(self, state: State) -> State:
+        character_in(state, self.who)
+        return state
+
+
+class Placed(Event, frozen=True, tag="placed"):
+    """The GM's answer to who was near an explosion. It stands in a fix that lands it the same."""
+
+    step: str
+    landing: str
+    words: str
+
+
+class Scattered(Event, frozen=True, tag="scattered"):
+    """Where an explosive that missed came down, as `3 yards long`."""
+
+    landing: str
+
+    AUDIENCE = "table"

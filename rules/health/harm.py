@@ -71,7 +71,8 @@ def _pain(who: Profile, tender: bool) -> int:
 def _blunt_trauma(who: Profile, blow: Blow, found: Injury) -> Injury:
     kind, worn = blow.damage.type, who.armour(blow.part)
     blunt = _BLUNT.get(kind.rstrip("+-"))
-    if found.amount or not blunt or found.basic < blunt or not (worn.flexible or worn.tough_skin):
+    flexible = worn.flexible or worn.tough_skin or blow.jarring
+    if found.amount or not blunt or found.basic < blunt or not flexible:
         return found
     amount, lessened = tolerance.lessened(who, kind, found.basic // blunt, blow.damage.explosive)
     return replace(found, amount=amount, working=f"{found.working}, blunt trauma{lessened}")

@@ -31,6 +31,13 @@ class Blow(Struct, frozen=True):
     resist: int | None = None
     # It is itself a follow-up.
     follows: bool = False
+    # Whether the app waits for its dice.
+    waits: bool = True
+    # What its dice came to, if one roll serves for several, and what distance divides that by.
+    rolled: int | None = None
+    thinned: int = 1
+    # Whether all that is worn counts as flexible, as in a fall.
+    jarring: bool = False
 
 
 class Injury(Struct, frozen=True):
@@ -72,17 +79,20 @@ def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
     vulnerable = tolerance.vulnerability(profile, kind, blow.weapon, blow.bane)
     wounding = tolerance.multiplier(profile, kind, blow.part, blow.beam, vulnerable)
     multiplier, times = wounding.value, tolerance.times(wounding.value)
-    scaled = _scaled(play, damage.dice, multiplier, met.dr)
-    rolled: int | None = damage.dice.adds
-    if damage.dice.count:
+    scaled = _scaled(play, damage.dice, multiplier, met.dr) if blow.rolled is None else None
+    rolled: int | None = damage.dice.adds if blow.rolled is None else blow.rolled
+    if damage.dice.count and blow.rolled is None:
         label = f"follow-up ({kind})" if blow.follows else f"damage {damage}"
         label += f" {wounding.working}" if scaled else ""
-        rolled = play.throw(step, scaled or damage.dice, label, by=blow.by, asks=True)
+        rolled = play.throw(step, scaled or damage.dice, label, by=blow.by, asks=blow.waits)
         scaled = None if play.ruled(step) else scaled
     if rolled is None:
         return None
     rolled = max(rolled, int(kind != "cr" and bool(damage.dice.count)))
     working = f"follow-up {rolled} {kind}" if blow.follows else f"{rolled} {kind}"
+    if blow.thinned > 1:
+        working = f"{rolled}/{blow.thinned} = {rolled // blow.thinned} {kind}"
+        rolled //= blow.thinned
     if blow.half:
         rolled //= 2
         working += f", {rolled} at half range"

@@ -2,7 +2,17 @@
 
 from msgspec.structs import replace
 
-from rules.health.events import ConditionChanged, PoolChanged, PostureChanged, Wounded, WoundSeen
+from rules.amounts import counted
+from rules.health.events import (
+    Caught,
+    ConditionChanged,
+    Exploded,
+    PoolChanged,
+    PostureChanged,
+    Scattered,
+    Wounded,
+    WoundSeen,
+)
 from rules.health.pools import REST
 from rules.play import status
 from rules.telling.narrator import Narrator, tells
@@ -72,3 +82,31 @@ def _posture(narrator: Narrator, event: PostureChanged) -> None:
     had = narrator.before.characters.get(event.who)
     if not (narrator.rows and narrator.folding and had and had.posture == event.posture):
         narrator.state_of(event.who, f"is {event.posture}")
+
+
+@tells(Exploded)
+def _exploded(narrator: Narrator, blast: Exploded) -> None:
+    """It takes over the line of its dice, which would otherwise give way to the first wound."""
+    what = f"Blast {blast.damage}" if blast.damage else "An explosion"
+    last = narrator.rows[-1] if narrator.rows else None
+    if last and last.dice and last.what == f"damage {blast.damage}":
+        sentence = last.sentence.replace("Damage", "Blast", 1)
+        narrator.rows[-1] = replace(last, what=what, sentence=sentence, part="", tone="note")
+    else:
+        narrator.add(what, note="" if blast.caught else "no one is in reach", tone="note")
+
+
+@tells(Caught)
+def _caught(narrator: Narrator, caught: Caught) -> None:
+    where = f"{caught.yards} yd off" if caught.yards else "at the centre"
+    if not caught.reached:
+        narrator.state_of(caught.who, f"is untouched, {where}")
+    elif caught.fragments:
+        narrator.state_of(caught.who, f"is {where}, hit by {counted(caught.fragments, 'fragment')}")
+    else:
+        narrator.state_of(caught.who, f"is {where}")
+
+
+@tells(Scattered)
+def _scattered(narrator: Narrator, event: Scattered) -> None:
+    narrator.retell("scatter 1d", f"It lands {event.landing}")

@@ -1,7 +1,5 @@
 """A blow from start to end: each hit and its follow-up, then the rolls that they call for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -18,6 +16,7 @@ from rules.log.steps import Step
 from rules.names import listed
 from rules.play import status
 from rules.play.command import Command
+from rules.play.later_steps import passed_over, unplaced
 from rules.play.play import Play
 
 # The steps of a follow-up, whose dice a line gives by these names.
@@ -35,28 +34,6 @@ def remark_unapplied(play: Play, who: str, bearing_on: str) -> None:
         remark(play, f"Not applied: {play.name(who)}'s {listed(left_out, 'and')}")
 
 
-@contextmanager
-def _unplaced(play: Play) -> Iterator[None]:
-    """A step that format 1 lacked takes no place among the line's dice."""
-    places, play.places = play.places, []
-    try:
-        yield
-    finally:
-        play.places = places
-
-
-def _passed_over(play: Play, steps: tuple[str, ...], after: str) -> bool:
-    """A script that typed the dice that led to these steps rolls them only by name."""
-    given = (*play.named, *play.answers, *play.recorded)
-    if play.manner != "defaults" or any(play.step(step) in given for step in steps):
-        return False
-    led = (play.step(after), play.step(Step.ATTACK))
-    known = {s: a.given for s, a in play.answers.items()} | {
-        s: old.given for s, old in play.recorded.items()
-    }
-    return next((dice.typed for step in led if (dice := known.get(step))), False)
-
-
 def _follow_up(play: Play, who: str, blow: Blow, carrier: Wound, number: int) -> Wound:
     """It is already inside the armour. Poison needs only the scratch that tough skin allows."""
     if (damage := blow.follow_up) is None:
@@ -67,10 +44,10 @@ def _follow_up(play: Play, who: str, blow: Blow, carrier: Wound, number: int) ->
         return Wound()
     rolled, resist = (s if number == 1 else f"{s}:{number}" for s in (FOLLOW_UP, RESIST))
     rolls = damage.dice.count or blow.resist is not None
-    if rolls and _passed_over(play, (FOLLOW_UP, rolled, RESIST, resist), Step.EFFECT.nth(number)):
+    if rolls and passed_over(play, (FOLLOW_UP, rolled, RESIST, resist), Step.EFFECT.nth(number)):
         remark(play, f"The follow-up of {damage} was not rolled; `{FOLLOW_UP}=?` would roll it")
         return Wound()
-    with _unplaced(play):
+    with unplaced(play):
         if blow.resist is not None and checks.resists(play, who, blow.resist, resist):
             return Wound()
         dr = 0 if carrier.penetrated or scratched else None
@@ -93,16 +70,23 @@ def aftermath(play: Play, who: str, wounds: list[Wound], hp_before: int) -> None
             checks.knockback(play, who, yards)
 
 
-def strike(play: Play, who: str, blow: Blow, hits: int = 1) -> None:
-    hp_before, wounds = status.pool(play.state, who, "HP")[0], []
+def blows(play: Play, who: str, blow: Blow, hits: int = 1) -> list[Wound]:
+    """Each hit and its follow-up, without the rolls that they call for."""
+    wounds = []
     for number in range(1, hits + 1):
         carrier = wound(play, who, blow, Step.EFFECT.nth(number))
         wounds += [carrier, _follow_up(play, who, blow, carrier, number)]
-    _remark_on(play, who, blow, wounds)
+    return wounds
+
+
+def strike(play: Play, who: str, blow: Blow, hits: int = 1) -> None:
+    hp_before = status.pool(play.state, who, "HP")[0]
+    wounds = blows(play, who, blow, hits)
+    remark_on(play, who, blow, wounds)
     aftermath(play, who, wounds, hp_before)
 
 
-def _remark_on(play: Play, who: str, blow: Blow, wounds: list[Wound]) -> None:
+def remark_on(play: Play, who: str, blow: Blow, wounds: list[Wound]) -> None:
     """Say what could have changed this wound, and has not."""
     profile, name = play.profile(who), play.name(who)
     remark_unapplied(play, who, "wounds")
@@ -114,8 +98,11 @@ def _remark_on(play: Play, who: str, blow: Blow, wounds: list[Wound]) -> None:
         kinds = (damage.type for damage in (blow.damage, blow.follow_up) if damage)
         if "tox" in kinds and (proof := against_poison(profile)):
             remark(play, f"Not applied to the damage: {name}'s {listed(proof, 'and')}")
-    if blow.damage.explosive or blow.damage.fragments:
-        remark(play, "Only the direct hit is worked out, and not the blast or its fragments")
+    alone = [blow.follow_up, blow.damage if blow.rolled is None else None]
+    if any(damage and (damage.explosive or damage.fragments) for damage in alone):
+        remark(
+            play, "Only the direct hit is worked out; `blast` does the fragments and all in reach"
+        )
 
 
 class Hit(Command, frozen=True, tag="hit"):

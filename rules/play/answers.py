@@ -107,7 +107,7 @@ class Question(Exception):
         prompt: str,
         *,
         asked: str = "",
-        kind: Literal["roll", "dice", "confirm"] = "roll",
+        kind: Literal["roll", "dice", "confirm", "words"] = "roll",
         choices: tuple[str, ...] = (),
         thrown: str = "",
         who: str = "",

@@ -29,6 +29,7 @@ _PARTS: dict[str, Part] = {
     Step.KNOCKDOWN: "check",
     Step.DEATH: "check",
     Step.KNOCKBACK: "check",
+    "balance": "check",
 }
 
 
@@ -68,7 +69,7 @@ def _tell_roll(narrator: Narrator, roll: Rolled | RollSeen, row: Row) -> None:
     if part == "defence" and roll.trait in _DEFENDS:
         brief = f"{narrator.short(roll.who)} {_DEFENDS[roll.trait]}{at}"
         what = what if isinstance(roll, Rolled) and roll.modifiers else brief
-    elif roll.action == "attacks":
+    elif roll.action in ("attacks", "slams"):
         result = result.replace(roll.outcome, _HITS[roll.outcome])
     if roll.secret and brief:
         brief += " (secret)"
@@ -132,7 +133,7 @@ def _thrown(narrator: Narrator, thrown: Thrown) -> None:
     faces = f" ({', '.join(map(str, thrown.dice))})" if 1 < len(thrown.dice) <= _MOST_FACES else ""
     total = f", total {thrown.value}" if thrown.value != thrown.total else ""
     sentence = f"{what[:1].upper()}{what[1:]}, rolled {thrown.total}{faces}{total}."
-    part: Part = "damage" if label.startswith(("damage ", "hit location")) else ""
+    part: Part = "damage" if label.startswith(("damage ", "hit location", "fragments at ")) else ""
     row = Row(what, sentence, str(thrown.total), f"= {thrown.value}", roll=narrator.dice_seen)
     narrator.rows.append(replace(row, part=part))
 

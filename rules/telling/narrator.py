@@ -73,6 +73,15 @@ class Narrator:
         self.add(f" {says}", who)
         self.rows[-1] = replace(self.rows[-1], subject=self.short(who), says=says)
 
+    def retell(self, dice: str, what: str, tone: Tone = "plain") -> None:
+        """Put what some dice mean in place of their name, if theirs is the line before."""
+        if self.rows and self.rows[-1].what == dice:
+            last = self.rows.pop()
+            told = f"{last.sentence} {what}."
+            self.rows.append(replace(last, what=what, sentence=told, result="", tone=tone))
+        else:
+            self.add(what, tone=tone)
+
     def append(self, note: str, sentence: str) -> None:
         """Say more of the line before."""
         if not self.rows or self.rows[-1].note or not self.rows[-1].dice:

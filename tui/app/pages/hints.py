@@ -74,6 +74,8 @@ def of_question(waiting: Waiting, state: State, width: int, overtaken: bool) -> 
         how = "Enter or y: yes   n: no" if waiting.default else "y: yes   Enter or n: no"
     elif (question := waiting.question).kind == "confirm":
         prompt, how = question.prompt, "Enter or y: yes   n: no"
+    elif question.kind == "words":
+        prompt, how = question.prompt, f"Enter: as it stands. Or type {', '.join(question.choices)}"
     elif question.stale:
         prompt = f"This has changed. {question.prompt}"
         how = f"Enter keeps the {question.stale.total} that was rolled, or type other dice"

@@ -1,0 +1,1 @@
+"""Explosions, slams and falls."""

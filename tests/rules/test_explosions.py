@@ -1,0 +1,116 @@
+"""Explosions. Each expected wound is worked out beside it."""
+
+import pytest
+
+from rules.book.ruleset import RULESETS
+from rules.health.events import Caught, Wounded
+from rules.log.rolled import Thrown
+from tests.rules.playing import left, loaded, npc, of, refused, run, sheet
+
+TOUGH = {"ST": 100, "HP": 100}
+
+
+@pytest.fixture
+def yard(table):
+    def make(*tables, rules="gurps4e", top="", settings=""):
+        return table(
+            rules,
+            settings,
+            ivo=sheet("Ivo", *tables, top=top, **TOUGH),
+            mara=sheet("Mara", **TOUGH),
+            guard=npc("Guard", **TOUGH),
+        )
+
+    return make
+
+
+def hurt(receipt):
+    return [(wound.who, wound.injury) for wound in of(receipt, Wounded)]
+
+
+def test_one_roll_thins_with_distance_and_fragments_hit_by_the_margin(yard):
+    campaign = yard()
+    loaded(campaign, *[3, 3, 4, 2, 2] * 3)  # each fragment: the torso, and 4 cut
+    receipt = run(campaign, "blast 8d [2d] cr ex mara 4yd =28 =7")
+    assert "on 13 or less" in of(receipt, Thrown)[1].label
+    assert hurt(receipt) == [("mara", 2), ("mara", 6), ("mara", 6), ("mara", 6)]
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_everyone_in_reach_is_one_entry_that_undoes_whole(yard, rules):
+    campaign = yard(rules=rules)
+    before = [left(campaign, who) for who in ("ivo", "mara", "guard")]
+    receipt = run(campaign, "blast 3d cr ex ivo 0yd mara 2yd guard 7yd =18")
+    assert hurt(receipt) == [("ivo", 18), ("mara", 3)]  # 3d reaches 6 yards
+    run(campaign, f"fix {receipt.entry.ref} =12")
+    assert [left(campaign, "ivo"), left(campaign, "mara")] == [before[0] - 12, before[1] - 2]
+    run(campaign, f"undo {receipt.entry.ref}")
+    assert [left(campaign, who) for who in ("ivo", "mara", "guard")] == before
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("8d(5) cr ex ivo 0yd =45", 43),  # DR 10 / 5
+        ("8d(5) cr ex ivo 1yd =45", 5),  # 15, and the whole of DR 10
+        ("8dx2 ivo 3ft =45", 20),
+        ("45 burn ivo 1 yd", 5),
+    ],
+)
+def test_the_armour_divisor_holds_only_at_the_centre(yard, line, wanted):
+    assert hurt(run(yard("[dr]\ntorso = 10"), f"blast {line}")) == [("ivo", wanted)]
+
+
+def test_reach_is_two_yards_a_die_and_five_for_fragments(yard):
+    campaign = yard()
+    receipt = run(campaign, "blast 2dx2 [2d] cr ex ivo 8yd mara 10yd guard 11yd =12 =18 =18")
+    assert hurt(receipt) == [("ivo", 1)]
+    assert [roll.who for roll in of(receipt, Thrown)[1:]] == ["ivo", "mara"]
+
+
+def test_fragments_allow_for_range_posture_and_size_alone(yard):
+    campaign = yard(top="sm = 1")
+    receipt = run(
+        campaign, "posture ivo lying", "mod scene -5 dark", "blast 1d [2d] ivo 7yd =1 =12"
+    )
+    assert "on 11 or less" in of(receipt, Thrown)[1].label  # 15 - 3 - 2 + 1
+    assert not hurt(receipt)
+
+
+def test_whoever_is_at_the_centre_takes_a_fragment(yard):
+    receipt = run(yard(), "blast 1d [1d] ivo 0yd mara 1yd =1 =18 =18")
+    assert [(x.who, x.fragments) for x in of(receipt, Caught)] == [("ivo", 1), ("mara", 0)]
+
+
+def test_the_diffuse_take_a_blast_in_full(yard):
+    campaign = yard('[traits]\n"Injury Tolerance (Diffuse)" = {}')
+    assert hurt(run(campaign, "blast 8d cr ex ivo 1yd =30")) == [("ivo", 10)]
+
+
+def test_dice_and_adds_leaves_the_shared_roll_alone(yard):
+    campaign = yard(settings='dice_adds = "always"')
+    assert hurt(run(campaign, "blast 2d cut ivo 0yd =10")) == [("ivo", 15)]
+
+
+def test_several_names_share_a_distance_and_one_may_be_singled_out(yard):
+    campaign = yard()
+    run(campaign, "spawn 2 guard")
+    receipt = run(campaign, "blast 36 party 3yd mara 1yd guards 2yd guard 2 4 yd")
+    assert sorted(n for _, n in hurt(receipt)) == [3, 4, 6, 12]
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("blast ivo 3yd", "Expected the damage"),
+        ("blast 8d", "Expected a character"),
+        ("blast 8d ivo", "how far Ivo"),
+        ("blast 8d ivo 3", "how far Ivo"),
+        ("blast 8d ivo 1yd ivo 2yd", "two distances"),
+        ("blast sw cr ivo 1yd", "dice or a number"),
+        ("blast 8d ivo 1yd -2", "no modifier"),
+        ("blast 8d ivo 1yd =3", "not possible"),
+    ],
+)
+def test_a_bad_blast_says_why(yard, line, why):
+    assert why in refused(yard(), line)
