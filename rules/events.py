@@ -8,8 +8,8 @@ from rules.log.corrections import Correction
 from rules.log.event import Event
 from rules.subjects import subject_modules
 
-for _module in ("log.files", "log.rolled", "log.drawn", "log.effects", "log.corrections"):
-    import_module(f"rules.{_module}")
+for _module in ("files", "rolled", "drawn", "effects", "maneuvers", "ground", "corrections"):
+    import_module(f"rules.log.{_module}")
 for _module in subject_modules("events"):
     import_module(_module)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules import dispatch, limits
 from rules.errors import Refusal
 from rules.language import phrases
-from rules.language.tail import dice, expect, modifier
+from rules.language.tail import LATER_GUARD_WORDS, dice, expect, modifier
 from rules.language.verbs import TOPICS, VERBS, Verb
 from rules.language.words import Completion, Incomplete, Words
 from rules.log.corrections import Correction
@@ -175,6 +175,7 @@ def reply(text: str, question: Question) -> Answer | None:
         return replace(old, given=question.stale or Given(), asked=question.asked)
     defences = (*DEFENCES, "nodef", "retreat") if Step.DEFENCE.names(question.step) else ()
     letters = {word[0]: word for word in defences if word != "nodef"}
+    defences += LATER_GUARD_WORDS if defences else ()
     text = letters.get(text.lower(), text)
     # At a question the `=` before dice may be left out, and faces may be parted by spaces.
     text = re.sub(r"([-+−–=!]) +(?=\d)", r"\1", text)
@@ -201,6 +202,10 @@ def _reply_word(
     if words.at("modifier") and question.kind == "roll":
         return replace(answer, modifiers=(*answer.modifiers, modifier(words)), asked="")
     if word := words.keyword(*defences):
+        if word in LATER_GUARD_WORDS:
+            return replace(answer, asked="", choice="dodge", options=(*answer.options, word))
+        if word in ("parry", "block"):
+            answer = replace(answer, options=())
         changed = {"retreat": not answer.retreat} if word == "retreat" else {"choice": word}
         return replace(answer, asked="", **changed)
     raise Refusal(f'"{words.take().text}" does not answer this. Enter rolls; a number is dice.')

@@ -64,12 +64,13 @@ class _Tables(Struct):
     trait_rewards: dict[str, tuple[int, ...]]
     unarmed: dict[str, Blow]
     options: dict[str, AttackOption]
+    malfunctions: dict[str, tuple[int, ...]]
 
 
 _TABLES = msgspec.convert(packaged("combat"), _Tables)
 LOCATIONS, POSTURES = _TABLES.locations, _TABLES.postures
 UNARMED, ATTACK_OPTIONS = _TABLES.unarmed, _TABLES.options
-TRAIT_REWARDS = _TABLES.trait_rewards
+TRAIT_REWARDS, MALFUNCTIONS = _TABLES.trait_rewards, _TABLES.malfunctions
 REWARDS = _TABLES.rewards | TRAIT_REWARDS
 TOLERANCES, TYPE_WORDS = _TABLES.tolerances, _TABLES.type_words
 # Every location that a part of some body may be like.

@@ -21,6 +21,12 @@ KNOWN = msgspec.convert(packaged("conditions"), dict[str, Condition])
 DEAD, MORTAL, UNCONSCIOUS = "dead", "mortally wounded", "unconscious"
 STUNNED, MENTALLY_STUNNED, DISARMED = "stunned", "mentally stunned", "disarmed"
 ALL_OUT_ATTACK, ALL_OUT_DEFENCE = "all-out attack", "all-out defence"
+DOUBLE_DEFENCE, MOVE_AND_ATTACK = "double defence", "move and attack"
+AIM, EVALUATE, FEINT = "aim", "evaluate", "feint"
+WAIT, READY, CONCENTRATE = "wait", "ready", "concentrate"
+BRACED, COVER = "braced", "cover"
+# What a feint lowers, the rolls that cover lowers, and the DR that it gives.
+FOE_DEFENCES, SHOT_AT, COVER_DR = "foe-defences", "shot-at", "cover-dr"
 SHOCK = "shock"
 # The rolls that shock lowers, those that a hold does, and blows struck hand to hand.
 SHAKEN, BODILY, MELEE = "shaken-rolls", "bodily-rolls", "melee-attacks"

@@ -19,6 +19,7 @@ from rules.log.folding import (
     involved,
     steadied,
 )
+from rules.log.ground import apart_from, with_distance
 from rules.log.state import Character, Fight, Fighter, LastAttack, State
 from rules.sheet.build import Build
 from rules.sheet.sheet import Sheet
@@ -91,7 +92,8 @@ class FightEnded(Event, frozen=True, tag="peace"):
 
     def fold(self, state: State) -> State:
         _fight(state)
-        return replace(everyone(state, lambda c: steadied(disengaged(c))), fight=None)
+        state = everyone(state, lambda c: steadied(disengaged(c)))
+        return replace(state, fight=None, distances=())
 
 
 class Joined(Event, frozen=True, tag="joined"):
@@ -144,6 +146,10 @@ class Attacked(Event, frozen=True, tag="attacked"):
 
     def fold(self, state: State) -> State:
         last = replace(self.how or LastAttack(), weapon=self.weapon, target=self.target)
+        if last.yards is not None:
+            distance = state.distance(self.who, self.target)
+            if distance.latest != last.yards:
+                state = with_distance(state, replace(distance, typed=last.yards))
         return appeared(appeared(state, self.target), self.who, last_attack=last)
 
 
@@ -155,7 +161,7 @@ class Dismissed(Event, frozen=True, tag="dismissed"):
     AUDIENCE = "table"
 
     def fold(self, state: State) -> State:
-        state = PresenceChanged(self.who, "away").fold(state)
+        state = apart_from(PresenceChanged(self.who, "away").fold(state), self.who)
         characters = {who: c for who, c in state.characters.items() if who != self.who}
         if fight := state.fight:
             fight = replace(fight, fighters=tuple(x for x in fight.fighters if x.who != self.who))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.amounts import counted
 from rules.errors import Refusal
 from rules.fights.attack import Attack
+from rules.fights.defence import as_able
 from rules.language import phrases
 from rules.language.words import Words
 from rules.log.corrections import Revision
@@ -14,7 +15,6 @@ from rules.log.state import State
 from rules.names import key, listed
 from rules.play.answers import Question
 from rules.play.command import Command, carry_out
-from rules.play.defences import RETREATED
 from rules.play.play import Play
 from rules.success import percent
 from rules.telling.rows import short_name
@@ -36,7 +36,7 @@ class Gang(Command, frozen=True, tag="gang"):
                 play.say(f"{play.name(attack.actor)} holds off: {play.name(attack.target)} is down")
                 continue
             with play.part_of(part, self.parts):
-                _as_able(play, attack).run(play)
+                replace(attack, guard=as_able(play, attack.target, attack.guard)).run(play)
 
     def revised(self, step: str, revision: Revision) -> "Gang":
         own, _, whose = step.partition(":")
@@ -60,18 +60,8 @@ def _tried(play: Play, attack: Attack) -> str:
     return names
 
 
-def _as_able(play: Play, attack: Attack) -> Attack:
-    """A retreat or a Block that the line asks for meets only the first blow that needs it."""
-    used, guard = play[attack.target].stances, attack.guard
-    if RETREATED in used:
-        guard = replace(guard, retreat=False)
-    if guard.choice == "block" and "block" in used:
-        guard = replace(guard, choice="")
-    return replace(attack, guard=guard)
-
-
-def read_band(words: Words, state: State) -> list[str]:
-    """One name. `guard` or `guards` is each of the numbered Guards who is able to act."""
+def read_band(words: Words, state: State, able: bool = True) -> list[str]:
+    """One name. `guard` or `guards` is each of the numbered Guards, or each `able` to act."""
     token = words.peek()
     typed = key(token.text) if token and token.kind == "word" and not words.at_number(1) else ""
     numbered = [(key(one.name).rpartition("-")[0], one) for one in state.characters.values()]
@@ -83,8 +73,8 @@ def read_band(words: Words, state: State) -> list[str]:
     if not band:
         return [phrases.person(words, state)]
     words.take()
-    if able := [one.id for one in band if not one.down and not one.stunned]:
-        return able
+    if found := [one.id for one in band if not (able and (one.down or one.stunned))]:
+        return found
     raise Refusal(f"Each of {listed((one.name for one in band), 'and')} is down or stunned.")
 
 

@@ -3,35 +3,26 @@
 from itertools import cycle
 
 from rules import limits
-from rules.book.conditions import ALL_OUT_DEFENCE, DEAD
-from rules.character.weapons import arms
+from rules.book.conditions import DEAD
 from rules.errors import Refusal
 from rules.fights import turns
-from rules.fights.attack import Attack, usual_arm
 from rules.fights.clearing import clear_up
 from rules.fights.gang import Gang, read_band
+from rules.fights.reading import FLAGS, read_attack
 from rules.fights.spawning import Spawn, keep_npc
 from rules.fights.turns import BeginFight, next_turn
-from rules.health.wounds import NAMED_STEPS
 from rules.language import phrases
 from rules.language.amounts import dice_amount, supply_amounts
 from rules.language.labels import free_text
-from rules.language.matching import Name, Names
-from rules.language.tail import GUARD_WORDS, distance, expect, read_tail
+from rules.language.matching import Names
+from rules.language.tail import expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Token, Words
-from rules.log.state import LastAttack
 from rules.log.steps import Step
 from rules.names import key, tidy
 from rules.play.amount import Amount
 from rules.play.command import Command
-from rules.play.defences import stance
 from rules.play.play import Play
-from rules.rolls.rolls import require_able
-
-_OPTIONS = ("allout", "strong", "deceptive", "telegraphic", "rapid", "moving", "aim", "beam")
-_FLAGS = (*GUARD_WORDS, *_OPTIONS, "secret", "nohash")
-_NUMBERS = ("range", "speed", "size", "shots", "deceptive", "dr", "injury")
 
 
 @verb(
@@ -139,75 +130,19 @@ def advance(words: Words, play: Play) -> Command:
     return next_turn(play.state, "idle" in tail.flags)
 
 
-def _weapons(play: Play, who: str) -> Names:
-    return Names(Name(arm.name, arm.name) for arm in arms(play.profile(who)))
-
-
 @verb(
     "Fights",
     "attack A B [WEAPON] [@LOCATION] [RANGE] [shots N] [OPTION]… [±N [label]]… [DEFENCE] [=DICE]…",
     "Attack, defence and damage; dice are for those and then for each check. In a fight, "
     "`a B` is the usual attack of whoever's turn it is, and `a` alone is their last again. "
-    "Options: allout, strong, deceptive [N], "
-    "telegraphic, rapid, moving, aim, beam, bane, speed N, size ±N|Nyd, dr N, injury N. "
-    "Defences: dodge, parry, block, nodef, with retreat or feverish; a modifier after one is its.",
+    "Options: allout, strong, double, feint, deceptive [N], telegraphic, rapid, flurry, mighty, "
+    "dual [WEAPON] [at WHO], moving, aim, braced, close, mode NAME, xN for shots, beam, bane, "
+    "speed N, size ±N|Nyd, dr N, injury N. Defences: dodge, parry, block, nodef, with retreat, "
+    "drop, acrobatic or feverish; a modifier after one is its.",
     short="a",
 )
 def attack(words: Words, play: Play) -> Command:
-    return _read_attack(words, play)
-
-
-def _names_no_one(words: Words, play: Play, actor: str) -> bool:
-    """Whether a range or a weapon stands where the target would."""
-    if distance(words.fork()) is not None:
-        return True
-    return not words.matches(phrases.characters(play.state)) and words.knows(_weapons(play, actor))
-
-
-def _read_attack(words: Words, play: Play) -> Attack:
-    expect(words, _FLAGS)
-    state = play.state
-    actor = phrases.person(words, state)
-    last = state.characters[actor].last_attack
-    unnamed = not words.at_name() or (words.current and _names_no_one(words, play, actor))
-    again = actor == state.turn and unnamed and last.target in state.characters
-    if again and words.done:  # only to offer the names
-        words.maybe(phrases.characters(state), _weapons(play, actor))
-    target = last.target if again else phrases.person(words, state)
-    tail = read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True, steps=NAMED_STEPS)
-    weapon = ""
-    if words.at_name() or words.done:
-        names = _weapons(play, actor)
-        found = words.maybe(names) if words.done else words.name("a weapon of theirs", names)
-        weapon = found.value if found else ""
-    read_tail(words, state, actor, _FLAGS, _NUMBERS, located=True, into=tail, steps=NAMED_STEPS)
-    words.end()
-    numbers, weapon = tail.numbers, usual_arm(play, actor, weapon).name
-    if not 1 <= numbers.get("shots", 1) <= limits.SHOTS:
-        raise Refusal(f"An attack has from 1 to {limits.SHOTS} shots.")
-    play.supply(tail.dice)
-    for step, given in tail.named.items():
-        play.supply_for(step, given)
-    # The same attack again keeps its circumstances, but for those that the line gives anew.
-    last = last if again and words.current and weapon == last.weapon else LastAttack()
-    labels = {key(modifier.label) for modifier in tail.modifiers}
-    kept = (modifier for modifier in last.modifiers if key(modifier.label) not in labels)
-    return Attack(
-        actor,
-        target,
-        weapon,
-        (*kept, *tail.modifiers),
-        tail.guard,
-        tail.part or last.part or "torso",
-        tuple(sorted(tail.flags - {*GUARD_WORDS, "deceptive"})),
-        numbers.get("deceptive", int("deceptive" in tail.flags)),
-        numbers.get("range", last.yards),
-        numbers.get("speed", last.speed),
-        numbers.get("size", last.size),
-        numbers.get("shots", last.shots),
-        numbers.get("dr"),
-        numbers.get("injury"),
-    )
+    return read_attack(words, play)
 
 
 @verb(
@@ -218,7 +153,7 @@ def _read_attack(words: Words, play: Play) -> Attack:
     since=2,
 )
 def gang(words: Words, play: Play) -> Command:
-    expect(words, _FLAGS, stop=["vs"])
+    expect(words, FLAGS, stop=["vs"])
     state = play.state
     band = read_band(words, state)
     while not words.keyword("vs"):
@@ -232,7 +167,7 @@ def gang(words: Words, play: Play) -> Command:
         named = [Token("quoted", who, -1), Token("quoted", target, -1)]
         own = words.fork([*named, *words.tokens[words.place :]])
         own.place = 0
-        attacks.append(_read_attack(own, play))
+        attacks.append(read_attack(own, play))
     words.remarks += own.remarks
     if len(attacks) == 1:
         return attacks[0]
@@ -242,14 +177,3 @@ def gang(words: Words, play: Play) -> Command:
     for who, given in zip(band, dice, strict=False):
         play.supply_for(Step.ATTACK.of(who), given)
     return Gang(tuple(band), tuple(attacks))
-
-
-@verb("Fights", "defend [WHO]", "All-Out Defense: +2 to each defence until their next turn.")
-def defend(words: Words, play: Play) -> None:
-    if play.state.fight is None:
-        raise Refusal("There is no fight. Outside one, give the defence +2 instead.")
-    people = phrases.group(words, play.state)
-    words.end()
-    for who in people:
-        require_able(play, who, fighting=True)
-        play.log(stance(who, ALL_OUT_DEFENCE))

@@ -18,6 +18,7 @@ from rules.limits import DICE
 from rules.log.corrections import Revision
 from rules.log.rolled import Contested
 from rules.log.steps import Step
+from rules.play import maneuvers
 from rules.play.abilities import instead
 from rules.play.check import Check
 from rules.play.command import Command
@@ -100,7 +101,7 @@ def _begin(play: Play, move: Move) -> Check:
     if actor == move.foe:
         raise Refusal(f"{play.name(actor)} cannot grapple with themselves.")
     require_able(play, actor, fighting=True)
-    defence.vet(play, move.foe, move.guard, DEFENCES)
+    defence.vet(play, move.foe, move.guard, DEFENCES, actor)
     turns.join(play, actor, move.foe)
     typed = play.typed(Step.ATTACK, move.modifiers)
     check = control.attack_check(play.state, actor, move.move, move.foe, move.part, typed)
@@ -120,10 +121,12 @@ def _prompt(play: Play, move: Move, check: Check, effect: str) -> str:
 
 def _lands(play: Play, move: Move, check: Check, prompt: str) -> bool:
     result = play.roll(Step.ATTACK, check, asks=True, prompt=prompt)
-    if result is None or not result.success:
-        return False
-    defended = defence.defend(play, move.foe, move.guard, result, DEFENCES, against=move.actor)
-    return not (defended and defended.success)
+    lands = result is not None and result.success
+    if result and lands:
+        defended = defence.defend(play, move.foe, move.guard, result, DEFENCES, against=move.actor)
+        lands = not (defended and defended.success)
+    maneuvers.end(play, move.actor)
+    return lands
 
 
 def _contend(play: Play, move: Move) -> None:

@@ -7,6 +7,7 @@ from rules.limits import Count, Total
 from rules.log.effects import begun, ended
 from rules.log.event import Event, Sight
 from rules.log.folding import appeared, character_in, involved
+from rules.log.maneuvers import dropped
 from rules.log.state import Character, State
 from rules.sheet.effect import Effect, Until, effect
 from rules.tables import PostureName
@@ -84,6 +85,8 @@ class ConditionChanged(Event, frozen=True, tag="condition"):
         if not self.on:
             return ended(state, self.who, self.condition, "condition")
         state = begun(state, self.who, Effect(self.condition, "condition"))
+        if state.characters[self.who].down or state.characters[self.who].stunned:
+            state = dropped(state, self.who)
         if state.characters[self.who].down:
             state = replace(state, holds=tuple(h for h in state.holds if h.holder != self.who))
         return state

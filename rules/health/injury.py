@@ -4,6 +4,7 @@ from fractions import Fraction
 from math import floor
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.dice import IGNORES_DR, Damage, Dice
 from rules.health import armour, tolerance
@@ -38,6 +39,9 @@ class Blow(Struct, frozen=True):
     thinned: int = 1
     # Whether all that is worn counts as flexible, as in a fall.
     jarring: bool = False
+    # The DR of cover that it passes through, and what all DR is multiplied by.
+    cover: int = 0
+    dr_times: int = 1
 
 
 class Injury(Struct, frozen=True):
@@ -76,6 +80,8 @@ def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
         met = armour.protection(play.state, who, blow.part, damage)
     else:
         met = Protection(blow.dr, damage.divisor)
+    if blow.cover or blow.dr_times > 1:
+        met = replace(met, worn=(met.worn + blow.cover) * blow.dr_times)
     vulnerable = tolerance.vulnerability(profile, kind, blow.weapon, blow.bane)
     wounding = tolerance.multiplier(profile, kind, blow.part, blow.beam, vulnerable)
     multiplier, times = wounding.value, tolerance.times(wounding.value)

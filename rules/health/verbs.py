@@ -19,6 +19,7 @@ from rules.language.verbs import verb
 from rules.language.words import Words
 from rules.log.effects import EffectBegan
 from rules.names import key, listed, tidy
+from rules.play import maneuvers
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.rolls.reading import notation
@@ -106,6 +107,10 @@ def own_pool(words: Words, play: Play) -> Command:
 def _set_posture(play: Play, who: str, name: str) -> None:
     posture = next(known for known in POSTURES if known == name)
     rising = (play[who].posture, posture) == ("lying", "standing")
+    # Between kneeling and standing is only a step, and crouching is free.
+    stepped = {play[who].posture, posture} <= {"standing", "crouching", "kneeling"}
+    if not stepped and posture != play[who].posture:
+        maneuvers.end(play, who, "changing posture")
     play.log(PostureChanged(who, posture))
     if rising and play.state.fight:
         play.say("Standing up from lying takes two changes of posture")

@@ -8,7 +8,7 @@ from rules.amounts import counted
 from rules.book.bodies import TORSO
 from rules.character.traits import against_poison, unapplied
 from rules.dice import CONTROL, read_damage
-from rules.health import checks, parts, tolerance
+from rules.health import checks, distraction, parts, tolerance
 from rules.health.harm import Wound, wound
 from rules.health.harm import on_control as on_control
 from rules.health.injury import Blow as Blow
@@ -20,7 +20,8 @@ from rules.play.later_steps import passed_over, unplaced
 from rules.play.play import Play
 
 # The steps of a follow-up, whose dice a line gives by these names.
-NAMED_STEPS = FOLLOW_UP, RESIST = "followup", "resist"
+FOLLOW_UP, RESIST = "followup", "resist"
+NAMED_STEPS = (FOLLOW_UP, RESIST, distraction.WILL)
 
 
 def remark(play: Play, text: str) -> None:
@@ -68,6 +69,8 @@ def aftermath(play: Play, who: str, wounds: list[Wound], hp_before: int) -> None
         play.say(f"{play.name(who)} is knocked back {counted(yards, 'yard')}")
         if play[who].posture != "lying":
             checks.knockback(play, who, yards)
+    if status.pool(play.state, who, "HP")[0] < hp_before:
+        distraction.injured(play, who)
 
 
 def blows(play: Play, who: str, blow: Blow, hits: int = 1) -> list[Wound]:

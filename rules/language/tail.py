@@ -23,6 +23,7 @@ from rules.units import YARDS
 
 ROLL_WORDS = ("on", "secret", "nohash")
 GUARD_WORDS = (*DEFENCES, "nodef", "retreat", "feverish")
+LATER_GUARD_WORDS = ("drop", "acrobatic")
 RANDOM = "random"
 # Wherever damage is done: this is what the target is vulnerable to.
 BANE = "bane"
@@ -31,6 +32,7 @@ _SPELLINGS = {"all-out": "allout", "aoa": "allout", "one-hand": "onehand"}
 # The only distances that format 1 knew. Any other is a label when it follows a modifier.
 _YARDS_OF_1 = dict.fromkeys(("y", "yd", "yds", "yard", "yards"), Fraction(1))
 _TIME = re.compile(r"([x×*/])(\d{1,6})", re.ASCII | re.IGNORECASE)
+_BURST = re.compile(r"[x×](\d{1,6})", re.ASCII | re.IGNORECASE)
 _MOST_EXTRA_TIME = 5
 
 
@@ -69,7 +71,11 @@ class Tail(Struct):
         flags, modifiers = self.flags, tuple(self.defence_modifiers)
         if self.defence == "nodef" and (extra := flags & {"retreat", "feverish"}):
             raise Refusal(f"`{min(extra)}` needs a defence, and the line says `nodef`.")
-        return Guard(self.defence, "retreat" in flags, "feverish" in flags, modifiers)
+        dodges = flags.intersection(LATER_GUARD_WORDS)
+        if dodges and self.defence not in ("", "dodge"):
+            raise Refusal(f"`{min(dodges)}` goes with a dodge, and the line says `{self.defence}`.")
+        choice, ways = "dodge" if dodges else self.defence, ("drop" in flags, "acrobatic" in flags)
+        return Guard(choice, "retreat" in flags, "feverish" in flags, modifiers, *ways)
 
     def at_most(self, places: int, what: str) -> list[Given]:
         if len(self.dice) > places:
@@ -91,13 +97,21 @@ def read_tail(
     located: bool = False,
     into: Tail | None = None,
     steps: Collection[str] = (),
+    later: Collection[str] = (),
+    unless: Names | None = None,
 ) -> Tail:
-    """Read until a word that is none of these. `numbers` are keywords only before a number."""
+    """Read until a word that is none of these. `numbers` are keywords only before a number.
+
+    `later` are flags that format 1 lacked: none ends a label, and a name in `unless` comes first.
+    """
     found = into or Tail()
     spellings = [s for s, flag in _SPELLINGS.items() if flag in flags]
     while True:
         if words.at("modifier"):
             typed = modifier(words, state, numbers, steps)
+            *others, last = typed.label.lower().split() or [""]
+            if words.current and others and last in later:
+                words.remarks.append(f"`{last}` is read as a label; it counts before the modifiers")
             after_defence = found.defence in DEFENCES
             (found.defence_modifiers if after_defence else found.modifiers).append(typed)
         elif step := _named_dice(words, steps):
@@ -119,8 +133,27 @@ def read_tail(
             found.flags.add(BANE)
         elif word := words.keyword(*flags) or words.keyword(*spellings):
             _flag(words, state, who, found, _SPELLINGS.get(word, word))
+        elif not (later and words.current) or (unless and words.at_name() and words.knows(unless)):
+            return found
+        elif "shots" in numbers and at_burst(words):
+            shots = int(words.take().text[1:])
+            _once(words, "`shots`", found.numbers.get("shots"), shots)
+            found.numbers["shots"] = shots
+        elif word := words.keyword(*later):
+            found.flags.add(word)
+            if word in LATER_GUARD_WORDS and not found.defence:
+                found.defence = "dodge"
         else:
             return found
+
+
+def at_burst(words: Words) -> bool:
+    """`x9` is short for `shots 9`."""
+    return words.at("word") and bool(_BURST.fullmatch(words.tokens[words.place].text))
+
+
+def at_later(words: Words, flags: Collection[str]) -> bool:
+    return words.at("word") and words.tokens[words.place].text.lower() in flags
 
 
 def _part(words: Words, state: State) -> str:

@@ -67,7 +67,6 @@ def disengaged(character: Character) -> Character:
 
 
 def steadied(character: Character) -> Character:
-    """Without whatever the turns of a fight would have ended."""
-    if not any(one.passing for one in character.effects):
-        return character
-    return replace(character, effects=tuple(x for x in character.effects if not x.passing))
+    """Without whatever the turns of a fight, or its end, would have ended."""
+    kept = tuple(x for x in character.effects if not (x.passing or x.kind in ("maneuver", "cover")))
+    return character if len(kept) == len(character.effects) else replace(character, effects=kept)

@@ -59,6 +59,7 @@ class LastAttack(Record, frozen=True):
     size: Total | None = None
     shots: Total = 1
     modifiers: tuple[Modifier, ...] = ()
+    mode: str = ""
 
 
 # The shots that are gone from each magazine: one figure for each copy, the one in hand first.
@@ -161,6 +162,18 @@ class Fight(Struct, frozen=True):
     turn: str = ""
 
 
+class Distance(Struct, frozen=True):
+    """The yards between two people: those that are `kept`, and those that an attack gave since."""
+
+    pair: tuple[str, str]
+    kept: int | None = None
+    typed: int | None = None
+
+    @property
+    def latest(self) -> int | None:
+        return self.kept if self.typed is None else self.typed
+
+
 class Dose(Record, frozen=True):
     """A cyclic poison: whom it is in, what a cycle does, and the modifier to resist it."""
 
@@ -222,6 +235,7 @@ class State(Struct, frozen=True):
     holds: tuple[Hold, ...] = ()
     scene: tuple[Effect, ...] = ()
     fight: Fight | None = None
+    distances: tuple[Distance, ...] = ()
     # Oldest first, each with the session in which it was made.
     calls: tuple[tuple[int, Call], ...] = ()
     # Counts the changes to anyone's points, so that the ledger knows which entries to look at.
@@ -257,6 +271,10 @@ class State(Struct, frozen=True):
 
     def hold(self, holder: str, victim: str) -> Hold | None:
         return next((h for h in self.holds if (h.holder, h.victim) == (holder, victim)), None)
+
+    def distance(self, one: str, other: str) -> Distance:
+        pair = min(one, other), max(one, other)
+        return next((x for x in self.distances if x.pair == pair), Distance(pair))
 
     @property
     def turn(self) -> str:

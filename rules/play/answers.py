@@ -74,6 +74,8 @@ class Answer(Struct, frozen=True):
     choice: str = ""
     retreat: bool | None = None
     modifiers: tuple[Modifier, ...] = ()
+    # `drop` and `acrobatic`, for a dodge.
+    options: tuple[str, ...] = ()
 
 
 Answers = dict[str, Answer]

@@ -35,6 +35,8 @@ class Guard(Record, frozen=True):
     retreat: bool = False
     feverish: bool = False
     modifiers: tuple[Modifier, ...] = ()
+    drop: bool = False
+    acrobatic: bool = False
 
     def revised(self, revision: Revision) -> "Guard":
         if revision.base or revision.trait not in ("", *DEFENCES, "nodef"):
@@ -99,6 +101,8 @@ def checks(
             rules.append((_further(state, who, score), "further parry"))
         if guard.retreat:
             rules.append((3 if kind == "dodge" or score.fencing else 1, "retreat"))
+        if guard.drop and kind == "dodge":
+            rules.append((3, "drop"))
         if guard.feverish:
             rules.append((2, "feverish"))
         check = ready(
@@ -148,6 +152,6 @@ def dodge(state: State, who: str) -> int:
     return checks(state, who, "dodge")[0].target
 
 
-def stance(who: str, name: str, weapon: str = "") -> EffectBegan:
+def stance(who: str, name: str, weapon: str = "", against: str = "") -> EffectBegan:
     """Something used up or taken on until their next turn, such as a Parry or a retreat."""
-    return EffectBegan(Effect(name, "stance", until="turn", weapon=weapon), who)
+    return EffectBegan(Effect(name, "stance", against=against, until="turn", weapon=weapon), who)

@@ -103,5 +103,10 @@ def ready(
         offers=offers(profile, named, modifiers),
         note="default" if ability.by_default else "",
         forced=purpose not in ("action", "attack"),
-        spends=tuple(x for _, x in borne if x.until == "use" or (x.passing and not state.fight)),
+        spends=tuple(x for _, x in borne if _is_spent(state, x)),
     )
+
+
+def _is_spent(state: State, one: Effect) -> bool:
+    """A maneuver is ended by the attack that it was for, which may be more than one roll."""
+    return one.until == "use" or (one.passing and not state.fight and one.kind != "maneuver")

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from rules.amounts import counted, plain
-from rules.book.conditions import ALL_OUT_DEFENCE
+from rules.book.conditions import ALL_OUT_DEFENCE, DOUBLE_DEFENCE
 from rules.character.profile import Profile
 from rules.character.ruling import SheetRuling
 from rules.log.effects import EffectBegan, EffectEnded
@@ -23,7 +23,10 @@ def _began(narrator: Narrator, event: EffectBegan) -> None:
     if new.kind == "stance":
         # The other stances are plain from the rolls that took them.
         if new.name == ALL_OUT_DEFENCE:
-            narrator.add(f" makes an {new.name}", event.who)
+            raised = "".join(f", +2 to {what.title()}" for what in new.alters)
+            narrator.add(f" makes an {new.name}{raised}", event.who)
+        elif new.name == DOUBLE_DEFENCE:
+            narrator.add(f" makes an {ALL_OUT_DEFENCE}, with a second try", event.who)
         return
     span = f" for {duration_text(event.lasts)}" if event.lasts else _UNTIL.get(new.until, "")
     if new.kind == "condition":

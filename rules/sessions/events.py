@@ -73,7 +73,7 @@ class Ended(Event, frozen=True, tag="ended"):
             account = awarded(character.account, self.points)
             state = paid(state, who, account, marks=lapsed_marks(character, "award"))
         state = replace(state, open=False)
-        return state if state.fight else everyone(state, steadied)
+        return state if state.fight else replace(everyone(state, steadied), distances=())
 
     def uncovers(self, who: str, what: str) -> bool:
         return True

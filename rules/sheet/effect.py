@@ -9,7 +9,9 @@ from rules.limits import Total
 from rules.names import key
 from rules.sheet.sheet import Record
 
-Kind = Literal["trait", "modifier", "condition", "shock", "stance", "posture", "hold"]
+Kind = Literal[
+    "trait", "modifier", "condition", "shock", "stance", "posture", "hold", "maneuver", "cover"
+]
 # `turn` is the start of the bearer's next turn, and `turn end` the end of their coming or present
 # one. Outside a fight there are no turns, so those end on `use`: with the first roll they enter.
 # `healed` is when HP are full again, and `never` marks a crippling that is for good.
@@ -38,7 +40,7 @@ class Effect(Record, frozen=True):
     # The only foe that it bears on, if there is one.
     against: str = ""
     until: Until = "cleared"
-    # For a Parry that has been used: what with.
+    # For a Parry that has been used, or an aim: what with.
     weapon: str = ""
     # Whose spell it is. Time stops at its end, in case they would keep it up.
     caster: str = ""
@@ -47,6 +49,9 @@ class Effect(Record, frozen=True):
     since: Total = 0
     ends: Total | None = None
     turn_of: str = ""
+    # For a maneuver: how many turns have gone into it, and what was said of it.
+    turns: Total = 0
+    note: str = ""
 
     @property
     def value(self) -> int:

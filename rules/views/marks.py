@@ -2,14 +2,16 @@
 
 from msgspec import Struct
 
+from rules.book.conditions import AIM, CONCENTRATE, EVALUATE, FEINT, READY, WAIT
 from rules.log.state import Character, State
-from rules.play import defences, status
+from rules.play import defences, maneuvers, status
 from rules.play.clock import shown_clock, time_left, with_time_left
 from rules.sheet.effect import Effect
 from rules.telling.rows import Tone, short_name
 
 # What a stance is called once it has been taken.
 _STANCES = {"parry": "parried", "block": "blocked"}
+_DOING = {WAIT: "waiting", READY: "readying", CONCENTRATE: "concentrating"}
 
 
 class Mark(Struct, frozen=True):
@@ -33,7 +35,7 @@ def marks(state: State, who: str) -> list[Mark]:
     found += _conditions(state, character)
     for one in character.modifiers:
         found.append(Mark(_timed(state, one), "bad" if one.value < 0 else "good"))
-    found += _stances(character)
+    found += [*_maneuver(state, who), *_stances(character), *_ground(state, character)]
     if held := [short_name(state, hold.victim) for hold in state.holds if hold.holder == who]:
         found.append(Mark(f"holds {' and '.join(held)}", "note"))
     if not character.veiled:
@@ -57,11 +59,45 @@ def _conditions(state: State, character: Character) -> list[Mark]:
     return found
 
 
+def _maneuver(state: State, who: str) -> list[Mark]:
+    if (taken := maneuvers.taken(state, who)) is None:
+        return []
+    foe, bonus = short_name(state, taken.against), maneuvers.bonus(state, who)
+    if taken.name == AIM:
+        text = f"aimed {taken.turns} at {foe}" + (f" {bonus:+}" if bonus else "")
+    elif taken.name == EVALUATE:
+        text = f"evaluating {foe}" + (f" {bonus:+}" if bonus else "")
+    elif taken.name == FEINT:
+        text = f"feinted {foe}" + (f" {taken.value}" if taken.value else "")
+    else:
+        turns = f" {taken.turns}" if taken.turns > 1 and taken.name != WAIT else ""
+        text = (
+            f"{_DOING.get(taken.name, taken.name)}{turns}{': ' if taken.note else ''}{taken.note}"
+        )
+    return [Mark(text, "note")]
+
+
+def _ground(state: State, character: Character) -> list[Mark]:
+    """The range that is kept to the foe whom they aim at or last attacked, and their own cover."""
+    taken, found = maneuvers.taken(state, character.id), []
+    foe = (taken and taken.against) or character.last_attack.target
+    if foe in state.characters and (yards := state.distance(character.id, foe).kept) is not None:
+        to = "" if taken and taken.against else f" to {short_name(state, foe)}"
+        if not state.characters[foe].down:
+            found.append(Mark(f"{yards}yd{to}", "plain"))
+    penalty, dr = maneuvers.cover(state, character.id)
+    if penalty or dr:
+        found.append(Mark(f"cover {penalty}{f' DR {dr}' if dr else ''}", "good"))
+    return found
+
+
 def _stances(character: Character) -> list[Mark]:
     found, taken = [], character.stances
     for stance in dict.fromkeys(taken):
         times = f" {taken.count(stance)} times" if taken.count(stance) > 1 else ""
-        found.append(Mark(f"{_STANCES.get(stance, stance)}{times}", "note"))
+        raised = (what for x in character.effects if x.name == stance for what in x.alters)
+        which = "".join(f" ({what})" for what in raised)
+        found.append(Mark(f"{_STANCES.get(stance, stance)}{which}{times}", "note"))
     return found
 
 

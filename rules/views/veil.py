@@ -5,8 +5,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.amounts import ZERO
+from rules.book.conditions import SHOT_AT
 from rules.log.event import Sight
-from rules.log.state import Character, Fight, Fighter, Hold, State
+from rules.log.state import Character, Distance, Fight, Fighter, Hold, State
 from rules.play import status
 from rules.sheet.build import Build
 from rules.sheet.effect import Effect
@@ -25,6 +26,17 @@ def _untimed(condition: Effect) -> Effect:
     return Effect(condition.name, condition.kind, condition.alters)
 
 
+def _look(one: Effect) -> Effect | None:
+    """As much of an NPC's effect as can be seen. What they wait for, or feinted by, cannot."""
+    if one.kind == "maneuver":
+        return Effect(one.name, one.kind, against=one.against, turns=one.turns)
+    if one.kind == "cover":
+        return Effect(one.name, one.kind, {SHOT_AT: one.alters[SHOT_AT]}) if one.value else None
+    if one.kind == "condition":
+        return _untimed(one)
+    return one if one.kind == "stance" else None
+
+
 def _character(character: Character) -> Character:
     if character.pc:
         account = character.account
@@ -33,8 +45,7 @@ def _character(character: Character) -> Character:
         earning = {*account.tied, *account.hashes}
         names = {what: name for what, name in account.names.items() if what in earning}
         return replace(character, account=replace(account, unseen={}, names=names))
-    visible = (one for one in character.effects if one.kind in ("condition", "stance"))
-    looks = tuple(_untimed(one) if one.kind == "condition" else one for one in visible)
+    looks = tuple(filter(None, map(_look, character.effects)))
     return Character(
         character.id,
         _blank(character.name),
@@ -73,6 +84,11 @@ def veiled(state: State) -> State:
         holds=tuple(_hold(state, hold) for hold in state.holds),
         scene=state.scene,
         fight=fight,
+        distances=tuple(
+            Distance(x.pair, x.kept)
+            for x in state.distances
+            if x.kept is not None and all(who in seen for who in x.pair)
+        ),
         calls=tuple((when, call.open) for when, call in state.calls),
         stash=state.stash,
     )

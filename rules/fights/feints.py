@@ -1,0 +1,65 @@
+"""A feint: the contest, and the penalty that it leaves on the foe's defence."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.book.conditions import ARMS, FEINT, MELEE
+from rules.character.weapons import Ability, Arm, arms, attribute_ability, skill_ability
+from rules.errors import Refusal
+from rules.log.maneuvers import ManeuverTaken
+from rules.play import maneuvers
+from rules.play.check import Check
+from rules.play.effects import ready
+from rules.play.play import Play
+from rules.rolls.contests import versus
+from rules.sheet.effect import Modifier
+
+# The names by which an All-Out Attack's line gives the two rolls.
+STEPS = FEINT, "foe"
+
+
+def feint_check(
+    play: Play, who: str, foe: str, ability: Ability, typed: Sequence[Modifier] = ()
+) -> Check:
+    check = ready(play.state, who, ability, "attack", typed, counts_as=[ARMS, MELEE], against=foe)
+    return replace(check, action="feints at", against=foe)
+
+
+def skill_behind(play: Play, who: str, arm: Arm) -> Ability:
+    if arm.ranged or arm.ability is None:
+        raise Refusal(f"{play.name(who)} cannot feint with {arm.name}. Name a melee weapon.")
+    own = sum(add for add, label in arm.to_hit if label in ("too weak", "encumbrance"))
+    return replace(arm.ability, level=arm.ability.level + own)
+
+
+def reading_check(play: Play, who: str, step: str, die: str) -> Check:
+    """The foe's best melee skill, Shield or DX."""
+    profile = play.profile(who)
+    shields = (skill for skill in profile.skills.values() if "shields" in skill.labels)
+    abilities = [attribute_ability(profile, play.book.roles.unarmed)]
+    abilities += [arm.ability for arm in arms(profile) if arm.ability and not arm.ranged]
+    abilities += filter(None, (skill_ability(profile, shield) for shield in shields))
+    typed = play.typed(step)
+    checks = [ready(play.state, who, one, "resist", typed) for one in abilities if one.die == die]
+    if not checks:
+        raise Refusal(f"{play.name(who)} has no melee skill on {die} to meet a feint with.")
+    return max(checks, key=lambda check: check.target)
+
+
+def contest(play: Play, feint: Check, reading: Check, steps: Sequence[str]) -> None:
+    """A foe who fails suffers only the feinter's own margin."""
+    play.foretell(lambda: f"Feint: {versus(play, feint, reading, resisted=True)}")
+    made = play.roll(steps[0], feint, asks=True)
+    penalty = 0
+    if made and made.success:
+        read = play.roll(steps[1], replace(reading, secret=feint.secret), asks=True)
+        penalty = max(0, made.margin) - (max(0, read.margin) if read and read.success else 0)
+    else:
+        play.pass_over("roll to see through it")
+    if penalty > 0:
+        taken = ManeuverTaken(feint.who, FEINT, reading.who, penalty=-penalty)
+        play.log(replace(taken, secret=feint.secret))
+    else:
+        maneuvers.end(play, feint.who)
+        play.say("The feint gains nothing", feint.who)
