@@ -173,9 +173,9 @@ def reply(text: str, question: Question) -> Answer | None:
         return None if begun else Answer(choice=text, asked=question.asked)
     if not text:
         return replace(old, given=question.stale or Given(), asked=question.asked)
-    defences = (*DEFENCES, "nodef", "retreat") if Step.DEFENCE.names(question.step) else ()
-    letters = {word[0]: word for word in defences if word != "nodef"}
-    defences += LATER_GUARD_WORDS if defences else ()
+    usual = (*DEFENCES, "nodef", "retreat") if Step.DEFENCE.names(question.step) else ()
+    letters = {word[0]: word for word in usual if word != "nodef"}
+    defences = (*usual, *LATER_GUARD_WORDS) if usual else ()
     text = letters.get(text.lower(), text)
     # At a question the `=` before dice may be left out, and faces may be parted by spaces.
     text = re.sub(r"([-+−–=!]) +(?=\d)", r"\1", text)

@@ -6,6 +6,7 @@ from rules.book.conditions import DISARMED
 from rules.character.weapons import Arm, arms
 from rules.dice import CONTROL, Damage, read_damage
 from rules.errors import Refusal
+from rules.gear.wielding import why_not_at_hand
 from rules.names import key, listed
 from rules.play.play import Play
 from rules.success import chance
@@ -32,6 +33,8 @@ def usual_arm(play: Play, who: str, name: str = "") -> Arm:
     every = arms(play.profile(who))
     if named := [arm for arm in every if key(arm.name) == key(name)]:
         return named[0]
+    if name and (why := why_not_at_hand(play.state, who, name)):
+        raise Refusal(why)
     if name:
         names = listed(arm.name for arm in every)
         raise Refusal(f"{play.name(who)} has no weapon called {name}. Choose {names}.")

@@ -12,6 +12,7 @@ from rules.fights.events import Attacked
 from rules.fights.order import OFF_HAND, Order
 from rules.fights.shooting import Volley
 from rules.fights.to_hit import attack_check, is_beam
+from rules.gear import ammunition
 from rules.health import parts, wounds
 from rules.log.corrections import Revision
 from rules.log.rolled import Remarked
@@ -34,11 +35,8 @@ _SECOND = "second"
 class Attack(Order, frozen=True, tag="attack"):
     def run(self, play: Play) -> None:
         second = _second(self)
-        if second and play.revisions is None:
-            # A second blow that cannot be struck refuses the first, before any dice are thrown.
-            trial = Play(play.state, play.roller, "preview")
-            trial.force = play.force
-            attack_check(trial, *_readied(trial, second))
+        if play.revisions is None:
+            _rehearse(play, [self, second] if second else [self])
         _blow(play, self)
         if second and play[second.target].down and not play.start.characters[second.target].down:
             play.say(f"No second blow: {play.name(second.target)} is down")
@@ -74,6 +72,17 @@ def _second(order: Order) -> Order | None:
     if order.off_hand:
         order = replace(order, weapon=order.off_hand, mode="", skill="", base="")
     return order
+
+
+def _rehearse(play: Play, blows: list[Order]) -> None:
+    """Refuse a second blow that cannot be struck, or an empty gun, before any dice are thrown."""
+    trial = Play(play.state, play.roller, "preview")
+    trial.force = play.force
+    for number, blow in enumerate(blows):
+        order, arm = _readied(trial, blow)
+        if number:
+            attack_check(trial, order, arm)
+        ammunition.fire(trial, order.actor, arm, order.shots)
 
 
 def _readied(play: Play, order: Order) -> tuple[Order, Arm]:
@@ -148,16 +157,16 @@ def _blow(play: Play, order: Order, first: bool = True) -> None:
     result = play.roll(
         Step.ATTACK, check, asks=True, prompt=_prompt(play, order, arm, check, damage)
     )
-    if result is None:
-        return
     fault = malfunctions.befalls(play, order.actor, arm)
     if fault == malfunctions.JAMMED:
         order = replace(order, shots=1)
         volley = shooting.volley(play.state, order, arm.weapon)
     elif fault:
         return
-    _resolve(play, order, arm, result, volley, damage)
-    options.pay(play, order)
+    ammunition.fire(play, order.actor, arm, order.shots)
+    if result:
+        _resolve(play, order, arm, result, volley, damage)
+        options.pay(play, order)
 
 
 def _resolve(

@@ -11,6 +11,7 @@ from rules.fights.attack import Attack
 from rules.fights.defence import SECOND, SECOND_DEFENCE
 from rules.fights.footwork import ACROBATICS
 from rules.fights.malfunctions import MALFUNCTION
+from rules.gear import ammunition
 from rules.health.wounds import NAMED_STEPS
 from rules.language import phrases
 from rules.language.matching import Name, Names
@@ -127,7 +128,9 @@ def read_attack(words: Words, play: Play) -> Attack:
     kept = (modifier for modifier in last.modifiers if key(modifier.label) not in labels)
     mode = said.mode or last.mode
     weapon = shooting.in_mode(arm.weapon, mode)
-    shots = numbers.get("shots", max(1 if said.mode else last.shots, shooting.fewest_shots(weapon)))
+    shots = max(1 if said.mode else last.shots, shooting.fewest_shots(weapon))
+    # A burst that the line does not spell out stops when the gun is empty.
+    shots = numbers.get("shots", min(shots, ammunition.loaded(state, actor, arm.name) or shots))
     if not said.mode and (other := shooting.mode_for(weapon, shots)):
         mode = other
     return Attack(

@@ -8,6 +8,7 @@ from rules.character.weapons import Arm
 from rules.dice import Damage
 from rules.errors import Refusal
 from rules.fights.order import Order
+from rules.gear import ammunition
 from rules.health import wounds
 from rules.log.state import State
 from rules.names import key, listed
@@ -89,7 +90,8 @@ def vet(play: Play, order: Order, arm: Arm) -> None:
         play.limit(f"{arm.name} cannot hit anything nearer than {weapon.min_range} yards")
     if weapon.rate_of_fire and order.shots > weapon.rate_of_fire:
         play.limit(f"{arm.name} has a rate of fire of {weapon.rate_of_fire}")
-    if order.shots < (fewest := fewest_shots(weapon)) and not _runs_dry(play, order, arm):
+    last_rounds = order.shots == ammunition.loaded(play.state, order.actor, arm.name)
+    if order.shots < (fewest := fewest_shots(weapon)) and not last_rounds:
         play.limit(f"{arm.name} is fully automatic, and fires at least {fewest} shots")
     if distance is None and not _close(play.state, order):
         if weapon.min_range:
@@ -103,10 +105,6 @@ def vet(play: Play, order: Order, arm: Arm) -> None:
             f"{arm.name} takes ST {weapon.rated_st} to draw, and {play.name(order.actor)} has "
             f"{strength}; its damage and range are not lowered",
         )
-
-
-def _runs_dry(play: Play, order: Order, arm: Arm) -> bool:
-    return False
 
 
 def _close(state: State, order: Order) -> bool:

@@ -100,7 +100,8 @@ def test_shields_fencing_and_what_is_once_a_turn(table):
     assert rolls(campaign, "fight bo", "a bo block =8 =5")[1].target == 9 + 2
     assert "already blocked" in refused(campaign, "a bo block")
     assert rolls(campaign, "a bo parry retreat =8 =5")[1].target == 10 + 2 + 3
-    assert "already retreated" in refused(campaign, "a bo dodge retreat")
+    # It serves against that foe until the next turn.
+    assert rolls(campaign, "a bo dodge =10 =3")[1].modifiers[-1].label == "retreat"
     assert rolls(campaign, "next", "next", "a bo block retreat =8 =5")[1].target == 9 + 2 + 1
 
 
