@@ -32,16 +32,21 @@ def spare(state: State, who: str, magazine: Magazine) -> int | None:
     return ammo.ready if ammo and on_them(items, ammo) else 0
 
 
+def require(play: Play, who: str, arm: Arm, shots: int = 1) -> Magazine | None:
+    """Refuse to fire more than is loaded. None where shots are not counted."""
+    magazine = owning.magazines(play.state, who).get(key(arm.name)) if arm.weapon.shots else None
+    if magazine and shots > magazine.loaded:
+        has = f"has {counted(magazine.loaded, 'shot')} left" if magazine.loaded else "is empty"
+        line = f"reload {typed_name(who)} {typed_item(arm.name)}"
+        raise Refusal(f"{play.name(who)}'s {arm.name} {has}. `{line}` tops it up.")
+    return magazine
+
+
 def fire(play: Play, who: str, arm: Arm, shots: int = 1) -> None:
     """Use up an attack's shots, or what it throws. Too many are refused."""
-    weapon = arm.weapon
-    if weapon.thrown:
+    if arm.weapon.thrown:
         _throw(play, who, arm, shots)
-    elif weapon.shots and (magazine := owning.magazines(play.state, who).get(key(arm.name))):
-        if shots > magazine.loaded:
-            has = f"has {counted(magazine.loaded, 'shot')} left" if magazine.loaded else "is empty"
-            line = f"reload {typed_name(who)} {typed_item(arm.name)}"
-            raise Refusal(f"{play.name(who)}'s {arm.name} {has}. `{line}` tops it up.")
+    elif shots and (magazine := require(play, who, arm, shots)):
         if any(x.name == RELOADING and x.weapon == magazine.id for x in play[who].effects):
             play.say(f"{play.name(who)} had not finished reloading", who)
             play.log(EffectEnded(RELOADING, "condition", who))

@@ -6,10 +6,9 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from rules import limits
-from rules.amounts import ZERO
 from rules.gear import owning
 from rules.gear.owning import STASH, Magazine
-from rules.limits import Positive
+from rules.limits import Positive, Seconds
 from rules.log.event import Event, Sight
 from rules.log.folding import Contradiction
 from rules.log.state import Spent, State
@@ -18,14 +17,12 @@ from rules.sheet.keys import with_keys
 from rules.sheet.kit import Item
 from rules.sheet.sheet import Gear
 
-Why = Literal["given", "looted", "bought", "sold", "lost", "used", "imported"]
+Why = Literal["given", "looted", "bought", "sold", "lost", "imported"]
 Place = Literal["stowed", "carried", "packed", "dropped", "thrown", "broken", "mended"]
 
 
 class GearEvent(Event, frozen=True):
     """Players know what the party has, and nothing of what an NPC has."""
-
-    AUDIENCE = "party"
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -34,6 +31,14 @@ class GearEvent(Event, frozen=True):
 
     def shown(self, sight: Sight) -> Event | None:
         return self if all(map(sight.knows, self.people)) else None
+
+
+def _ours(sight: Sight, owner: str) -> bool:
+    return owner == STASH or (bool(owner) and sight.knows(owner))
+
+
+def _seen(sight: Sight, owner: str) -> bool:
+    return owner == STASH or sight.sees(owner)
 
 
 def _item(state: State, who: str, name: str, least: int = 1) -> Item:
@@ -89,6 +94,8 @@ class GearMoved(GearEvent, frozen=True, tag="gear"):
 
     ALTERS_SHEET = True
 
+    AUDIENCE = "party"
+
     def fold(self, state: State) -> State:
         item, gone = Item(self.gear), Spent()
         if self.source:
@@ -97,10 +104,9 @@ class GearMoved(GearEvent, frozen=True, tag="gear"):
         return _added(state, self.who, item, gone) if self.who else state
 
     def shown(self, sight: Sight) -> Event | None:
-        ours = [o for o in (self.who, self.source) if o and (o == STASH or sight.knows(o))]
-        if not ours:
+        if not (_ours(sight, self.who) or _ours(sight, self.source)):
             return None
-        who, source = (o if o in ours or sight.sees(o) else "" for o in (self.who, self.source))
+        who, source = (one if _seen(sight, one) else "" for one in (self.who, self.source))
         return replace(self, who=who, source=source)
 
 
@@ -110,6 +116,16 @@ class GearUsed(GearEvent, frozen=True, tag="gear used"):
     who: str
     name: str
     count: Positive = 1
+    target: str = ""
+
+    AUDIENCE = "party"
+
+    def shown(self, sight: Sight) -> Event | None:
+        return (
+            super().shown(sight)
+            if sight.sees(self.target)
+            else GearUsed(self.who, self.name, self.count).shown(sight)
+        )
 
     def fold(self, state: State) -> State:
         item = _item(state, self.who, self.name)
@@ -130,6 +146,8 @@ class GearPlaced(GearEvent, frozen=True, tag="gear placed"):
     who: str
     name: str
     place: Place
+
+    AUDIENCE = "party"
 
     def fold(self, state: State) -> State:
         item = _item(state, self.who, self.name)
@@ -154,6 +172,8 @@ class GearAmended(GearEvent, frozen=True, tag="gear amended"):
     name: str
     keys: dict[str, Any]
 
+    AUDIENCE = "party"
+
     def fold(self, state: State) -> State:
         item = _item(state, self.who, self.name)
         return owning.with_item(
@@ -161,24 +181,35 @@ class GearAmended(GearEvent, frozen=True, tag="gear amended"):
         )
 
 
+def _paid(state: State, who: str, amount: Decimal) -> State:
+    now, name = owning.money(state, who) + amount, owning.owner_name(state, who)
+    if now < 0:
+        raise Contradiction(f"spends money that {name} would not have")
+    if now > limits.MONEY:
+        raise Contradiction(f"gives {name} more than ${limits.MONEY:,}")
+    change = now - owning.sheet_of(state, who).money
+    return owning.with_kit(state, who, replace(owning.kit_of(state, who), money=change))
+
+
 class MoneyChanged(GearEvent, frozen=True, tag="money"):
     who: str
     amount: Decimal
     reason: str = ""
+    # Whom it comes from, if anyone at the table.
+    source: str = ""
+
+    AUDIENCE = "party"
 
     def fold(self, state: State) -> State:
-        now = owning.money(state, self.who) + self.amount
-        if not ZERO <= now <= limits.MONEY:
-            name = owning.owner_name(state, self.who)
-            raise Contradiction(
-                f"spends money that {name} would not have"
-                if now < 0
-                else f"gives {name} more than ${limits.MONEY:,}"
-            )
-        change = now - owning.sheet_of(state, self.who).money
-        return owning.with_kit(
-            state, self.who, replace(owning.kit_of(state, self.who), money=change)
-        )
+        state = _paid(state, self.source, -self.amount) if self.source else state
+        return _paid(state, self.who, self.amount)
+
+    def shown(self, sight: Sight) -> Event | None:
+        if _ours(sight, self.who):
+            return self if _seen(sight, self.source) else replace(self, source="")
+        if _ours(sight, self.source):
+            return MoneyChanged(self.source, -self.amount)
+        return None
 
 
 def _loaded(state: State, who: str, magazine: Magazine, change: int) -> State:
@@ -198,6 +229,8 @@ class Fired(GearEvent, frozen=True, tag="fired"):
     weapon: str
     shots: Positive = 1
 
+    AUDIENCE = "party"
+
     def fold(self, state: State) -> State:
         magazine = _magazine(state, self.who, self.weapon)
         if self.shots > magazine.loaded:
@@ -212,6 +245,11 @@ class Reloaded(GearEvent, frozen=True, tag="reloaded"):
     weapon: str
     rounds: Positive
     ammo: str = ""
+    seconds: Seconds = 0
+    # What changed the usual time.
+    why: str = ""
+
+    AUDIENCE = "party"
 
     def fold(self, state: State) -> State:
         magazine = _magazine(state, self.who, self.weapon)

@@ -1,7 +1,8 @@
 """Dropping and breaking a weapon, which stops it acting."""
 
-from rules.character.equipment import every_weapon
+from rules.character.equipment import LIFTS, encumbrance_of, every_weapon
 from rules.gear.events import GearPlaced, Place
+from rules.language.phrases import typed_name
 from rules.log.state import State
 from rules.names import key
 from rules.play.play import Play
@@ -43,3 +44,22 @@ def drop(play: Play, who: str, weapon: str) -> bool:
 def shatter(play: Play, who: str, weapon: str) -> bool:
     """It is useless until `mend`. False for what cannot be broken."""
     return _place(play, who, weapon, "broken")
+
+
+def note_totals(play: Play, *people: str) -> None:
+    """Say so where gear has just changed, and a total that the sheet states has not."""
+    for who in dict.fromkeys(filter(play.start.characters.get, people)):
+        was, now = play.start.profile(who), play.profile(who)
+        follows = [encumbrance_of(p.load, p.lift(p.score("LST"))) for p in (was, now)]
+        if follows[0] != follows[1] != now.encumbrance:
+            play.say(
+                f"{now.name}'s encumbrance stays as stated. It follows the load after "
+                f"`set {typed_name(who)} encumbrance usual`",
+                who,
+            )
+        changed = (part for part in now.body.names if was.layers(part) != now.layers(part))
+        stated = (now.sheet.dr.get(now.armour_place(part)) for part in changed)
+        if any(armour and not armour.under for armour in stated):
+            play.say(f"{now.name}'s DR stays as stated, since that is the total", who)
+        if now.load > LIFTS[-1] * now.lift(now.score("LST")) >= was.load:
+            play.say(f"That is more than {now.name} can carry and still walk", who)

@@ -15,7 +15,7 @@ _MEANT = {
     "stand stands kneel kneels lie prone": "Use `posture WHO standing`, or kneeling or lying.",
     "kill dead dies stun stunned unconscious": "Use `condition WHO dead`, stunned or unconscious.",
     "everyone everybody all": "`party` stands for all the PCs.",
-    "buy buys learn": "`spend WHO SKILL` buys the next level.",
+    "buys learn": "`spend WHO SKILL` buys the next level.",
     "fight combat over stop": "`fight` begins a fight, and `fight end` ends it.",
     "edit": "`set WHO KEY VALUE` changes a sheet, and its file can be edited at any time.",
     "compare": "It is `workshop WHO` in the app, and `hashmark compare WHO` in a shell.",

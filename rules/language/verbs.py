@@ -16,6 +16,7 @@ TOPICS = (
     "Rolls",
     "Grappling",
     "Fights",
+    "Gear and money",
     "Magic and the mind",
     "Time and healing",
     "Points",

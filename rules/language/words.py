@@ -286,6 +286,15 @@ class Words:
         start = ahead[0].start if ahead else len(self.line)
         self.completions += [Completion(start, name.typed or name.shown) for name in names]
 
+    @property
+    def completing(self) -> bool:
+        return self._completing
+
+    def offer(self, *tiers: Names) -> None:
+        """Offer names for completion, where any other word would do too."""
+        if self._completing:
+            self._offer(tiers)
+
     def matches(self, *tiers: Names) -> list[Match]:
         """The best matches at the cursor, which stays where it is."""
         return self._best(tiers)

@@ -20,6 +20,8 @@ _UNTIL = {"healed": " until HP are full", "never": " for good"}
 @tells(EffectBegan)
 def _began(narrator: Narrator, event: EffectBegan) -> None:
     new = event.effect
+    if new.until == "fight end":
+        return  # whatever they are busy with has said how long it takes
     if new.kind == "stance":
         # The other stances are plain from the rolls that took them.
         if new.name == ALL_OUT_DEFENCE:

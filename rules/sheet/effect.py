@@ -15,7 +15,9 @@ Kind = Literal[
 # `turn` is the start of the bearer's next turn, and `turn end` the end of their coming or present
 # one. Outside a fight there are no turns, so those end on `use`: with the first roll they enter.
 # `healed` is when HP are full again, and `never` marks a crippling that is for good.
-Until = Literal["cleared", "use", "turn", "turn end", "next turn end", "healed", "never"]
+Until = Literal[
+    "cleared", "use", "turn", "turn end", "next turn end", "fight end", "healed", "never"
+]
 
 
 class Modifier(Record, frozen=True):
@@ -60,8 +62,8 @@ class Effect(Record, frozen=True):
 
     @property
     def passing(self) -> bool:
-        """Whether the turns of a fight will end it."""
-        return self.until in ("turn", "turn end", "next turn end")
+        """Whether a fight, or its turns, will end it."""
+        return self.until in ("turn", "turn end", "next turn end", "fight end")
 
     def __str__(self) -> str:
         return f"{self.value:+} {self.name}" if self.alters else self.name
