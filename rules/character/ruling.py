@@ -17,7 +17,7 @@ from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.names import key, suggestion
 from rules.schema import read, written
-from rules.sheet.build import Patch, armour_id, id_of
+from rules.sheet.build import STATED_LOAD, Patch, armour_id, id_of
 from rules.sheet.keys import keys_of, with_keys
 from rules.sheet.sheet import Armour, Custom, Record, SkillLine, Trait, Weapon
 
@@ -187,7 +187,8 @@ def _sheet(who: Profile, _: str, values: dict[str, Any]) -> Patch:
         _require_name(values["name"])
     sheet = with_keys(who.sheet, values)
     if values.keys() == {"encumbrance"}:
-        return Patch(encumbrance=sheet.encumbrance)
+        stated = sheet.encumbrance
+        return Patch(dropped=(STATED_LOAD,)) if stated is None else Patch(encumbrance=stated)
     return Patch(keys=values)
 
 

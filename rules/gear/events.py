@@ -1,7 +1,7 @@
 """Gear, money and shots change by differences, and none of them can go below 0."""
 
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec.structs import replace
 
@@ -21,8 +21,10 @@ Why = Literal["given", "looted", "bought", "sold", "lost", "imported"]
 Place = Literal["stowed", "carried", "packed", "dropped", "thrown", "broken", "mended"]
 
 
-class GearEvent(Event, frozen=True):
+class Owners:
     """Players know what the party has, and nothing of what an NPC has."""
+
+    __slots__ = ()
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -30,7 +32,7 @@ class GearEvent(Event, frozen=True):
         return tuple(owner for owner in owners if owner != STASH)
 
     def shown(self, sight: Sight) -> Event | None:
-        return self if all(map(sight.knows, self.people)) else None
+        return cast(Event, self) if all(map(sight.knows, self.people)) else None
 
 
 def _ours(sight: Sight, owner: str) -> bool:
@@ -82,7 +84,7 @@ def _added(state: State, who: str, new: Item, gone: Spent) -> State:
     return owning.with_spent(owning.with_item(state, who, new), who, after)
 
 
-class GearMoved(GearEvent, frozen=True, tag="gear"):
+class GearMoved(Owners, Event, frozen=True, tag="gear"):
     """So many of something went from `source` to `who`. Either may be no one."""
 
     gear: Gear
@@ -110,7 +112,7 @@ class GearMoved(GearEvent, frozen=True, tag="gear"):
         return replace(self, who=who, source=source)
 
 
-class GearUsed(GearEvent, frozen=True, tag="gear used"):
+class GearUsed(Owners, Event, frozen=True, tag="gear used"):
     """So many of its uses, or so many of it if it has none."""
 
     who: str
@@ -140,7 +142,7 @@ class GearUsed(GearEvent, frozen=True, tag="gear used"):
         return owning.with_item(state, self.who, replace(item, gear=replace(item.gear, used=used)))
 
 
-class GearPlaced(GearEvent, frozen=True, tag="gear placed"):
+class GearPlaced(Owners, Event, frozen=True, tag="gear placed"):
     """One is dropped, thrown, broken or mended. All of them are stowed, packed or carried."""
 
     who: str
@@ -165,7 +167,7 @@ class GearPlaced(GearEvent, frozen=True, tag="gear placed"):
         return owning.with_item(state, self.who, item)
 
 
-class GearAmended(GearEvent, frozen=True, tag="gear amended"):
+class GearAmended(Owners, Event, frozen=True, tag="gear amended"):
     """Some of an item's keys, as a file would have them. None is the usual value."""
 
     who: str
@@ -191,7 +193,7 @@ def _paid(state: State, who: str, amount: Decimal) -> State:
     return owning.with_kit(state, who, replace(owning.kit_of(state, who), money=change))
 
 
-class MoneyChanged(GearEvent, frozen=True, tag="money"):
+class MoneyChanged(Owners, Event, frozen=True, tag="money"):
     who: str
     amount: Decimal
     reason: str = ""
@@ -224,7 +226,7 @@ def _magazine(state: State, who: str, weapon: str) -> Magazine:
     return magazine
 
 
-class Fired(GearEvent, frozen=True, tag="fired"):
+class Fired(Owners, Event, frozen=True, tag="fired"):
     who: str
     weapon: str
     shots: Positive = 1
@@ -238,7 +240,7 @@ class Fired(GearEvent, frozen=True, tag="fired"):
         return _loaded(state, self.who, magazine, -self.shots)
 
 
-class Reloaded(GearEvent, frozen=True, tag="reloaded"):
+class Reloaded(Owners, Event, frozen=True, tag="reloaded"):
     """Up to so many rounds go in. Any that would not fit stay among the `ammo`."""
 
     who: str

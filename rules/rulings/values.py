@@ -24,8 +24,8 @@ Shape = Literal["text", "one", "names", "amounts"]
 # The value that puts a key back to what it is when a file leaves it out.
 USUAL = "usual"
 YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
-# Whether someone is a PC is settled by their file, and attributes have their own ruling.
-_NOT_OF_A_SHEET = ("kind", "attributes")
+# Whether someone is a PC is settled by their file, and attributes and money have their own verbs.
+_NOT_OF_A_SHEET = ("kind", "attributes", "money")
 _COMMAS = re.compile(r",(?![^()]*\))")
 
 

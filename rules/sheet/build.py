@@ -16,6 +16,8 @@ from rules.sheet.sheet import Armour, Custom, Record, Sheet, SkillLine, Trait, W
 
 V = TypeVar("V")
 Section = Literal["attribute", "skill", "spell", "trait", "weapon"]
+# Among what a patch has dropped, this makes encumbrance follow from the load again.
+STATED_LOAD = "sheet:encumbrance"
 
 
 def id_of(section: Section, name: str) -> str:
@@ -98,6 +100,10 @@ def _first(*choices: V | None) -> V | None:
     return next((choice for choice in choices if choice is not None), None)
 
 
+def _stated(patch: Patch, before: int | None) -> int | None:
+    return _first(patch.encumbrance, None if STATED_LOAD in patch.dropped else before)
+
+
 class Build(Struct, frozen=True):
     joined: Sheet
     patch: Patch = Patch()
@@ -135,7 +141,7 @@ class Build(Struct, frozen=True):
             _worn(old.dr | new.dr, new.dropped),
             arms=_overlaid("weapon", old.arms, new.arms, new.dropped),
             keys=old.keys | new.keys,
-            encumbrance=_first(new.encumbrance, old.encumbrance),
+            encumbrance=_stated(new, old.encumbrance),
             budget=_first(new.budget, old.budget),
             dropped=(*(gone for gone in old.dropped if gone not in named), *new.dropped),
         )
@@ -181,6 +187,9 @@ class Build(Struct, frozen=True):
             keys={name: value for name, value in patch.keys.items() if name not in edited},
             encumbrance=None if "encumbrance" in edited else patch.encumbrance,
             budget=None if "budget" in edited else patch.budget,
+            dropped=tuple(
+                x for x in patch.dropped if x != STATED_LOAD or "encumbrance" not in edited
+            ),
         )
         return replace(self, joined=sheet, patch=patch)
 
@@ -200,15 +209,16 @@ class Build(Struct, frozen=True):
                 lines = skills if gain.section == "skill" else spells
                 name = _spelling(lines, gain.name)
                 lines[name] = _raised_skill(lines.get(name) or gain.spell or SkillLine(), gain)
+        keyed = with_keys(joined, patch.keys)
         return replace(
-            with_keys(joined, patch.keys),
+            keyed,
             custom=_overlaid("attribute", joined.custom, patch.custom, patch.dropped),
             skills=skills,
             spells=spells,
             traits=traits,
             dr=_worn(joined.dr | patch.dr, patch.dropped),
             weapons=_armed(joined.weapons, patch),
-            encumbrance=_first(patch.encumbrance, joined.encumbrance),
+            encumbrance=_stated(patch, keyed.encumbrance),
             budget=joined.budget if patch.budget is None else Decimal(patch.budget),
         )
 

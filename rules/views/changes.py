@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from rules.amounts import plain
+from rules.amounts import dollars, plain
+from rules.gear import owning
 from rules.log.state import Character, State
 from rules.play import status
 from rules.play.clock import clock_text
@@ -65,12 +66,20 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
         yield from (f"gains {name}" for name in now.sheet.traits if name not in was.sheet.traits)
         if (was.sheet.dr, was.encumbrance) != (now.sheet.dr, now.encumbrance):
             yield "armour or load changes"
+        yield from _moved("money", dollars(was.money), dollars(now.money))
+        for name, item in (was.items | now.items).items():
+            counts = (p.items[name].count if name in p.items else 0 for p in (was, now))
+            yield from _moved(item.name, *counts)
         yield from _moved("Size Modifier", was.sheet.sm, now.sheet.sm)
         had_arms, has_arms = ({w.name: w for w in p.sheet.weapons} for p in (was, now))
         yield from (f"loses {name}" for name in had_arms if name not in has_arms)
         for name, weapon in has_arms.items():
             if weapon != had_arms.get(name):
                 yield f"{name} changes" if name in had_arms else f"gains {name}"
+    loaded = owning.magazines(before, old.id) if old.spent != new.spent else {}
+    for name, magazine in owning.magazines(after, new.id).items() if loaded else ():
+        if name in loaded:
+            yield from _moved(f"{magazine.weapon.name} shots", loaded[name].loaded, magazine.loaded)
     yield from _lasting(old.modifiers, new.modifiers)
     had, has = status.conditions(before, old.id), status.conditions(after, new.id)
     yield from (f"no longer {condition}" for condition in had if condition not in has)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rules.book.conditions import AIM, CONCENTRATE, EVALUATE, FEINT, READY, WAIT
+from rules.gear.describing import rounds
 from rules.log.state import Character, State
 from rules.play import defences, maneuvers, status
 from rules.play.clock import shown_clock, time_left, with_time_left
@@ -40,6 +41,7 @@ def marks(state: State, who: str) -> list[Mark]:
         found.append(Mark(f"holds {' and '.join(held)}", "note"))
     if not character.veiled:
         found += _resources(state, character)
+        found += [Mark(text, "bad" if empty else "plain") for text, empty in rounds(state, who)]
     return found
 
 

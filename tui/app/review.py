@@ -1,12 +1,15 @@
 """The reviews at the end of a session and of a fight."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from functools import partial
 
 from rules import interpreter
-from rules.amounts import plain, signed
+from rules.amounts import ZERO, dollars, plain, signed
 from rules.character.budget import disadvantages
 from rules.fights.clearing import spawned
+from rules.gear import owning, trading
+from rules.gear.describing import has_gear
 from rules.language.phrases import typed_name
 from rules.play import status
 from rules.play.play import Play
@@ -16,6 +19,9 @@ from rules.telling.rows import short_name
 from saves.campaign import Campaign
 from tui.app.menu import Item, Menu, Room, prose, say
 from tui.app.text import pad, wrap
+
+# No one's name on a line.
+_LOOT = "/loot"
 
 
 class Review(ABC):
@@ -41,7 +47,21 @@ class FightReview(Review):
 
     def lines(self) -> list[str]:
         kept = " ".join(what for what, _ in self._leavings() if what in self.left_out)
-        return [f"fight end clear except {kept}" if kept else "fight end clear"]
+        loot = ["loot"] if self._spoils() and _LOOT not in self.left_out else []
+        return [*loot, f"fight end clear except {kept}" if kept else "fight end clear"]
+
+    def _spoils(self) -> str:
+        """What the fallen carry, which would otherwise go with them."""
+        state, counts = self._campaign.state, Counter[str]()
+        fallen = [one.id for one in trading.fallen(state)]
+        # Where no one keeps gear, a foe's sword is only a way to attack.
+        if not any(has_gear(state, who) for who in (*fallen, *(pc.id for pc in state.pcs))):
+            return ""
+        for who in fallen:
+            counts.update({item.name: item.count for item in trading.spoils(state, who)})
+        cash = sum((owning.money(state, who) for who in fallen), ZERO)
+        things = [f"{name} ×{count}" if count > 1 else name for name, count in counts.items()]
+        return ", ".join([dollars(cash), *things] if cash else things)
 
     def menu(self) -> Menu:
         return Menu("End of the fight", self._items)
@@ -61,13 +81,19 @@ class FightReview(Review):
         return found
 
     def _items(self, room: Room) -> list[Item]:
-        found = []
-        for what, told in self._leavings():
+        found, spoils = [], self._spoils()
+        loot = [(_LOOT, f"Loot, to the stash: {spoils}")] if spoils else []
+        for what, told in (*loot, *self._leavings()):
             fate = ("[ ] stays  ", "good") if what in self.left_out else ("[x] goes   ", "warning")
+            if what == _LOOT:
+                fate = (
+                    ("[ ] left   ", "warning") if what in self.left_out else ("[x] taken  ", "good")
+                )
             first, *more = wrap(told, room.width - len(fate[0]))
             found.append(Item((fate, (first, "plain")), call=partial(self.toggle, what), key=what))
             found += [say(" " * len(fate[0]) + line) for line in more]
-        guide = "A hold ends with whoever goes. One `undo` brings it all back."
+        guide = "A hold ends with whoever goes. One `undo` brings it all back"
+        guide += ", and a second the loot." if spoils else "."
         return [*found, say(""), *prose(guide, room, "quiet")]
 
 

@@ -5,15 +5,21 @@ from typing import Any
 
 from rules.amounts import plain
 from rules.character import budget
+from rules.character.equipment import every_weapon
 from rules.character.profile import Profile
 from rules.character.traits import applied
+from rules.gear import owning
+from rules.gear.owning import STASH
+from rules.gear.using import uses_left
 from rules.log.rolled import Rolled
 from rules.log.state import State
+from rules.names import key
 from rules.play import defences, status
 from rules.play.answers import Exchange
 from rules.play.clock import clock_json, effects_json
 from rules.play.exchanges import addressed
 from rules.seats.wording import called_for
+from rules.sheet.kit import acts, on_them
 from saves.campaign import Receipt
 
 
@@ -52,6 +58,36 @@ def _skills(who: Profile, spells: bool) -> dict[str, Any]:
     return found
 
 
+def _gear(state: State, owner: str) -> dict[str, Any]:
+    """A weapon that a sheet lists only as a weapon is left out, while it is simply at hand."""
+    items, sheet = owning.items(state, owner), owning.sheet_of(state, owner)
+    listed = {key(gear.name) for gear in sheet.gear}
+    return {
+        item.name: {
+            "count": item.count,
+            "stowed": not on_them(items, item),
+            **({"inside": item.gear.inside} if item.gear.inside else {}),
+            **({"uses": uses_left(item.gear)} if item.gear.uses else {}),
+            **({"dropped": item.dropped} if item.dropped else {}),
+            **({"broken": item.broken} if item.broken else {}),
+        }
+        for name, item in items.items()
+        if item.count
+        and (name in listed or not item.written or item.count > 1 or not acts(items, item))
+    }
+
+
+def _weapons(state: State, who: str) -> dict[str, Any]:
+    profile, magazines, found = state.profile(who), owning.magazines(state, who), {}
+    for weapon, item in every_weapon(profile.sheet, profile.items):
+        if item is None or item.count:
+            row: dict[str, Any] = {"at_hand": weapon in profile.weapons}
+            if magazine := magazines.get(key(weapon.name)):
+                row |= {"loaded": magazine.loaded, "shots": magazine.shots}
+            found[weapon.name] = row
+    return found
+
+
 def character_json(state: State, who: str) -> dict[str, Any]:
     character, profile = state.characters[who], state.profile(who)
     account, allowed = character.account, budget.budget(profile)
@@ -73,7 +109,12 @@ def character_json(state: State, who: str) -> dict[str, Any]:
             "thrust": str(thrust),
             "swing": str(swing),
             "basic_lift": plain(profile.lift(status.strength(state, who))),
+            "load": plain(profile.load),
+            "encumbrance": profile.encumbrance,
         },
+        "money": plain(profile.money),
+        "gear": _gear(state, who),
+        "weapons": _weapons(state, who),
         "pools": {name: {"current": left, "max": most} for name, (left, most) in pools.items()},
         "conditions": status.conditions(state, who),
         "modifiers": [{"value": row.value, "label": row.name} for row in character.modifiers],
@@ -117,6 +158,7 @@ def state_json(state: State, only: str = "", waiting: Sequence[Exchange] = ()) -
         ],
         "scene": [{"value": row.value, "label": row.name} for row in state.scene],
         "fight": fight and {"round": fight.round, "turn": fight.turn, "order": order},
+        "stash": {"money": plain(owning.money(state, STASH)), "gear": _gear(state, STASH)},
         "clock": clock_json(state),
         "asked": [
             *({"who": x.who or None, "text": addressed(state, x)} for x in waiting),

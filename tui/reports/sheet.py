@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rules.amounts import counted, plain
+from rules.amounts import counted, dollars, plain
 from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
 from rules.character.traits import applied, situations
 from rules.character.weapons import Arm, arms
+from rules.gear import describing
 from rules.log.state import State
 from rules.play import defences, status
 from rules.points.ledger import progress
@@ -76,9 +77,10 @@ def weapon_working(arm: Arm) -> str:
     return f"{', '.join(facts)}; {weapon.damage}; {source}".strip("; ")
 
 
-def _weapons(who: Profile) -> Iterator[SheetLine]:
-    for arm in arms(who):
-        yield _row(arm.name, "-" if arm.level is None else arm.level, weapon_working(arm))
+def _weapons(state: State, whose: str) -> Iterator[SheetLine]:
+    for arm in arms(state.profile(whose)):
+        told = filter(None, (weapon_working(arm), describing.shots(state, whose, arm.name)))
+        yield _row(arm.name, "-" if arm.level is None else arm.level, "; ".join(told))
 
 
 def trait_working(who: Profile, name: str) -> str:
@@ -94,6 +96,16 @@ def _traits(who: Profile) -> Iterator[SheetLine]:
     for name, trait in who.sheet.traits.items():
         told = trait_working(who, name) + ("" if applied(who, name) else " (not applied)")
         yield _row(name, "" if trait.level is None else trait.level, told)
+
+
+def _gear(state: State, whose: str) -> Iterator[SheetLine]:
+    who = state.profile(whose)
+    if describing.has_gear(state, whose):
+        yield _row("Money", dollars(who.money))
+        yield _row("Load", plain(round(who.load, 2)), describing.load_working(who))
+        for depth, item in describing.nested(state, whose):
+            told = describing.described(state, whose, item)
+            yield _row("  " * depth + item.name, item.count, told)
 
 
 def combat_lines(state: State, whose: str) -> Iterator[tuple[str, str, str, str]]:
@@ -149,8 +161,9 @@ def sheet_lines(state: State, whose: str) -> list[SheetLine]:
         "Spells": list(_skills(who, spells=True)),
         "Attributes": attributes,
         "Combat": [_row(*line) for line in combat_lines(state, whose)],
-        "Attacks": list(_weapons(who)),
+        "Attacks": list(_weapons(state, whose)),
         "Traits": list(_traits(who)),
+        "Gear": list(_gear(state, whose)),
     }
     if state.fight:
         sections = {name: sections[name] for name in ("Attacks", "Combat")} | sections

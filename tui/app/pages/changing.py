@@ -11,10 +11,11 @@ from tui.app.bindings import SHEET, Key
 from tui.app.menu import Item, Menu, Room, rank, say
 from tui.app.pages.form import FormPage
 from tui.app.panes.character.cells import Subject
-from tui.app.panes.character.changes import Field, fields_of
+from tui.app.panes.character.changes import fields_of
+from tui.app.panes.character.field import Field
 from tui.app.text import Line, hint_lines, pad
 
-_TITLES = {"dr": "Armour", "sheet": "Details", "new": "Add"}
+_TITLES = {"dr": "Armour", "sheet": "Details", "new": "Add", "purse": "Money and gear"}
 
 
 class Changes:

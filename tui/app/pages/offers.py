@@ -7,6 +7,8 @@ from msgspec import Struct
 from rules import dispatch
 from rules.errors import Refusal
 from rules.fights.attack import usual_arm
+from rules.gear import reloading
+from rules.gear.owning import typed_item
 from rules.grappling import options
 from rules.language.phrases import typed_name
 from rules.language.words import Words
@@ -38,6 +40,9 @@ def offers(state: State) -> list[Offer]:
         return []
     who = state.characters[state.turn]
     attacks = [] if who.down or who.stunned else _attacks(state, who)
+    if not who.stunned and (low := reloading.wanted(state, who.id)):
+        line = f"reload {typed_name(who.id)} {typed_item(low.weapon.name)}"
+        attacks = [Offer("re", f"reload {low.weapon.name}", line), *(attacks if low.loaded else ())]
     moves = _moves(state, who.id)
     grappling = any(who.id in (hold.holder, hold.victim) for hold in state.holds)
     first = 2 if grappling else 0

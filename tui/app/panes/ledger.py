@@ -7,12 +7,16 @@ from itertools import islice
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from rules.amounts import counted, plain, signed
+from rules.amounts import counted, dollars, plain, signed
+from rules.gear import owning
+from rules.gear.owning import STASH
 from rules.language.phrases import typed_name
 from rules.log.digest import LedgerLine
+from rules.log.state import State
 from rules.points.ledger import described, progress, prospects
 from rules.telling.rows import short_name
 from tui.app.menu import Item, Menu, Room, prose, say
+from tui.app.panes.stash import stash
 from tui.app.scene import Now, Scene
 from tui.app.text import Span, pad, width_of, wrap
 
@@ -48,31 +52,47 @@ def _unmarked(spans: Iterable[Span]) -> list[Span]:
     return [span for span in spans if span[0].strip() not in ("", "…")]
 
 
+def _purses(state: State) -> dict[str, str]:
+    """A column of each PC's money, unless no one has any."""
+    sums = {pc.id: owning.money(state, pc.id) for pc in state.pcs}
+    width = max((len(dollars(cash)) for cash in sums.values() if cash), default=0)
+    return {who: f" {dollars(cash):>{width}}" for who, cash in sums.items()} if width else {}
+
+
 def accounts(now: Now) -> Menu:
     def items(room: Room) -> list[Item]:
         scene, found = now(), []
         state = scene.state
         names = {pc.id: short_name(state, pc.id) for pc in state.pcs}
         width = min(10, max(map(cell_len, names.values()), default=0))
+        purses = _purses(state)
         for pc in state.pcs:
-            free = f" {plain(pc.account.free):>2} free"
-            parts, left = progress(state, pc.id), room.width - width - len(free)
+            free, cash = f" {plain(pc.account.free):>2} free", purses.get(pc.id, "")
+            parts, left = progress(state, pc.id), room.width - width - len(free + cash)
             line = (
                 (pad(names[pc.id], width), "strong"),
                 (free, "points" if pc.account.free else "plain"),
+                (cash, "plain"),
                 *_progress(parts, left),
             )
             old = scene.before.characters.get(pc.id) if scene.before else pc
             mark = "*" if old is None or old.account != pc.account else " "
             found.append(Item(line, opens=partial(_account, now, pc.id), key=pc.id, mark=mark))
             # With rows to spare, what did not fit goes underneath.
-            shown = len(_unmarked(line[2:]))
+            shown = len(_unmarked(line[3:]))
             if parts[shown:] and room.height >= 3 * len(state.pcs):
-                found[-1] = replace(found[-1], line=line[: 2 + shown])
+                found[-1] = replace(found[-1], line=line[: 3 + shown])
                 while parts := parts[shown:]:
                     more = _unmarked(_progress(parts, room.width - width - 1))
                     found.append(Item(((" " * (width + 1), "plain"), *more)))
                     shown = len(more)
+        if (things := len(owning.owned(state, STASH))) or owning.money(state, STASH):
+            held = [
+                dollars(owning.money(state, STASH)),
+                *([counted(things, "thing")] if things else []),
+            ]
+            spans = (pad("Stash", max(5, width)), "strong"), (f" {', '.join(held)}", "plain")
+            found.append(Item(spans, opens=partial(stash, now), key=STASH))
         if (spare := room.height - len(found) - 1) > 1 and room.width >= 40:
             latest = _history(scene, islice(scene.ledger(), spare), width)
             found += [say("Latest", "accent"), *latest] if latest else []
@@ -130,6 +150,8 @@ def _account(now: Now, who: str) -> Menu:
             "Buy an advantage…": f"spend {typed} trait ",
             "Award points…": f"award {typed} +",
         }
+        if _purses(state):
+            fills[f"Change their {dollars(profile.money)}…"] = f"money {typed} "
         if scene.live:
             found += [Item(((label, "plain"),), fill=fill) for label, fill in fills.items()]
         lines = _history(scene, (line for line in scene.ledger() if line.who == who))

@@ -12,7 +12,7 @@ from rules.log.state import State
 from rules.play import status
 from rules.play.clock import shown_clock, time_left, with_time_left
 from rules.sheet.build import id_of
-from tui.reports.printed import casting, fighting
+from tui.reports.printed import casting, fighting, gear
 from tui.reports.printed.outline import (
     Cell,
     Figure,
@@ -143,6 +143,8 @@ SECTIONS: tuple[Callable[[State, str], Section], ...] = (
     _other_learning,
     _traits,
     fighting.armour,
+    gear.purse,
+    gear.gear,
     _notes,
 )
 

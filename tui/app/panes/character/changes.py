@@ -3,7 +3,6 @@
 The keys are those of the sheet's own structs, so a key that they gain appears here by itself.
 """
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Literal, get_args, get_origin
@@ -22,6 +21,8 @@ from rules.sheet.build import id_of
 from rules.sheet.keys import keys_of
 from rules.sheet.sheet import SPELL_KEYS, Armour, Custom
 from tui.app.panes.character.cells import Subject
+from tui.app.panes.character.field import Field
+from tui.app.panes.character.gear_changes import item_fields, purse_fields
 from tui.app.panes.character.parts import quoted
 
 _LABELS = {
@@ -36,7 +37,10 @@ _GUIDES = {
     "body": "A body plan, such as quadruped.",
     "ablative": "Yes, no or semi.",
     "skill": "The skill that it is used with.",
-    "encumbrance": "From 0, for none, to 4, for extra-heavy.",
+    "encumbrance": "From 0, for none, to 4, for extra-heavy. With none stated, it follows the load.",
+    "shots": "What it holds when full.",
+    "ammo": "The gear that reloads it.",
+    "reload": "Seconds to reload it.",
     "parry": "A modifier to Parry, or no if it cannot parry.",
     "block": "A modifier to Block, or no if it cannot block.",
     "time": "Seconds to cast it.",
@@ -47,20 +51,6 @@ _GUIDES = {
     "heals": "HP for each point of energy.",
     "resisted": "What resists it, such as HT or Will-2.",
 }
-
-
-class Field(Struct, frozen=True):
-    """`line` makes the command from what was typed. With no `guide`, nothing is asked."""
-
-    label: str
-    value: str
-    line: Callable[[str], str]
-    guide: str = ""
-
-    @property
-    def mended(self) -> bool:
-        """Text is put on the line to be mended, where a number is typed afresh."""
-        return not re.fullmatch(r"[-\d.]*|yes|no", self.value)
 
 
 def _guide(kind: type[Struct], name: str) -> str:
@@ -217,6 +207,7 @@ def _new(state: State, who: str, _: str) -> Iterator[Field]:
     guide = "Its name and score, such as Sanity 12. End with `pool yes` for one that is spent."
     yield Field("An attribute or a pool…", "", _then(f"{start} attribute"), guide)
     yield _new_armour(who)
+    yield from purse_fields(state, who, "")
 
 
 _FIELDS: dict[str, Callable[[State, str, str], Iterator[Field]]] = {
@@ -228,6 +219,8 @@ _FIELDS: dict[str, Callable[[State, str, str], Iterator[Field]]] = {
     "dr": _armour,
     "sheet": _sheet,
     "new": _new,
+    "gear": item_fields,
+    "purse": purse_fields,
 }
 
 

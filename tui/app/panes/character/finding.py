@@ -37,7 +37,7 @@ def actions(state: State, who: str) -> Part:
         Cell(label, working=partial(str, f"Begins the line `{fill.strip()}`."), fill=fill)
         for label, fill in fills.items()
     ]
-    adding = "Add a skill, a trait, a weapon, an attribute or armour, at no cost."
+    adding = "Add a skill, a trait, a weapon, an attribute, armour, gear or money, at no cost."
     whole = "Change their name, notes, size, encumbrance and the sheet's other details."
     cells += [
         Cell("Add…", working=lambda: adding, subject=Subject("new"), also=f"give new {adding}"),

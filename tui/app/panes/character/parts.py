@@ -9,6 +9,7 @@ from rules.amounts import plain
 from rules.book.catalogue import Skill
 from rules.character.traits import applied
 from rules.character.weapons import Arm, arms
+from rules.gear.describing import shots
 from rules.grappling import control
 from rules.language.phrases import typed_name
 from rules.log.state import State
@@ -17,6 +18,7 @@ from rules.sheet.build import id_of
 from tui.app.panes.character import figures, working
 from tui.app.panes.character.brackets import bracket_cells
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
+from tui.app.panes.character.gear import gear_cells
 from tui.reports.sheet import trait_working
 
 _UNAPPLIED = "*"
@@ -52,7 +54,7 @@ def _weapons(spells: bool, state: State, who: str) -> Iterator[Cell]:
         yield Cell(
             arm.name,
             "-" if arm.level is None else str(arm.level),
-            _weapon_facts(arm),
+            ", ".join(filter(None, (_weapon_facts(arm), shots(state, who, arm.name)))),
             partial(working.weapon, state, who, arm),
             aims=partial(_aimed, "attack", who, quoted(arm.name)) if arm.ability else None,
             subject=Subject("weapon", arm.name) if arm.weapon in profile.sheet.weapons else None,
@@ -135,6 +137,7 @@ PARTS: tuple[tuple[str, Callable[[State, str], Iterable[Cell]], Style, bool], ..
     ("Spells", partial(_learned, True), "columns", True),
     ("Spell attacks", partial(_weapons, True), "wide", True),
     ("Traits", traits, "listed", True),
+    ("Gear", gear_cells, "listed", True),
     ("Notes", figures.notes, "prose", True),
     ("In the notes", bracket_cells, "along", True),
     ("Other", figures.other, "along", True),
