@@ -23,6 +23,7 @@ from rules.log.state import State
 from rules.names import printable
 from rules.play.answers import Answers, Exchange, Question
 from rules.play.play import Manner, Play
+from rules.seats.rights import seat_of
 from rules.sessions.events import Started
 from rules.sessions.sessions import next_session
 from rules.sheet.sheet import Sheet
@@ -40,6 +41,8 @@ from saves.waiting import Waiting
 
 # How often a commit starts again because an editor saved the file under it.
 _TRIES = 5
+# For players, in place of a reason that could name a path or quote a secret.
+UNAVAILABLE = "The campaign's files need the GM's attention; `hashmark check` will say why."
 
 
 class Receipt(Struct, frozen=True):
@@ -202,9 +205,10 @@ class Campaign:
             night.add(entry)
         return True
 
-    def _play(self, manner: Manner, answers: Answers | None = None) -> Play:
+    def play(self, manner: Manner, answers: Answers | None = None, kind: type[Play] = Play) -> Play:
+        """A command about to begin, at the table as it stands."""
         first = self.files.first_session
-        play = Play(self.state, self.roller, manner, answers, self.history, self.user, first)
+        play = kind(self.state, self.roller, manner, answers, self.history, self.user, first)
         play.waiting, play.shelf = self.waiting, self.shelf
         return play
 
@@ -219,7 +223,7 @@ class Campaign:
         return opening
 
     def preview(self, line: str) -> Preview:
-        play = self._play("preview")
+        play = self.play("preview")
         # A line that cannot be read opens nothing, and the preview says why.
         with suppress(Refusal):
             self._opened(play, interpreter.cleaned(line))
@@ -249,13 +253,14 @@ class Campaign:
         line: str,
         manner: Manner = "defaults",
         answers: Answers | None = None,
+        kind: type[Play] = Play,
     ) -> Receipt:
         """Decide against the log as it is under the lock, and commit the events as one entry."""
         line, answers = interpreter.cleaned(line).strip(), dict(answers or {})
         with locked(self.folder, self.patience):
             for _ in range(_TRIES):
                 self.refresh()
-                play = self._play(manner, answers)
+                play = self.play(manner, answers, kind)
                 opening = self._opened(play, line)
                 try:
                     self._decide(procedure, play, line)
@@ -292,7 +297,10 @@ class Campaign:
         session = starts[0] if starts else history.sessions[-1]
         night = history.latest if history.sessions[-1:] == [session] else None
         ref = Ref(session, night.last_number + 1 if night else 1)
-        entry = stamped(ref, events, self.clock(), self.user, line)
+        # Between a seat and the GM, an entry belongs to the one who began it, whoever rolled last.
+        began = play.exchange.by if play.exchange else self.user
+        by = began if seat_of(began) or seat_of(self.user) else self.user
+        entry = stamped(ref, events, self.clock(), by, line)
         entries = [Entry(session, 0, tuple(before)), entry] if before else [entry]
         text = interpreter.told(play)
         written = [render(entries[0], "From the sheets and settings")] if before else []

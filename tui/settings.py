@@ -5,7 +5,6 @@ from msgspec import Struct
 POLL_SECONDS = 0.1
 # Progress appears only once a wait is this long, in seconds.
 NOTICEABLE = 0.5
-UNAVAILABLE = "The campaign's files need the GM's attention; `hashmark check` will say why."
 
 
 class Looks(Struct, frozen=True):

@@ -4,7 +4,7 @@ Whatever players are shown is built from a `View` alone. Theirs is folded from t
 secrets, and then each event and state is veiled, so there is nothing in it to leak.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from rules.log.digest import LedgerLine, ledger
 from rules.log.edits import Files, edits
-from rules.log.event import Ref, fold
+from rules.log.event import Event, Ref, fold
 from rules.log.history import History
+from rules.log.secrets import without_secrets
 from rules.log.session import SessionLog
 from rules.log.state import State
 from rules.telling.narrator import Moment, moments
@@ -91,6 +92,23 @@ class View:
         self.players = players
         self._history = history.without_secrets() if players else history
         self.sessions = self._history.sessions
+        self._source = history
+
+    def following(self, history: History) -> "View":
+        """The same viewer's view of `history`. One that has merely grown is not folded again."""
+        if history is not self._source:
+            return View(history, self.players)
+        if (own := self._history.latest) and (night := history.latest):
+            for entry in night.entries[len(own.entries) :]:
+                own.add(entry)
+        return self
+
+    def foretold(self, events: Sequence[Event], files: Files) -> list[str]:
+        """For the players: what has happened so far in a command that is not yet logged."""
+        logged = self._history.state
+        state = fold(logged, edits(logged, files))
+        told = filter(None, map(shown, moments(without_secrets(events, state), state)))
+        return sentences(narrated(list(told)))
 
     def state(self, files: Files | None = None) -> State:
         """With `files`, also whatever has been edited since the last entry."""

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,11 +15,14 @@ from tui.app import keyboard
 from tui.settings import Looks
 
 if TYPE_CHECKING:
+    from saves.seat import Seat
     from tui.app.hashmark import Hashmark
+    from tui.app.pages.page import Page
     from tui.app.routes import Mode
 
 # Seconds between looks at the terminal, and for a tidy exit before the process is simply ended.
 _LOOK, _GRACE = 0.5, 1.5
+_SEAT_NICENESS = 10
 
 
 async def _run(app: "Hashmark", mouse: bool) -> None:
@@ -44,6 +48,24 @@ async def _run(app: "Hashmark", mouse: bool) -> None:
     await app.run_async(mouse=mouse)
 
 
+def _start(
+    looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"], players: bool
+) -> None:
+    # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Importing leaves no garbage, and looking for some slows the first paint.
+    gc.disable()
+    from tui.app.hashmark import Hashmark
+
+    keyboard.install()
+    app = Hashmark(first, campaign, looks)
+    app.discreet = players
+    gc.freeze()
+    gc.enable()
+    asyncio.run(_run(app, looks.mouse))
+    sys.exit(app.return_code or 0)
+
+
 def launch(
     looks: Looks,
     folder: Path,
@@ -51,17 +73,20 @@ def launch(
     mode: "Mode" = "table",
     at: tuple[int, int | None] | None = None,
 ) -> None:
-    # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
-    # Importing leaves no garbage, and looking for some slows the first paint.
-    gc.disable()
-    from tui.app.hashmark import Hashmark
-    from tui.app.routes import first_page
+    def first() -> "Page":
+        from tui.app.routes import first_page
 
-    keyboard.install()
-    app = Hashmark(lambda: first_page(folder, campaign, mode, at), campaign, looks)
-    app.discreet = mode == "watch"
-    gc.freeze()
-    gc.enable()
-    asyncio.run(_run(app, looks.mouse))
-    sys.exit(app.return_code or 0)
+        return first_page(folder, campaign, mode, at)
+
+    _start(looks, campaign, first, players=mode == "watch")
+
+
+def launch_seat(looks: Looks, campaign: Campaign, seat: "Seat") -> None:
+    def first() -> "Page":
+        from tui.app.pages.seat import SeatPage
+
+        return SeatPage(seat)
+
+    # When every seat redraws at once, the GM's window goes first.
+    os.nice(_SEAT_NICENESS)
+    _start(looks, campaign, first, players=True)

@@ -18,6 +18,7 @@ from rules.play.exchanges import Settled
 from rules.play.play import Play
 from rules.sessions.sessions import next_session
 from saves.campaign import Campaign, Receipt
+from saves.seated import seated
 from tui.app.review import FightReview, Review, SessionReview
 
 IDLE = timedelta(hours=8)
@@ -53,11 +54,23 @@ class LineRunner:
         self.mend = ""
         self._idle_asked: object = None
         self._downtime = 0
+        # The PCs whose players are at their seats, and the questions last left to them.
+        self.seated = seated(campaign.folder)
+        self.handed: Asking | None = None
+        # The exchange, and the PC in it, whose steps the GM has taken over.
+        self._taken = "", ""
+
+    def seats_changed(self) -> bool:
+        was, self.seated = self.seated, seated(self.campaign.folder)
+        return was != self.seated
+
+    def is_at_a_seat(self, exchange: Exchange) -> bool:
+        return exchange.who in self.seated and not exchange.secret
 
     def greet(self) -> None:
         """Offer what this user left half done."""
         own = (x for x in self.campaign.waiting if x.by == self.campaign.user and x.dice)
-        if (left := next(own, None)) is None:
+        if (left := next((x for x in own if not self.is_at_a_seat(x)), None)) is None:
             self.check_idle()
             return
         self.waiting = Choice(
@@ -190,15 +203,22 @@ class LineRunner:
         return preview.rolls or (interpreter.is_verb(line, "fight") and not preview.refused)
 
     def _attempt(self, line: str, previewed: str = "") -> None:
-        self._decide(lambda: self.campaign.ask(line, seen(previewed) if previewed else None))
+        answers = seen(previewed) if previewed else None
+        taking = interpreter.is_verb(line, "answer", self.campaign.state)
+        self._decide(lambda: self.campaign.ask(line, answers), taking)
 
-    def _decide(self, step: Callable[[], Receipt]) -> None:
+    def _decide(self, step: Callable[[], Receipt], taking: bool = False) -> None:
         """A refused answer leaves its question standing, and a refused line changes nothing."""
         try:
             self.receipt, self.waiting = step(), None
         except Question as question:
-            assert question.exchange
-            self.waiting = Asking(question.exchange, question)
+            exchange = question.exchange
+            assert exchange
+            self.waiting = Asking(exchange, question)
+            self._taken = (exchange.id, exchange.who) if taking else self._taken
+            # A seated player's step is left to them, and the GM's line is free meanwhile.
+            if self.is_at_a_seat(exchange) and self._taken != (exchange.id, exchange.who):
+                self.handed, self.waiting = self.waiting, None
         except Settled:
             self.waiting, self.mend = None, ""
             raise

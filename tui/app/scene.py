@@ -1,6 +1,6 @@
 """What the panes draw: the table at one moment, and who is looking."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from rules.log.digest import LedgerLine
@@ -29,6 +29,8 @@ class Scene:
         self.pending: list[tuple[str, str]] = []
         # The indices of the entries to show, when a replay is filtered.
         self.only: set[int] | None = None
+        # The PCs whose players are at their seats, which only the live table knows.
+        self.seated: Collection[str] = ()
         # The encounters and tables, which only the live table has.
         self.shelf = Shelf()
 

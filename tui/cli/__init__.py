@@ -24,6 +24,8 @@ _SUBCOMMANDS = {
     "show": "reading.show",
     "replay": "screens.replay",
     "watch": "screens.watch",
+    "seat": "seats.seat",
+    "invite": "seats.invite",
     "recap": "reading.recap",
     "ledger": "reading.ledger",
     "compare": "workshop.compare",

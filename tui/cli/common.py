@@ -56,6 +56,9 @@ def looks_options(command: F) -> F:
     return command
 
 
+seat_option = click.option(
+    "--seat", metavar="WHO", help="With the rights and view of that PC's seat."
+)
 rules_option = click.option(
     "--rules",
     type=click.Choice(RULESETS, case_sensitive=False),
@@ -112,17 +115,22 @@ def open_campaign(folder: Path | None = None, cache: bool = True) -> "Campaign":
         return Campaign.open(folder or campaign_folder(), cache, progress)
 
 
+def open_with_warnings() -> "Campaign":
+    """For the GM, who is told of anything that puts the totals in doubt."""
+    from saves.health import alarms
+
+    campaign = open_campaign()
+    for alarm in alarms(campaign):
+        complain(f"Warning: {alarm}")
+    return campaign
+
+
 def pass_campaign(command: Callable[Concatenate["Campaign", P], None]) -> Callable[P, None]:
-    """Open the campaign for a subcommand, and warn of anything that puts its totals in doubt."""
+    """Open the campaign for a subcommand."""
 
     @functools.wraps(command)
     def opened(*args: P.args, **kwargs: P.kwargs) -> None:
-        from saves.health import alarms
-
-        campaign = open_campaign()
-        for alarm in alarms(campaign):
-            complain(f"Warning: {alarm}")
-        command(campaign, *args, **kwargs)
+        command(open_with_warnings(), *args, **kwargs)
 
     return folder_option(opened)
 

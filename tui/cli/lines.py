@@ -4,9 +4,11 @@ import os
 import re
 import select
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from itertools import islice
 
+from rules import limits
 from rules.errors import Refusal
 from rules.interpreter import who_is
 from rules.log.event import Ref
@@ -15,7 +17,6 @@ from rules.views.view import SessionView, View
 from saves.campaign import Campaign
 from saves.health import alarms
 from tui.cli.common import complain, say
-from tui.cli.playing import typed_lines
 from tui.reports.plain import sheet_text, table_text
 from tui.reports.search import Hit, Index
 from tui.reports.story import every_entry, session_named, standings, story, title_of
@@ -23,6 +24,26 @@ from tui.settings import POLL_SECONDS
 
 _LAST_ENTRIES = 5
 _MOST_HITS = 20
+
+
+def typed_lines() -> Iterator[tuple[int, str]]:
+    """Standard input as it arrives, without blank lines and comments."""
+    if sys.stdin is None:
+        return
+    # Four bytes to a character and a few more, so that an endless line is refused at once.
+    most = 4 * limits.LINE_LENGTH + 8
+    for number, chunk in enumerate(iter(lambda: sys.stdin.buffer.readline(most), b""), 1):
+        if chunk.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise Refusal(f"Line {number}: The script is UTF-16. Save it again as UTF-8.")
+        # A CR that ends the line is a CRLF's. Any other would run several commands as one.
+        if b"\r" in chunk.rstrip():
+            problem = "The script's lines end in CR alone. Save it again with LF or CRLF."
+            raise Refusal(f"Line {number}: {problem}")
+        if len(chunk) == most:
+            raise Refusal(f"Line {number}: A line holds at most {limits.LINE_LENGTH} characters.")
+        line = chunk.decode("utf-8-sig", "replace").strip()
+        if line and not line.startswith("#"):
+            yield number, line
 
 
 def _sheet(campaign: Campaign, rest: str) -> Iterator[str]:
@@ -85,7 +106,7 @@ def converse(campaign: Campaign) -> None:
             complain(str(refusal))
 
 
-def _news(session: SessionView, told: dict[object, tuple[object, str]]) -> Iterator[str]:
+def news(session: SessionView, told: dict[object, tuple[object, str]]) -> Iterator[str]:
     """What players have not yet been told of a session, or were told and no longer stands."""
     for place, (entry, version) in enumerate(session.versions()):
         was, old = told.get(entry, (None, ""))
@@ -105,7 +126,7 @@ def follow(campaign: Campaign) -> None:
             view = View(campaign.history, players=True) if changed else None
             for session in (view.session(n) for n in view.sessions if n >= first) if view else ():
                 first = session.number
-                for line in _news(session, told):
+                for line in news(session, told):
                     say(line)
             if select.select([sys.stdin], [], [], POLL_SECONDS)[0] and not os.read(0, 4096):
                 return

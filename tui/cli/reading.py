@@ -8,7 +8,16 @@ from rules.points.ledger import every_line
 from rules.views.view import View
 from saves.campaign import Campaign
 from saves.health import sheet_warnings
-from tui.cli.common import Moment, complain, pass_campaign, say, say_json
+from tui.cli.common import (
+    Moment,
+    complain,
+    folder_option,
+    open_with_warnings,
+    pass_campaign,
+    say,
+    say_json,
+    seat_option,
+)
 from tui.reports import recap as markdown
 from tui.reports.data import state_json
 from tui.reports.ledger import ledger_csv, ledger_text
@@ -21,11 +30,20 @@ from tui.reports.plain import sheet_text, table_text
 @click.option(
     "--at", type=Moment(), help="As the table saw it at this entry, or this session's last."
 )
-@pass_campaign
+@seat_option
+@folder_option
 def show(
-    campaign: Campaign, who: tuple[str, ...], as_json: bool, at: tuple[int, int | None] | None
+    seat: str | None, who: tuple[str, ...], as_json: bool, at: tuple[int, int | None] | None
 ) -> None:
     """Print the state of the table, or one character's whole sheet."""
+    if seat is not None:
+        from tui.cli.seats import show_to
+
+        if at:
+            raise click.UsageError("A seat sees the table as it is now, so it takes no --at.")
+        show_to(seat, " ".join(who), as_json)
+        return
+    campaign = open_with_warnings()
     state = campaign.at(*at) if at else campaign.state
     only = who_is(" ".join(who), state) if who else ""
     if as_json:

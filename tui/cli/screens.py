@@ -9,7 +9,7 @@ import click
 from rules.errors import Refusal
 from rules.log.history import seen_at
 from rules.log.replay import Replay
-from saves.campaign import NoCampaign
+from saves.campaign import UNAVAILABLE, NoCampaign
 from tui.cli import lines
 from tui.cli.common import (
     Moment,
@@ -21,15 +21,15 @@ from tui.cli.common import (
     say,
 )
 from tui.reports.plain import session_text
-from tui.settings import UNAVAILABLE, Looks
+from tui.settings import Looks
 
 
-def _has_screen() -> bool:
+def has_screen() -> bool:
     streams = (sys.stdin, sys.stdout, sys.stderr)
     return all(s and s.isatty() for s in streams) and os.environ.get("TERM", "dumb") != "dumb"
 
 
-def _looks() -> Looks:
+def looks() -> Looks:
     options = click.get_current_context().meta
     unicode = (sys.stderr.encoding or "").lower().replace("-", "") == "utf8"
     return Looks(options["ascii"] or not unicode, not options["no_mouse"], options["light"])
@@ -40,15 +40,15 @@ def play(folder: Path | None = None) -> None:
     try:
         campaign = open_campaign(folder)
     except NoCampaign:
-        if not _has_screen():
+        if not has_screen():
             raise
         campaign = None
-    if campaign and not _has_screen():
+    if campaign and not has_screen():
         lines.converse(campaign)
         return
     from tui.app.launch import launch
 
-    launch(_looks(), folder, campaign)
+    launch(looks(), folder, campaign)
 
 
 @click.command()
@@ -72,12 +72,12 @@ def replay(at: tuple[int, int | None] | None) -> None:
     sessions = campaign.history.sessions
     session, entry = at or (sessions[-1] if sessions else 1, None)
     seen_at(campaign.log, session, entry)
-    if not _has_screen():
+    if not has_screen():
         say("\n".join(session_text(Replay(campaign.log, session), entry)))
         return
     from tui.app.launch import launch
 
-    launch(_looks(), campaign.folder, campaign, "replay", at)
+    launch(looks(), campaign.folder, campaign, "replay", at)
 
 
 @click.command()
@@ -92,9 +92,9 @@ def watch() -> None:
     except Refusal:
         # The reason could quote an NPC's sheet or a secret note.
         raise Refusal(UNAVAILABLE) from None
-    if not _has_screen():
+    if not has_screen():
         lines.follow(campaign)
         return
     from tui.app.launch import launch
 
-    launch(_looks(), campaign.folder, campaign, "watch")
+    launch(looks(), campaign.folder, campaign, "watch")

@@ -23,6 +23,21 @@ from rules.sheet.kit import acts, on_them
 from saves.campaign import Receipt
 
 
+def roll_json(state: State, roll: Rolled) -> dict[str, Any]:
+    return {
+        "id": roll.who,
+        "who": state.name(roll.who),
+        "trait": roll.trait,
+        "modifiers": [{"value": m.value, "label": m.label} for m in roll.modifiers],
+        "target": roll.target,
+        "dice": list(roll.dice) or None,
+        "total": roll.total,
+        "margin": roll.result.margin,
+        "outcome": roll.outcome,
+        "secret": roll.secret,
+    }
+
+
 def receipt_json(receipt: Receipt) -> dict[str, Any]:
     entry = receipt.entry
     rolls = [event for event in entry.events if isinstance(event, Rolled)]
@@ -30,21 +45,7 @@ def receipt_json(receipt: Receipt) -> dict[str, Any]:
         "session": entry.session,
         "entry": entry.number,
         "text": receipt.text,
-        "rolls": [
-            {
-                "id": roll.who,
-                "who": receipt.state.name(roll.who),
-                "trait": roll.trait,
-                "modifiers": [{"value": m.value, "label": m.label} for m in roll.modifiers],
-                "target": roll.target,
-                "dice": list(roll.dice) or None,
-                "total": roll.total,
-                "margin": roll.result.margin,
-                "outcome": roll.outcome,
-                "secret": roll.secret,
-            }
-            for roll in rolls
-        ],
+        "rolls": [roll_json(receipt.state, roll) for roll in rolls],
     }
 
 

@@ -1,6 +1,6 @@
 """What the live table says under the command line, and the keys that it offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from rules.interpreter import Preview
 from rules.language.words import Completion
 from rules.log.state import State
 from rules.play.exchanges import addressed
+from rules.seats.wording import roll_named
 from rules.telling.rows import short_name
 from saves import health
 from saves.campaign import Campaign
@@ -116,13 +117,27 @@ def preview_of(campaign: Campaign, text: str) -> Preview:
     return replace(found, completions=(*found.completions, *words))
 
 
+def _elsewhere(lines: LineQueue) -> Iterator[Span]:
+    """What waits on a seat, or in another window."""
+    runner, state = lines.runner, lines.campaign.state
+    for other in runner.elsewhere[:3]:
+        if runner.handed and runner.handed.exchange.answers == other.answers:
+            yield from ((sentence, "note") for sentence in runner.handed.question.so_far)
+        lead = "Waiting on the seat of" if runner.is_at_a_seat(other) else "`answer` takes up:"
+        yield f"{lead} {addressed(state, other)}", "warning"
+    by_roll: dict[str, list[str]] = {}
+    for call in state.called:
+        by_roll.setdefault(roll_named(state, call), []).append(short_name(state, call.who))
+    for roll, names in list(by_roll.items())[:3]:
+        yield f"Waiting on {', '.join(names)}: {roll}", "warning"
+
+
 def pending(lines: LineQueue) -> list[Span]:
     """What stands under the log: an exchange in progress, and the lines that have not run."""
     found: list[Span] = []
     if isinstance(waiting := lines.runner.waiting, Asking):
         found += [(f"… {waiting.line}", "accent"), *((x, "note") for x in waiting.question.so_far)]
-    for other in lines.runner.elsewhere[:3]:
-        found.append((f"`answer` takes up: {addressed(lines.campaign.state, other)}", "warning"))
+    found += _elsewhere(lines)
     queued = [line.text.strip() or "(Enter)" for line in lines.queued]
     for word, texts in (("waiting", queued), ("held", lines.held.lines)):
         found += [(f"{word}: {text}", "warning") for text in texts[:3]]
@@ -184,4 +199,7 @@ def footer(page: FourPanes, lines: LineQueue) -> list[Key]:
         return keys if page.active.nested else [*keys, *TABLE.footer("pane")]
     turn = "next" if page.scene.state.fight else "stats"
     last = "interrupt" if lines.runner.waiting or lines.queued else "quit"
+    waits = not lines.runner.waiting and (lines.runner.elsewhere or page.scene.state.called)
+    if waits:
+        return TABLE.footer("help", "pane", "take over", turn, last)
     return TABLE.footer("help", *PANES, "replay", turn, last)

@@ -52,7 +52,7 @@ class TablePage(FourPanes):
         if not self.line.value and not self.lines.queued and self.runner.overtaken():
             self.message = "That question has been answered or dropped in another window.", "note"
         self.scene = self._scene()
-        self.scene.pending = hints.pending(self.lines)
+        self.scene.pending, self.scene.seated = hints.pending(self.lines), self.runner.seated
         if (review := self.lines.review) is not self._reviewing:
             self._reviewing = review
             self.activate(None)
@@ -66,6 +66,8 @@ class TablePage(FourPanes):
         super().changed()
 
     def tick(self) -> bool:
+        if self.runner.seats_changed():
+            return True
         if self.lines.queued:
             return self.lines.retry()
         return self.writable and not self.line.value and self.runner.check_idle()

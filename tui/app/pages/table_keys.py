@@ -42,6 +42,8 @@ class TableKeys:
             self._command(action, "")
         elif action == "next":
             lines.run("next", key.time, typed=False)
+        elif action == "take over":
+            lines.run("answer", key.time, typed=False)
         elif action == "interrupt":
             self._interrupt()
         elif lines.review and not (text or lines.queued) and self._review_key(lines.review, key):

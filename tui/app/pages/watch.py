@@ -3,12 +3,11 @@
 from textual import events
 
 from rules.views.view import View
-from saves.campaign import Campaign
+from saves.campaign import UNAVAILABLE, Campaign
 from tui.app.bindings import Key
 from tui.app.pages.four_panes import FourPanes
 from tui.app.scene import Scene
 from tui.app.text import Line, hint_lines
-from tui.settings import UNAVAILABLE
 
 
 def _scene(campaign: Campaign) -> Scene:

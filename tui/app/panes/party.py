@@ -68,6 +68,8 @@ class _Table:
             [(mark.text, "warning" if mark.tone == "bad" else mark.tone) for mark in found]
             for found in (marks(state, who.id) for who in self.people)
         ]
+        for who, found in zip(self.people, self.marks, strict=True):
+            found += [("seated", "quiet")] if who.id in scene.seated else []
         self.widths = [
             max([5, *(len(row[column][0]) for row in self.figures)])
             for column in range(len(_HEADS))

@@ -1,0 +1,110 @@
+"""Who may use each verb, and the rulings that no seat may make with any of them."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from rules.errors import Refusal
+from rules.play.answers import Given
+from rules.play.command import Command
+from rules.play.play import Play
+from rules.schema import written
+
+# A seat's verb is about `nobody`, or its `own` PC alone. Or that PC may name `others`, or a `foe`,
+# whose dice come second. Whatever is not listed is the GM's.
+Right = Literal["gm", "nobody", "own", "others", "foe"]
+
+_DECLARED: dict[Right, str] = {
+    "nobody": "note dice answer undo",
+    "own": "roll selfcontrol self-control effort exert spend defend posture",
+    "others": "release aid bandage stabilize",
+    "foe": """attack grab pin break reduce lock choke wrench takedown disarm throw drag
+        cast psi slam""",
+    "gm": """start end title gmnote away back retire contest regular ask hold spawn keep fight next
+        gang hit check hp fp qp pool condition fright react reaction time day rest sleep recover
+        timer timers poison disad award hash study mod clear set encounter table enter redo reveal
+        fix reroll blast fall""",
+}
+RIGHTS = {verb: right for right, verbs in _DECLARED.items() for verb in verbs.split()}
+
+_RULINGS = ("force", "secret", "nohash", "dr", "injury", "bane")
+# The steps of the other side that a line can give dice for by name.
+_THEIR_STEPS = ("versus", "resist", "defence")
+FOES_OWN = "The other side's defence and dice are not yours to give."
+_PREFIX = "seat:"
+
+
+def user_of(who: str) -> str:
+    """What the log calls a seat. No Unix user has a colon in their name."""
+    return f"{_PREFIX}{who}"
+
+
+def seat_of(user: str) -> str:
+    return user.removeprefix(_PREFIX) if user.startswith(_PREFIX) else ""
+
+
+def right_to(verb: str) -> Right:
+    return RIGHTS.get(verb, "gm")
+
+
+def gms(word: str) -> Refusal:
+    return Refusal(f"`{word}` is for the GM.")
+
+
+def require_fair(play: Play, given: Given) -> None:
+    if given.ruling:
+        raise gms(str(given))
+    if given != Given() and play.book.settings.seat_dice == "app":
+        raise Refusal("At this table Hashmark rolls the dice, so leave them out.")
+
+
+def _fields(meant: Any) -> Iterator[tuple[str, Any]]:
+    for name, value in meant.items() if isinstance(meant, dict) else ():
+        yield name, value
+        for inner in value if isinstance(value, list) else [value]:
+            yield from _fields(inner)
+
+
+def _require_no_ruling(command: Command) -> None:
+    for name, value in _fields(written(command)):
+        words = value if name == "options" else [name] if value is not False else []
+        if ruling := next((word for word in words if word in _RULINGS), ""):
+            raise gms(ruling)
+        chosen = name == "guard" and any(value.values())
+        if chosen or (name == "subject" and isinstance(value, dict) and _is_altered(value)):
+            raise Refusal(FOES_OWN)
+
+
+def _is_altered(attempt: dict[str, Any]) -> bool:
+    return bool(attempt.get("modifiers") or attempt.get("base"))
+
+
+def others_named(who: str, command: Command | None, play: Play) -> set[str]:
+    named = {one for event in play.events for one in event.people}
+    return (named | set(command.people if command else ())) - {who, ""}
+
+
+def require_right(who: str, verb: str, command: Command | None, play: Play) -> None:
+    """`play` has just read the line, as `command` or as the events that it has logged."""
+    right, others = right_to(verb), others_named(who, command, play)
+    if right == "gm":
+        raise gms(verb)
+    if play.force or play.secretive:
+        raise gms("force" if play.force else "secret")
+    meant = written(command) if command else {}
+    actor = meant.get("actor") or meant.get("who") or meant.get("attempt", {}).get("who") or who
+    if actor not in (who, [who]) or (others and right in ("nobody", "own")):
+        raise only_own(play, who)
+    if command:
+        _require_no_ruling(command)
+    for given in (*play.places, *play.named.values()):
+        require_fair(play, given)
+    theirs = [given for step, given in play.named.items() if step.startswith(_THEIR_STEPS)]
+    if right == "foe" and others:
+        # After the roll and the foe's answer to it come the damage, and then the foe's checks.
+        theirs += [*play.places[1:2], *play.places[3:]]
+    if any(given != Given() for given in theirs):
+        raise Refusal(f"{FOES_OWN} `=?` holds their place.")
+
+
+def only_own(play: Play, who: str) -> Refusal:
+    return Refusal(f"This seat acts for {play.name(who)} alone.")
