@@ -43,6 +43,7 @@ class _CampaignFile(Struct):
     spells: Any = None
     conditions: Any = None
     bodies: Any = None
+    criticals: Any = None
 
 
 @contextmanager
@@ -121,7 +122,7 @@ class Sheets:
                 file = read(_CampaignFile, tables)
                 name = file.name or tidy(self.folder.resolve().name)
                 own = file.settings, file.skills, file.talents, file.conditions, file.bodies
-                setup = read_setup(name, file.ruleset, *own)
+                setup = read_setup(name, file.ruleset, *own, file.criticals)
                 setup = with_spells(setup, file.spells)
             same = self._setup is not None and self._setup[1] == setup
             self._setup = (

@@ -28,6 +28,8 @@ BRACED, COVER = "braced", "cover"
 # What a feint lowers, the rolls that cover lowers, and the DR that it gives.
 FOE_DEFENCES, SHOT_AT, COVER_DR = "foe-defences", "shot-at", "cover-dr"
 SHOCK = "shock"
+# What a critical hit or miss can cost someone their next turn by.
+LOSES_TURN, UNREADY = "dazed", "unready"
 # The rolls that shock lowers, those that a hold does, and blows struck hand to hand.
 SHAKEN, BODILY, MELEE = "shaken-rolls", "bodily-rolls", "melee-attacks"
 # The rolls that are made with the arms, and those made with the legs.

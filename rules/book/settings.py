@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from rules.book.criticals import Tables
 from rules.limits import Count, Number, Positive
 from rules.sheet.sheet import Part, Record, SkillFacts, SkillLine
 from rules.strength import StrengthTable
@@ -58,6 +59,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     tech_level: Annotated[int, Meta(ge=0, le=12)]
     bleeding: bool
     missed_sleep: bool
+    critical_tables: bool
     stated_levels_follow_load: bool
     seat_dice: Literal["any", "app"]
     thresholds: tuple[Threshold, ...]
@@ -76,3 +78,5 @@ class Setup(Record, frozen=True):
     talents: dict[str, tuple[str, ...]] = {}
     conditions: dict[str, dict[str, Number]] = {}
     bodies: dict[str, dict[str, Part]] = {}
+    # In full, the usual rows too, so that a fix reads them as they were.
+    criticals: Tables = {}

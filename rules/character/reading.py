@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules import limits
 from rules.book.bodies import body_of, checked_body, read_bodies
 from rules.book.conditions import DOWN
+from rules.book.criticals import read_criticals
 from rules.book.rulebook import Rulebook, rulebook
 from rules.book.ruleset import read_settings, ruleset, ruleset_name
 from rules.book.settings import Setup
@@ -48,8 +49,9 @@ def read_setup(
     talents: object = None,
     conditions: object = None,
     bodies: object = None,
+    criticals: object = None,
 ) -> Setup:
-    """The last five are campaign.toml's tables of those names, as parsed."""
+    """The last six are campaign.toml's tables of those names, as parsed."""
     rules = ruleset_name(rules)
     terms: Terms = {SkillFacts: system_named(ruleset(rules).system).SkillTerms}
     facts = read(dict[str, SkillFacts], skills or {}, ("skills",), terms)
@@ -57,7 +59,7 @@ def read_setup(
     chosen = read_settings(ruleset(rules), settings or {})
     setup = Setup(name, rules, chosen, skills=facts, talents=groups, bodies=read_bodies(bodies))
     own = read(dict[str, dict[str, limits.Number]], conditions or {}, ("conditions",))
-    setup = replace(setup, conditions=own)
+    setup = replace(setup, conditions=own, criticals=read_criticals(criticals))
     anyone = profile_of(rulebook(setup), Sheet(name))
     facts = {n: checked_facts(anyone, ("skills", n), row) for n, row in facts.items()}
     setup = replace(setup, skills=facts) if facts else setup

@@ -53,6 +53,7 @@ class Reopened:
         self._steps = dict(self._tellings(verdict.fix is not None))
         self.recorded = {step: _recorded(event) for step, event in self._steps.items()}
         self.discarded: list[Event] = []
+        self.named: dict[str, Given] = {}
 
     def _tellings(self, fixed: bool) -> Iterator[tuple[str, Roll | Ruled | Joined]]:
         """Each step of the entry and then of its standing fixes, oldest first."""
@@ -96,6 +97,13 @@ class Reopened:
     def unskip(self, step: str) -> None:
         if isinstance(self._steps.get(step), Ruled):
             del self.recorded[step]
+
+    def name_dice(self, named: dict[str, Given]) -> None:
+        self.named = named
+        for step, given in named.items():
+            old = self.recorded.get(step)
+            if old and (given != Given() or old.given.ruling):
+                del self.recorded[step]
 
     def replace_dice(self, roll: Roll, given: Given) -> None:
         if given.ruling:
@@ -210,6 +218,7 @@ class Reopened:
         again.revisions, again.recorded = dict(self.revisions), self.recorded
         again.shelf = AsItWas(play.shelf, self._so_far)
         again.places, again.force = list(dice), play.force
+        again.named = {s: given for s, given in self.named.items() if s not in self.recorded}
         for said in (event for event in self.events if isinstance(event, Placed)):
             again.answers.setdefault(said.step, Answer(choice=said.words, asked=said.landing))
         for step, roll in self._steps.items():
@@ -268,6 +277,8 @@ class Fix(Command, frozen=True, tag="fix"):
     mended: dict[str, Given] = {}
     more: tuple[Given, ...] = ()
     undoing: tuple[Ref, ...] = ()
+    # Dice for steps that take no place, whether or not they were rolled before.
+    named: dict[str, Given] = {}
 
     @property
     def people(self) -> list[str]:
@@ -283,6 +294,7 @@ class Fix(Command, frozen=True, tag="fix"):
                 old.unskip(step)
         for step, given in self.mended.items():
             old.replace_dice(old.at_step(step), given)
+        old.name_dice(self.named)
         old.judge(self.more, self.undoing, self.line)
 
 

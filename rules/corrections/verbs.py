@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.corrections.fixing import Fix, Reopened, Reroll
 from rules.corrections.undoing import Undo, latest_own, latest_undo, now, own_standing, reveal
 from rules.errors import Refusal
+from rules.fights.critical_rolls import NAMED_STEPS
 from rules.language import phrases
 from rules.language.tail import RANDOM, expect, read_tail
 from rules.language.verbs import verb
@@ -122,7 +123,7 @@ def _picked(old: Reopened, part: int | None, who: str) -> tuple[list[Roll], str]
     "Judge an entry's dice again. Modifiers replace the typed ones (`+0` for none). The first "
     "dice replace a mistyped sum (`=?` keeps it); others are for steps that are new. `3.41.2` "
     "picks one roll. WHO is the roller, and `vs` names another target. Also: on ATTR, secret, "
-    "public, nohash, hash, or another defence.",
+    "public, nohash, hash, crit=DICE, or another defence.",
 )
 def fix(words: Words, play: Play) -> Command:
     expect(words, _FLAGS, stop=["undoing"])
@@ -138,11 +139,13 @@ def fix(words: Words, play: Play) -> Command:
     state = _cast(old)
     if first.who and first.who not in state.characters:
         raise Refusal(f"Entry {old.ref} is about {first.who}, who is not there.")
-    who, trait = _names(words, state, first.who)
+    after = words.peek(1)
+    names_dice = after and after.kind == "dice" and words.fork().keyword(*NAMED_STEPS)
+    who, trait = ("", "") if names_dice else _names(words, state, first.who)
     rolls, who = _picked(old, part, who)
-    tail = read_tail(words, state, who or first.who, flags, located=True)
+    tail = read_tail(words, state, who or first.who, flags, located=True, steps=NAMED_STEPS)
     against = phrases.person(words, state) if words.keyword("vs") else ""
-    read_tail(words, state, who or first.who, flags, located=True, into=tail)
+    read_tail(words, state, who or first.who, flags, located=True, into=tail, steps=NAMED_STEPS)
     undoing = _entries(words, play) if words.keyword("undoing") else []
     words.end()
     if Step.DEFENCE.names(first.step):
@@ -167,7 +170,10 @@ def fix(words: Words, play: Play) -> Command:
     if tail.dice and len(rolls) > 1:
         raise Refusal(f"Say whose dice they are: `fix {ref} {rolls[0].who} {tail.dice[0]}`.")
     mended = {rolls[0].step: tail.dice[0]} if tail.dice else {}
-    return Fix(old.ref, words.line.strip(), changes, mended, tuple(tail.dice[1:]), tuple(undoing))
+    whose = _defence_step(old, first).removeprefix(Step.DEFENCE)
+    named = {f"{step}{whose}": given for step, given in tail.named.items()}
+    more = tuple(tail.dice[1:])
+    return Fix(old.ref, words.line.strip(), changes, mended, more, tuple(undoing), named)
 
 
 def _defence_step(old: Reopened, roll: Roll) -> str:

@@ -6,14 +6,24 @@ from rules.book.conditions import ALL_OUT_ATTACK, MOVE_AND_ATTACK
 from rules.character.weapons import Arm, arms
 from rules.dice import Damage, read_damage
 from rules.errors import Refusal
-from rules.fights import defence, feints, malfunctions, options, shooting, turns
+from rules.fights import (
+    critical_hits,
+    defence,
+    explosives,
+    feints,
+    fumbles,
+    malfunctions,
+    options,
+    shooting,
+    turns,
+)
 from rules.fights.arming import usual_arm as usual_arm
 from rules.fights.events import Attacked
-from rules.fights.order import OFF_HAND, Order
+from rules.fights.order import GROUND, OFF_HAND, Order
 from rules.fights.shooting import Volley
 from rules.fights.to_hit import attack_check, is_beam
 from rules.gear import ammunition
-from rules.health import parts, wounds
+from rules.health import explosions, parts, wounds
 from rules.log.corrections import Revision
 from rules.log.rolled import Remarked
 from rules.log.state import LastAttack
@@ -21,7 +31,7 @@ from rules.log.steps import Step
 from rules.names import key
 from rules.play import maneuvers
 from rules.play.check import Check
-from rules.play.defences import DEFENCES, stance
+from rules.play.defences import DEFENCES, Guard, stance
 from rules.play.later_steps import unplaced
 from rules.play.play import Play
 from rules.rolls.rolls import require_able
@@ -96,6 +106,8 @@ def _readied(play: Play, order: Order) -> tuple[Order, Arm]:
     arm = replace(arm, weapon=shooting.in_mode(arm.weapon, "" if lacks else order.mode))
     require_able(play, actor, fighting=True)
     malfunctions.require_working(play, actor, arm)
+    fumbles.warn_if_unready(play, actor, arm.name)
+    explosives.vet(order, arm)
     if OFF_HAND in order.options and not arm.ranged:
         # A blade beside a gun takes none of what the line says of the shot.
         order = replace(order, yards=None, speed=0, shots=1)
@@ -137,6 +149,9 @@ def _prompt(play: Play, order: Order, arm: Arm, check: Check, damage: Damage | N
     names = f"{play.name(order.actor)} attacks {play.name(order.target)}"
     weapon = " ".join(filter(None, (arm.name, order.mode, str(damage or ""))))
     twice = ", then again" if _second(order) and play.step("") == "" else ""
+    if damage and explosions.bursts(damage):
+        shot = explosives.shot_of(play, order, arm, wounds.Blow(damage, by=order.actor))
+        weapon += f" ({explosives.told(play, explosives.on_target(shot))})"
     return f"{names}: {check.working()}, {weapon}{twice}"
 
 
@@ -176,6 +191,8 @@ def _resolve(
     if not result.success:
         near = play.profile(target).body.location(order.part).near_miss and result.margin == -1
         if not near or result.critical or play.ruled(Step.ATTACK):
+            fumbles.missed(play, actor, result, arm)
+            _stray(play, order, arm, damage, -result.margin)
             return
         order = replace(order, part="torso")
         play.say("A miss by 1 hits the torso")
@@ -183,18 +200,34 @@ def _resolve(
     if volley.count > 1:
         play.say(f"{hits} of {volley.count} {volley.noun} hit", actor)
     own = options.on_defence(order)
-    defended = defence.defend(play, target, order.guard, result, _defences(arm), own, actor)
+    guard = Guard("nodef") if GROUND in order.options else order.guard
+    defended = defence.defend(play, target, guard, result, _defences(arm), own, actor)
     if defended and defended.success:
         # A dodge avoids one shot, and one more for each point of its margin.
         hits -= hits if defended.critical else 1 + max(0, defended.margin)
         if hits > 0:
             play.say(f"{hits} still {'hits' if hits == 1 else 'hit'}", actor, target)
+        else:
+            _stray(play, order, arm, damage, defended.margin)
     if hits > 0:
-        _land(play, order, arm, damage, hits, volley.packed)
+        _land(play, order, arm, damage, hits, volley.packed, result.critical)
+
+
+def _stray(play: Play, order: Order, arm: Arm, damage: Damage | None, margin: int) -> None:
+    """An explosive that is thrown or fired goes off wherever it lands."""
+    if damage and arm.ranged and explosions.bursts(damage):
+        blow = wounds.Blow(damage, by=order.actor, weapon=arm.name, bane="bane" in order.options)
+        explosives.scatter(play, explosives.shot_of(play, order, arm, blow), margin)
 
 
 def _land(
-    play: Play, order: Order, arm: Arm, damage: Damage | None, hits: int, packed: int = 1
+    play: Play,
+    order: Order,
+    arm: Arm,
+    damage: Damage | None,
+    hits: int,
+    packed: int,
+    critical: bool,
 ) -> None:
     weapon = arm.weapon
     if weapon.notes:
@@ -217,4 +250,9 @@ def _land(
         cover=maneuvers.cover(play.state, order.target)[1] if arm.ranged else 0,
         dr_times=packed,
     )
-    wounds.strike(play, order.target, blow, hits)
+    critical = critical and GROUND not in order.options
+    with critical_hits.landing(play, order.target, blow, critical, arm.ranged) as blow:
+        if explosions.bursts(damage):
+            explosives.hit(play, explosives.shot_of(play, order, arm, blow), hits)
+        else:
+            wounds.strike(play, order.target, blow, hits)

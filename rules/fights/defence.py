@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.book.conditions import ALL_OUT_ATTACK, DOUBLE_DEFENCE, MOVE_AND_ATTACK
 from rules.errors import Refusal
-from rules.fights import footwork
+from rules.fights import footwork, fumbles
 from rules.health import distraction, pools, wounds
 from rules.log.rolled import Ruled
 from rules.log.steps import Step
@@ -184,6 +184,7 @@ def _made(play: Play, check: Check, kind: str, result: Result) -> None:
         play.log(stance(check.who, kind, check.note))
     if kind == "dodge" and result.outcome == "critical failure":
         pools.fall(play, check.who)
+    fumbles.defended(play, check.who, result, kind, check.note)
 
 
 def _again(play: Play, others: dict[str, Check]) -> Result | None:

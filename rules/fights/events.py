@@ -174,3 +174,12 @@ class HoldsCleared(Event, frozen=True, tag="holds cleared"):
 
     def fold(self, state: State) -> State:
         return replace(state, holds=())
+
+
+class CriticalRead(Event, frozen=True, tag="critical"):
+    """The row of a critical table that came up. What it does is in the events that follow."""
+
+    table: str
+    text: str
+
+    AUDIENCE = "table"

@@ -7,7 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.amounts import counted
+from rules.book.bodies import TORSO
+from rules.character.weapons import Arm
 from rules.dice import Dice
+from rules.errors import Refusal
+from rules.fights import shooting
+from rules.fights.order import GROUND, Order
 from rules.health import explosions, wounds
 from rules.health.events import Placed, Scattered
 from rules.health.injury import Blow
@@ -19,8 +24,7 @@ from rules.play.later_steps import unplaced
 from rules.play.play import Play
 from rules.telling.rows import short_name
 
-GROUND, NEAR, SCATTER = "ground", "near", "scatter"
-AT_THE_GROUND = 4
+NEAR, SCATTER = "near", "scatter"
 # By the die, clockwise from straight on.
 _WAYS = ("long", "long and right", "short and right", "short", "short and left", "long and left")
 
@@ -33,6 +37,19 @@ class Shot(Struct, frozen=True):
     yards: int | None
     near: tuple[Near, ...] = ()
     ground: bool = False
+
+
+def vet(order: Order, arm: Arm) -> None:
+    word = GROUND if GROUND in order.options else NEAR if order.near else ""
+    if word and not explosions.bursts(arm.damage):
+        raise Refusal(f"`{word}` is for a weapon that explodes, and {arm.name} has no `ex` damage.")
+    if GROUND in order.options and not (arm.ranged and order.part == TORSO):
+        raise Refusal(f"`{GROUND}` is for a ranged attack, and takes no hit location.")
+
+
+def shot_of(play: Play, order: Order, arm: Arm, blow: Blow) -> Shot:
+    yards = shooting.yards(play.state, order) if arm.ranged else None
+    return Shot(blow, order.target, yards, order.near, GROUND in order.options)
 
 
 def _with(yards: dict[str, int], named: Sequence[Near]) -> dict[str, int]:
@@ -96,7 +113,8 @@ def hit(play: Play, shot: Shot, hits: int = 1) -> None:
     struck = "" if shot.ground or near.get(shot.target) else shot.target
     for number in range(1, hits + 1):
         with play.part_of(f"shot {number}", () if number == 1 else ("first", "later")):
-            explosions.explode(play, shot.blow, near, struck)
+            blow = shot.blow if number == 1 else replace(shot.blow, critical=None)
+            explosions.explode(play, blow, near, struck)
 
 
 def scatter(play: Play, shot: Shot, margin: int) -> None:

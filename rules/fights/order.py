@@ -1,5 +1,6 @@
 """All that a line says of an attack."""
 
+from rules.language.nearness import Near
 from rules.play.command import Command
 from rules.play.defences import Guard
 from rules.sheet.effect import Modifier
@@ -8,6 +9,8 @@ from rules.sheet.effect import Modifier
 ALL_OUT = ("allout", "strong", "double", "feint")
 # The rules give this option to the second blow of a Dual-Weapon Attack.
 OFF_HAND = "offhand"
+# An explosive is aimed at the ground where its target stands.
+GROUND = "ground"
 
 
 class Order(Command, frozen=True):
@@ -38,6 +41,8 @@ class Order(Command, frozen=True):
     # For a Dual-Weapon Attack: the other hand's weapon and target, where they differ.
     off_hand: str = ""
     foe: str = ""
+    # For an explosive: who is how far from its target.
+    near: tuple[Near, ...] = ()
 
     @property
     def all_out(self) -> bool:

@@ -5,16 +5,19 @@ from msgspec import Struct
 from rules import limits
 from rules.character.weapons import arms
 from rules.errors import Refusal
-from rules.fights import feints, shooting
+from rules.fights import critical_rolls, feints, shooting
 from rules.fights.arming import usual_arm
 from rules.fights.attack import Attack
 from rules.fights.defence import SECOND, SECOND_DEFENCE
+from rules.fights.explosives import NEAR, SCATTER
 from rules.fights.footwork import ACROBATICS
 from rules.fights.malfunctions import MALFUNCTION
+from rules.fights.order import GROUND
 from rules.gear import ammunition
 from rules.health.wounds import NAMED_STEPS
 from rules.language import phrases
 from rules.language.matching import Name, Names
+from rules.language.nearness import Near, read_near
 from rules.language.tail import (
     GUARD_WORDS,
     LATER_GUARD_WORDS,
@@ -34,9 +37,27 @@ from rules.play.play import Play
 _OPTIONS = ("allout", "strong", "deceptive", "telegraphic", "rapid", "moving", "aim", "beam")
 FLAGS = (*GUARD_WORDS, *_OPTIONS, "secret", "nohash")
 # Format 1 lacked these, so they are labels after a modifier, and give way to a weapon's name.
-_LATER = ("double", "dual", "mighty", "flurry", "feint", "braced", "close", *LATER_GUARD_WORDS)
+_LATER = (
+    "double",
+    "dual",
+    "mighty",
+    "flurry",
+    "feint",
+    "braced",
+    "close",
+    GROUND,
+    *LATER_GUARD_WORDS,
+)
 _NUMBERS = ("range", "speed", "size", "shots", "deceptive", "dr", "injury")
-_STEPS = (*NAMED_STEPS, *feints.STEPS, ACROBATICS, MALFUNCTION, SECOND)
+_STEPS = (
+    *NAMED_STEPS,
+    *critical_rolls.NAMED_STEPS,
+    SCATTER,
+    *feints.STEPS,
+    ACROBATICS,
+    MALFUNCTION,
+    SECOND,
+)
 
 
 class _Said(Struct):
@@ -47,6 +68,7 @@ class _Said(Struct):
     mode: str = ""
     off_hand: str = ""
     foe: str = ""
+    near: tuple[Near, ...] = ()
 
 
 def weapons(play: Play, who: str) -> Names:
@@ -59,8 +81,19 @@ def _names_no_one(words: Words, play: Play, actor: str) -> bool:
         return True
     if words.matches(phrases.characters(play.state)):
         return False
-    later = at_burst(words) or at_later(words, (*_LATER, "mode", "shots"))
+    later = at_burst(words) or at_later(words, (*_LATER, NEAR, "mode", "shots"))
     return later or words.knows(weapons(play, actor))
+
+
+def _names_someone(words: Words, play: Play) -> bool:
+    """Whether another name and distance follow, and not more of the attack's own words."""
+    ahead = words.fork()
+    try:
+        return (
+            words.at_name() and not at_later(words, _LATER) and bool(read_near(ahead, play.state))
+        )
+    except Refusal:
+        return words.at_name() and words.knows(phrases.characters(play.state))
 
 
 def _modes(play: Play, actor: str, weapon: str) -> Names:
@@ -87,6 +120,8 @@ def _read_rest(words: Words, play: Play, actor: str) -> _Said:
         armed = words.at_name() and words.knows(names)
         if words.current and not armed and not said.mode and words.keyword("mode"):
             said.mode = words.name("a firing mode", _modes(play, actor, said.weapon)).value
+        elif words.current and not armed and not said.near and words.keyword(NEAR):
+            said.near = read_near(words, state, lambda words: _names_someone(words, play))
         elif "dual" in said.tail.flags and not said.foe and words.keyword("at"):
             said.foe = phrases.person(words, state)
         elif words.done or not (wanted and words.at_name()):
@@ -151,4 +186,5 @@ def read_attack(words: Words, play: Play) -> Attack:
         mode=mode,
         off_hand="" if said.off_hand == arm.name else said.off_hand,
         foe="" if said.foe == target else said.foe,
+        near=said.near,
     )

@@ -7,7 +7,7 @@ from rules.book.conditions import AIM, BRACED, COVER
 from rules.character.weapons import Arm
 from rules.dice import Damage
 from rules.errors import Refusal
-from rules.fights.order import Order
+from rules.fights.order import GROUND, Order
 from rules.gear import ammunition
 from rules.health import wounds
 from rules.log.state import State
@@ -16,6 +16,8 @@ from rules.play import maneuvers
 from rules.play.play import Play
 from rules.sheet.sheet import Weapon
 from rules.tables import POSTURES, range_modifier, rapid_fire_bonus
+
+_AT_THE_GROUND = 4
 
 
 class Volley(Struct, frozen=True):
@@ -136,10 +138,13 @@ def to_hit(play: Play, order: Order, arm: Arm) -> list[tuple[int, str]]:
     else:
         penalty = range_modifier((yards(state, order) or 0) + order.speed)
         far = penalty, "speed and range" if order.speed else "range"
-    return [
-        far,
+    target = [
         (POSTURES[posture].target, f"target {posture}"),
         (maneuvers.cover(state, order.target)[0], COVER),
+    ]
+    return [
+        far,
+        *([(_AT_THE_GROUND, "at the ground")] if GROUND in order.options else target),
         (rapid_fire_bonus(volley(state, order, arm.weapon).count), "rapid fire"),
         *_aim(play, order, arm),
     ]

@@ -8,7 +8,7 @@ from rules.character.weapons import Arm
 from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.fights import options, shooting
-from rules.fights.order import Order
+from rules.fights.order import GROUND, Order
 from rules.health import wounds
 from rules.language.tail import RANDOM
 from rules.log.steps import Step
@@ -68,7 +68,8 @@ def attack_check(play: Play, order: Order, arm: Arm) -> Check:
         shooting.vet(play, order, arm)
         own += shooting.to_hit(play, order, arm)
     own += [*options.to_hit(play, order, arm), *_on_the_ground(play, order, arm)]
-    own.append((play.profile(order.target).sheet.sm if order.size is None else order.size, "size"))
+    size = 0 if GROUND in order.options else play.profile(order.target).sheet.sm
+    own.append((size if order.size is None else order.size, "size"))
     if order.part != RANDOM:
         own += _location(play, order, arm)
     counts_as = [LEGS if arm.name == "Kick" else ARMS, *([] if arm.ranged else [MELEE])]

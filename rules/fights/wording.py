@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.fights.events import (
+    CriticalRead,
     Dismissed,
     FightBegan,
     FightEnded,
@@ -73,3 +74,10 @@ def _dismissed(narrator: Narrator, event: Dismissed) -> None:
 @tells(HoldsCleared)
 def _holds_cleared(narrator: Narrator, event: HoldsCleared) -> None:
     narrator.add("All holds are let go")
+
+
+@tells(CriticalRead)
+def _critical(narrator: Narrator, read: CriticalRead) -> None:
+    rolled = narrator.rows[-1].what if narrator.rows else ""
+    dice = rolled if rolled.startswith(f"{read.table} table") else ""
+    narrator.retell(dice or read.table, f"{read.table.capitalize()}: {read.text}", "note")

@@ -8,7 +8,7 @@ from rules.amounts import counted
 from rules.book.conditions import DISARMED
 from rules.dice import Damage, Dice
 from rules.errors import Refusal
-from rules.fights import defence, turns
+from rules.fights import defence, fumbles, turns
 from rules.grappling import control, holds, pins
 from rules.grappling.control import CONTESTS, GRABS, TORSO
 from rules.grappling.events import Dragged, HoldChanged
@@ -125,6 +125,8 @@ def _lands(play: Play, move: Move, check: Check, prompt: str) -> bool:
     if result and lands:
         defended = defence.defend(play, move.foe, move.guard, result, DEFENCES, against=move.actor)
         lands = not (defended and defended.success)
+    elif result:
+        fumbles.missed(play, move.actor, result)
     maneuvers.end(play, move.actor)
     return lands
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.errors import Refusal
+from rules.fights.critical_rolls import NAMED_STEPS
 from rules.grappling import holds, pins
 from rules.grappling.grapple import Move
 from rules.grappling.options import strongest_holder
@@ -67,8 +68,10 @@ def _grabbed(words: Words, play: Play, actor: str) -> str:
 
 def _move(words: Words, play: Play, actor: str, foe: str, places: int = 0) -> Move:
     """`places` is how many sets of dice it takes, if that is fixed."""
-    tail = read_tail(words, play.state, actor, words.keywords, located=True)
+    tail = read_tail(words, play.state, actor, words.keywords, located=True, steps=NAMED_STEPS)
     words.end()
+    for step, given in tail.named.items():
+        play.supply_for(step, given)
     if tail.part == RANDOM:
         raise Refusal("A grapple goes for a chosen location, not a random one.")
     play.supply(tail.at_most(places, _PLACES[places]) if places else tail.dice)

@@ -93,6 +93,14 @@ def knockback(play: Play, who: str, yards: int) -> None:
         pools.fall(play, who)
 
 
+def keep_feet(play: Play, who: str, *own: tuple[int, str]) -> None:
+    """A DX roll to stay up, after a slam or a trip."""
+    if play[who].posture != "lying":
+        result = _roll(play, who, "DX", "balance", "", *own)
+        if result and not result.success:
+            pools.fall(play, who)
+
+
 def consciousness(play: Play, who: str) -> None:
     if _durable(play, who):
         return

@@ -22,6 +22,8 @@ from rules.tables import KINDS_OF_PART
 _BLUNT = {"cr": 5, "cut": 10, "imp": 10, "pi": 10}
 # Traits multiply shock, and a sheet could stack them past what the log holds.
 _MOST_PAIN = 100
+# A critical hit numbs a limb for as many seconds as HT is below this.
+_NUMB_AT = 16
 # Given the holder, the victim, the control and the part.
 Seize = Callable[[Play, str, str, int, str], None]
 _SEIZE: list[Seize] = []
@@ -101,13 +103,13 @@ def wound(play: Play, who: str, blow: Blow, step: str = Step.EFFECT) -> Wound:
         amount = found.amount if blow.injury is None else blow.injury
         pools.change(play, who, "FP", -amount, found.working)
     else:
-        left = replace(left, knockdown=_injure(play, who, blow, found))
+        left = replace(left, knockdown=_injure(play, who, blow, found, left.penetrated))
     if blow.dr is None:
         armour.wear(play, who, blow.part, kind, found.basic, found.dr)
     return left
 
 
-def _injure(play: Play, who: str, blow: Blow, found: Injury) -> int | None:
+def _injure(play: Play, who: str, blow: Blow, found: Injury, penetrated: bool) -> int | None:
     """Gives the modifier of the knockdown roll, if one is due."""
     profile, injury, working = play.profile(who), found.amount, found.working
     most, least = max(1, profile.pools["HP"]), _crippling(play, who, blow.part)
@@ -116,13 +118,18 @@ def _injure(play: Play, who: str, blow: Blow, found: Injury) -> int | None:
     if blow.injury is not None:
         injury, working = blow.injury, f"{working}, overruled"
     crippled = least is not None and injury >= least
-    major = crippled or 2 * injury > most
+    row = blow.critical if injury and penetrated else None
+    major = crippled or 2 * injury > most or bool(row and row.major)
     location, kind = KINDS_OF_PART[parts.counts_as(profile, blow.part)[0]], blow.damage.type
     pain = _pain(profile, location.tender and kind == "cr")
+    if row and row.shock:
+        pain = min(_MOST_PAIN, 2 * _pain(profile, False))
     shock = min(4, injury // max(1, most // 10)) * pain
     play.log(Wounded(who, injury, blow.part, working, shock, 4 * pain, major, kind))
     if crippled:
         pools.condition(play, who, f"crippled {blow.part}")
+    elif row and row.shock and least and profile.body.location(blow.part).limb:
+        pools.cripple_for(play, who, blow.part, max(2, _NUMB_AT - profile.score("HT")))
     pools.past_saving(play, who)
     slain = found.baneful and injury and status.pool(play.state, who, "HP")[0] <= -5 * most
     if slain or (profile.has("durable") and injury >= 10 * most):

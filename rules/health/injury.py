@@ -6,9 +6,11 @@ from math import floor
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.book.criticals import Critical
 from rules.dice import IGNORES_DR, Damage, Dice
 from rules.health import armour, tolerance
 from rules.health.armour import Protection
+from rules.play.answers import Given
 from rules.play.play import Play
 
 
@@ -39,6 +41,11 @@ class Blow(Struct, frozen=True):
     thinned: int = 1
     # Whether all that is worn counts as flexible, as in a fall.
     jarring: bool = False
+    # Whether it is a fumble's, at half damage.
+    grazes: bool = False
+    # The row of a critical hit. That is for the first hit alone, and the others land as `aimed`.
+    critical: Critical | None = None
+    aimed: str = ""
     # The DR of cover that it passes through, and what all DR is multiplied by.
     cover: int = 0
     dr_times: int = 1
@@ -73,6 +80,50 @@ def _less_dr(met: Protection, stopped: int, scale: str) -> str:
     return f" - DR {stopped}" + (f" ({sums})" if sums != str(stopped) else "")
 
 
+def _after_critical(blow: Blow, dr: int) -> tuple[int, str]:
+    """It is halved after any armour divisor."""
+    rule = blow.critical.dr if blow.critical else "whole"
+    if rule == "whole":
+        return dr, ""
+    return {"half down": dr // 2, "half up": -(-dr // 2), "none": 0}[rule], ", halved"
+
+
+def _fixed(play: Play, blow: Blow) -> int | None:
+    """The damage, if it needs no dice of its own."""
+    dice = blow.damage.dice
+    if dice.count and blow.critical and blow.critical.maximum:
+        # Dice that the line gave for it must not slide on to the next roll.
+        if blow.rolled is None and play.places and play.revisions is None:
+            unused = play.places.pop(0)
+            play.remarks += [] if unused == Given() else [f"Not needed: {unused}"]
+        return dice.value(dice.count * dice.sides)
+    if blow.rolled is not None:
+        return blow.rolled
+    return None if dice.count else dice.adds
+
+
+def _basic(blow: Blow, rolled: int) -> tuple[int, str]:
+    """What the roll comes to before DR, with the working."""
+    kind = blow.damage.type
+    rolled = max(rolled, int(kind != "cr" and bool(blow.damage.dice.count)))
+    working = f"follow-up {rolled} {kind}" if blow.follows else f"{rolled} {kind}"
+    if blow.thinned > 1:
+        working = f"{rolled}/{blow.thinned} = {rolled // blow.thinned} {kind}"
+        rolled //= blow.thinned
+    if blow.half or blow.grazes:
+        rolled //= 2
+        working += f", {rolled} at half {'range' if blow.half else 'damage'}"
+    if blow.critical and blow.critical.times > 1:
+        rolled *= blow.critical.times
+        working += f", x{blow.critical.times} critical = {rolled}"
+    return rolled, working
+
+
+def basic_damage(play: Play, blow: Blow) -> int:
+    """What a blow that has been `rolled` comes to before DR."""
+    return _basic(blow, _fixed(play, blow) or 0)[0]
+
+
 def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
     """None if the GM skipped it."""
     profile, damage, kind = play.profile(who), blow.damage, blow.damage.type
@@ -85,25 +136,19 @@ def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
     vulnerable = tolerance.vulnerability(profile, kind, blow.weapon, blow.bane)
     wounding = tolerance.multiplier(profile, kind, blow.part, blow.beam, vulnerable)
     multiplier, times = wounding.value, tolerance.times(wounding.value)
-    scaled = _scaled(play, damage.dice, multiplier, met.dr) if blow.rolled is None else None
-    rolled: int | None = damage.dice.adds if blow.rolled is None else blow.rolled
-    if damage.dice.count and blow.rolled is None:
+    dr, eased = _after_critical(blow, met.dr)
+    scaled, rolled = None, _fixed(play, blow)
+    if rolled is None:
+        scaled = _scaled(play, damage.dice, multiplier, dr)
         label = f"follow-up ({kind})" if blow.follows else f"damage {damage}"
         label += f" {wounding.working}" if scaled else ""
         rolled = play.throw(step, scaled or damage.dice, label, by=blow.by, asks=blow.waits)
         scaled = None if play.ruled(step) else scaled
     if rolled is None:
         return None
-    rolled = max(rolled, int(kind != "cr" and bool(damage.dice.count)))
-    working = f"follow-up {rolled} {kind}" if blow.follows else f"{rolled} {kind}"
-    if blow.thinned > 1:
-        working = f"{rolled}/{blow.thinned} = {rolled // blow.thinned} {kind}"
-        rolled //= blow.thinned
-    if blow.half:
-        rolled //= 2
-        working += f", {rolled} at half range"
-    stopped = floor(met.dr * multiplier) if scaled else met.dr
-    working += _less_dr(met, stopped, times if scaled else "")
+    rolled, working = _basic(blow, rolled)
+    stopped = floor(dr * multiplier) if scaled else dr
+    working += _less_dr(met, stopped, eased + (times if scaled else ""))
     amount = through = max(0, rolled - stopped)
     if through and not scaled:
         amount = max(1, floor(through * multiplier))
@@ -112,4 +157,4 @@ def roll_injury(play: Play, who: str, blow: Blow, step: str) -> Injury | None:
     named = tolerance.gets_past(profile, kind, blow.weapon, "durable", "unkillable")
     baneful = blow.bane or bool(named) or (vulnerable > 1 and not profile.has("unkillable"))
     basic = floor(rolled / multiplier) if scaled else rolled
-    return Injury(basic, met.dr, amount, working + lessened, baneful)
+    return Injury(basic, dr, amount, working + lessened, baneful)

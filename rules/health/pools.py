@@ -7,13 +7,14 @@ from rules.character import traits
 from rules.character.profile import Profile
 from rules.health import armour
 from rules.health.events import ConditionChanged, PoolChanged, PostureChanged
-from rules.log.effects import Tallied
+from rules.log.effects import EffectBegan, Tallied
 from rules.log.tallies import HALF_FP, SPELL_FP
 from rules.names import key
 from rules.play import status
 from rules.play.amount import Amount
 from rules.play.command import Command
 from rules.play.play import Play
+from rules.sheet.effect import Effect
 
 # The reason that format 1 gave for what a rest restored.
 REST = "rest"
@@ -29,6 +30,13 @@ def condition(play: Play, who: str, name: str, on: bool = True) -> None:
     play.log(ConditionChanged(who, name, on))
     if on and name in DOWN:
         fall(play, who)
+
+
+def cripple_for(play: Play, who: str, part: str, seconds: int) -> None:
+    """A crippling that would last longer is left as it is."""
+    name, ends = f"crippled {part}", play.state.clock + seconds
+    if all(x.name != name or (x.ends or ends) < ends for x in play[who].effects):
+        play.log(EffectBegan(Effect(name, "condition"), who, seconds))
 
 
 def fall(play: Play, who: str) -> None:

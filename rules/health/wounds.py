@@ -79,6 +79,7 @@ def blows(play: Play, who: str, blow: Blow, hits: int = 1) -> list[Wound]:
     for number in range(1, hits + 1):
         carrier = wound(play, who, blow, Step.EFFECT.nth(number))
         wounds += [carrier, _follow_up(play, who, blow, carrier, number)]
+        blow = replace(blow, critical=None, part=blow.aimed or blow.part)
     return wounds
 
 

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from rules.book.conditions import ALL_OUT_ATTACK, MELEE
-from rules.character.weapons import attribute_ability, unarmed_ability
+from rules.character.weapons import unarmed_ability
 from rules.dice import Damage, Dice
 from rules.errors import Refusal
-from rules.fights import defence, turns
-from rules.health import pools, wounds
+from rules.fights import critical_hits, defence, fumbles, turns
+from rules.health import checks, pools, wounds
 from rules.health.harm import wound
-from rules.health.injury import Blow
+from rules.health.injury import Blow, basic_damage
 from rules.impacts.collisions import collision_dice
 from rules.log.corrections import Revision
 from rules.log.steps import Step
@@ -25,7 +25,7 @@ from rules.sheet.effect import Modifier
 from rules.tables import ATTACK_OPTIONS
 
 _SKILLS = ("Brawling", "Sumo Wrestling")
-_BALANCE, _STRONG = "balance", 2
+_STRONG = 2
 
 
 class Slam(Command, frozen=True, tag="slam"):
@@ -95,11 +95,15 @@ def _slam(play: Play, slam: Slam) -> None:
     dice = f"{_dice(play, slam, actor)} against {_dice(play, slam, target)} cr"
     prompt = f"{play.name(actor)} slams {play.name(target)}: {check.working()}, {dice}"
     result = play.roll(Step.ATTACK, check, asks=True, prompt=prompt)
+    if result:
+        fumbles.missed(play, actor, result)
     if result is None or not result.success:
         return
     defended = defence.defend(play, target, slam.guard, result, DEFENCES, against=actor)
     if not (defended and defended.success):
-        _collide(play, slam, Blow(Damage(_dice(play, slam, actor)), knockback=False, by=actor))
+        blow = Blow(Damage(_dice(play, slam, actor)), knockback=False, by=actor)
+        with critical_hits.landing(play, target, blow, result.critical) as blow:
+            _collide(play, slam, blow)
 
 
 def _rolled(play: Play, blow: Blow, step: str) -> Blow:
@@ -116,7 +120,7 @@ def _collide(play: Play, slam: Slam, blow: Blow) -> None:
         target: _rolled(play, blow, Step.EFFECT),
         actor: _rolled(play, back, Step.EFFECT.of(2)),
     }
-    dealt, taken = blows[target].rolled or 0, blows[actor].rolled or 0
+    dealt, taken = (basic_damage(play, blows[who]) for who in (target, actor))
     floored = target if dealt >= 2 * taken else actor if taken >= 2 * dealt else ""
     for who, one in blows.items():
         hp_before = status.pool(play.state, who, "HP")[0]
@@ -125,17 +129,6 @@ def _collide(play: Play, slam: Slam, blow: Blow) -> None:
             if who == floored and (dealt or taken):
                 pools.fall(play, who)
             elif who == target and not floored and dealt >= taken:
-                _keep_feet(play, who)
+                checks.keep_feet(play, who)
             wounds.remark_on(play, who, one, hurt)
             wounds.aftermath(play, who, hurt, hp_before)
-
-
-def _keep_feet(play: Play, who: str) -> None:
-    if play[who].posture == "lying":
-        return
-    profile = play.profile(who)
-    ability = attribute_ability(profile, "DX")
-    check = ready(play.state, who, ability, "check", play.typed(_BALANCE), counts_as=["knockback"])
-    result = play.roll(_BALANCE, replace(check, action=_BALANCE), asks=play[who].pc)
-    if result and not result.success:
-        pools.fall(play, who)

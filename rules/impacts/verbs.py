@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules import limits
 from rules.dice import CONTROL, DAMAGE_WORDS, Damage, read_damage
 from rules.errors import Refusal
+from rules.fights.critical_rolls import NAMED_STEPS
 from rules.impacts.blast import Blast
 from rules.impacts.fall import ACROBATICS, Fall
 from rules.impacts.slam import Slam
@@ -86,8 +87,10 @@ def slam(words: Words, play: Play) -> Command:
     if words.at("modifier"):
         words.missing("the closing speed, in yards a second")
     speed = distance(words) or words.number("the closing speed, in yards a second", 1)
-    tail = read_tail(words, state, actor, flags)
+    tail = read_tail(words, state, actor, flags, steps=NAMED_STEPS, later=["acrobatic"])
     words.end()
+    for step, given in tail.named.items():
+        play.supply_for(step, given)
     play.supply(tail.dice)
     options = tuple(sorted(tail.flags.intersection(_SLAM_OPTIONS)))
     return Slam(actor, target, speed, tuple(tail.modifiers), tail.guard, options)

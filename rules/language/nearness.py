@@ -57,7 +57,9 @@ def _plurals(stem: str) -> list[str]:
     return [f for n in names for f in (f"{n}s", f"{n}es", f"{n.removesuffix('man')}men")]
 
 
-def read_near(words: Words, state: State, more: Callable[[Words], bool]) -> tuple[Near, ...]:
+def read_near(
+    words: Words, state: State, more: Callable[[Words], bool] = lambda words: False
+) -> tuple[Near, ...]:
     """One distance or several, each after its names, for as long as there is `more`."""
     found, singled = dict[str, Near](), list[str]()
     while not found or more(words):

@@ -5,7 +5,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from rules.book.conditions import DOWN
+from rules.book.conditions import DOWN, LOSES_TURN
 from rules.dice import read_dice
 from rules.errors import Refusal
 from rules.log.corrections import Revision
@@ -74,6 +74,8 @@ def require_able(play: Play, who: str, fighting: bool = False) -> None:
         play.limit(f"{character.name} is {next(c for c in DOWN if c in character.conditions)}")
     elif fighting and character.stunned:
         play.limit(f"{character.name} is stunned")
+    elif fighting and any(x.name == LOSES_TURN and x.passing for x in character.effects):
+        play.remarks.append(f"{character.name} is {LOSES_TURN}, and should do nothing this turn")
 
 
 def note_unpaid(play: Play, *checks: Check) -> None:

@@ -4,7 +4,9 @@ import pytest
 
 from rules.book.ruleset import RULESETS
 from rules.health.events import Caught, Wounded
-from rules.log.rolled import Thrown
+from rules.interpreter import reply
+from rules.log.rolled import Rolled, Thrown
+from rules.play.answers import Question
 from tests.rules.playing import left, loaded, npc, of, refused, run, sheet
 
 TOUGH = {"ST": 100, "HP": 100}
@@ -114,3 +116,68 @@ def test_several_names_share_a_distance_and_one_may_be_singled_out(yard):
 )
 def test_a_bad_blast_says_why(yard, line, why):
     assert why in refused(yard(), line)
+
+
+GRENADE = '[[weapons]]\nname = "Grenade"\nlevel = 14\nranged = true\ndamage = "4d cr ex"'
+THROW = "attack ivo guard grenade 20yd"  # 14 - 6 for the range
+
+
+def distances(receipt):
+    return {caught.who: caught.yards for caught in of(receipt, Caught)}
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_a_grenade_that_hits_catches_those_near(yard, rules):
+    receipt = run(yard(GRENADE, rules=rules), f"{THROW} near mara 2yd nodef =8 =18")
+    assert hurt(receipt) == [("guard", 18), ("mara", 3)]
+
+
+def test_the_ground_is_at_plus_four_whatever_the_target_does(yard):
+    campaign = yard(GRENADE)
+    receipt = run(campaign, "posture guard lying", "cover guard -2", f"{THROW} ground =12 =10")
+    assert [roll.target for roll in of(receipt, Rolled)] == [12]
+    assert hurt(receipt) == [("guard", 10)]
+
+
+@pytest.mark.parametrize(
+    ("words", "wanted"),
+    [
+        ("20yd =11 scatter=1", {"guard": 3}),
+        ("20yd dodge =8 =6 scatter=1", {"guard": 2}),  # Dodge 8
+        ("5yd =16 scatter=1", {"guard": 3, "ivo": 8}),  # missed by 4, but half of 5 is 3
+        ("5yd =16 scatter=4", {"guard": 3, "ivo": 2}),
+        ("5yd =16 scatter=3", {"guard": 3, "ivo": 4}),  # the root of 25 + 9 - 15
+        ("20yd near mara 4yd =11 scatter=2", {"guard": 3, "mara": 5}),
+        ("5yd near ivo out =16 scatter=4", {"guard": 3}),
+    ],
+)
+def test_a_miss_or_a_dodge_scatters(yard, words, wanted):
+    assert distances(run(yard(GRENADE), f"attack ivo guard grenade {words}")) == wanted
+
+
+def answered(campaign, line, *replies):
+    with pytest.raises(Question) as asked:
+        campaign.ask(line)
+    question = asked.value
+    for text in replies:
+        answers = question.answers | {question.step: reply(text, question)}
+        try:
+            return campaign.answer(question.exchange, answers)
+        except Question as another:
+            question = another
+    raise AssertionError(question.prompt)
+
+
+def test_the_app_asks_who_is_near_and_a_fix_keeps_the_answer(yard):
+    campaign = yard(GRENADE)
+    receipt = answered(campaign, f"{THROW} =11", "mara 1yd guard out", "18", "")
+    assert hurt(receipt) == [("mara", 6)]
+    run(campaign, f"fix {receipt.entry.ref}.3 =12")
+    assert (left(campaign, "mara"), left(campaign, "guard")) == (96, 100)
+    run(campaign, f"fix {receipt.entry.ref} =12")  # it lands elsewhere, 4 yards from the guard
+    assert (left(campaign, "mara"), left(campaign, "guard")) == (100, 99)
+
+
+def test_ground_and_near_need_an_explosive(yard):
+    assert "no `ex` damage" in refused(yard(), "attack ivo guard punch near mara 1yd")
+    assert "no hit location" in refused(yard(GRENADE), f"{THROW} ground @face")

@@ -3,6 +3,7 @@
 from rules.language.phrases import typed_name
 from rules.time import menus
 from tui.app.menu import Item, Menu, Room, fixed, say, searched
+from tui.app.panes.blasts import explosion
 from tui.app.panes.prepared import prepared
 from tui.app.scene import Now
 
@@ -29,7 +30,9 @@ def table_actions(now: Now) -> list[Item]:
     lines += [("Tonight's story…", "recap"), ("Search the log…", "find")] if state.session else []
     time = Item((("Time and rest…", "quiet"),), opens=lambda: _time(now), key="time")
     ready = Item((("Encounters and tables…", "quiet"),), opens=lambda: prepared(now), key="ready")
-    return [npcs, ready, time, *(_line(*row) for row in lines), *joining]
+    blast = Item((("An explosion…", "quiet"),), opens=lambda: explosion(now), key="blast")
+    rest = [blast, *joining] if state.fight else joining
+    return [npcs, ready, time, *(_line(*row) for row in lines), *rest]
 
 
 def _time(now: Now) -> Menu:

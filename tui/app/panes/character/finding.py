@@ -20,6 +20,9 @@ def actions(state: State, who: str) -> Part:
     typed, character = typed_name(who), state.characters[who]
     fills = {
         "Take damage…": f"hit {typed} ",
+        "Explosion…": "blast ",
+        "Slam…": f"slam {typed} ",
+        "Fall…": f"fall {typed} ",
         "Posture…": f"posture {typed} ",
         "Condition…": f"condition {typed} ",
         "Modifier…": f"mod {typed} ",
