@@ -20,7 +20,7 @@ def weapon(name, damage, *keys):
 ARMS = (
     weapon("Sword", "2d cut", 'skill = "Broadsword"'),
     weapon("Club", "sw cr", 'skill = "Broadsword"'),
-    weapon("Spear", "2d imp", 'skill = "Spear"'),
+    weapon("Spear", "2d imp", 'skill = "Broadsword"'),
     weapon("Rifle", "2d pi", 'skill = "Guns (Rifle)"', "rate_of_fire = 3"),
 )
 
