@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Union
 
 from rules.log.corrections import Correction
 from rules.log.event import Event
-from rules.subjects import subject_modules
+from rules.subjects import load
 
 for _module in ("files", "rolled", "drawn", "effects", "maneuvers", "ground", "corrections"):
     import_module(f"rules.log.{_module}")
-for _module in subject_modules("events"):
-    import_module(_module)
+load("events")
 
 
 def _logged(kind: type[Event]) -> Iterator[type[Event]]:

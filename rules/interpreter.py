@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from importlib import import_module
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,11 +22,10 @@ from rules.play.answers import Answer, Answers, Exchange, Given, Question
 from rules.play.defences import DEFENCES
 from rules.play.exchanges import take_up
 from rules.play.play import Play
-from rules.subjects import subject_modules
+from rules.subjects import load
 from rules.views.narration import narrate, sentences
 
-for _module in subject_modules("verbs"):
-    import_module(_module)
+load("verbs")
 
 Procedure = Callable[[Play], None]
 _NOT_YET = {

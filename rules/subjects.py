@@ -1,5 +1,7 @@
 """The subjects of play. Each is a folder, in which these three files mean the same thing."""
 
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +11,12 @@ SUBJECTS = (
 )  # fmt: skip
 
 
-def subject_modules(part: Literal["events", "verbs", "wording"]) -> list[str]:
-    """Importing one registers what it holds."""
-    folder = Path(__file__).parent
-    return [f"rules.{name}.{part}" for name in SUBJECTS if (folder / name / f"{part}.py").exists()]
+@cache
+def load(part: Literal["events", "verbs", "wording"], *subjects: str) -> None:
+    """Import that file of these subjects, or of all. It registers what it holds."""
+    for name in SUBJECTS:
+        if (
+            name in (subjects or SUBJECTS)
+            and Path(__file__).parent.joinpath(name, f"{part}.py").exists()
+        ):
+            import_module(f"rules.{name}.{part}")

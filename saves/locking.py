@@ -1,6 +1,8 @@
 """The campaign's lock. Only writers take it, and it ends with the process that holds it."""
 
+import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,37 +32,44 @@ def may_write(folder: Path) -> bool:
 
 @contextmanager
 def locked(folder: Path, patience: float | None = None) -> Iterator[None]:
-    import filelock  # readers never need it
-
     require_folder(folder)
     if not may_write(folder):
         raise Refusal(f"You may only read this campaign: {folder} is read-only for you.")
     path = folder.resolve() / LOCK_FILE
     _provide(path)
     with blaming(path, "locked"):
-        # A soft lock, which filelock falls back on, would outlive a writer that was killed.
-        lock = filelock.FileLock(path, fallback_to_soft=False)
         try:
-            lock.acquire(timeout=PATIENCE if patience is None else patience, poll_interval=0.005)
-        except filelock.Timeout:
-            problem = f"Another writer has held the campaign for {PATIENCE:.0f} seconds."
-            raise Busy(f"{problem} Nothing was written; try again.") from None
+            descriptor = os.open(path, os.O_RDWR | os.O_NOFOLLOW)
         except PermissionError:
             problem = "you have no permission to write it. Delete it while no one is playing."
             raise BadFile(path, problem) from None
     try:
+        with blaming(path, "locked"):
+            _take(descriptor, PATIENCE if patience is None else patience)
         for subfolder in ("sessions", "characters"):
             sweep(folder / subfolder)
         yield
     finally:
-        lock.release()
+        os.close(descriptor)
+
+
+def _take(descriptor: int, patience: float) -> None:
+    """`flock` itself has no time limit."""
+    until = time.monotonic() + patience
+    while True:
+        with suppress(BlockingIOError):
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if time.monotonic() >= until:
+            problem = f"Another writer has held the campaign for {PATIENCE:.0f} seconds."
+            raise Busy(f"{problem} Nothing was written; try again.")
+        time.sleep(0.005)
 
 
 def _provide(path: Path) -> None:
     """Make the lock file with the folder's mode and group, in one step.
 
-    filelock would make it under the umask, in its maker's group, and widen the mode afterwards.
-    Another user who came in between, or after a kill in between, would be locked out.
+    Made under the umask and widened afterwards, it would lock out another user who came in
+    between, or after a kill in between.
     """
     if not os.path.lexists(path):
         with suppress(Overtaken):

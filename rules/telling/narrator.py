@@ -11,6 +11,7 @@ from rules.log.event import Event
 from rules.log.folding import Contradiction
 from rules.log.rolled import Roll
 from rules.log.state import State
+from rules.subjects import load
 from rules.telling.rows import Row, Tone, short_name
 
 
@@ -50,7 +51,7 @@ class Narrator:
         self.before, self.state, self.folding = moment.before, moment.after, moment.folded
         if isinstance(moment.event, Roll):
             self.dice_seen += 1
-        if wording := _WORDING.get(type(moment.event)):
+        if wording := _wording(type(moment.event)):
             wording(self, moment.event)
 
     def name(self, who: str) -> str:
@@ -94,6 +95,15 @@ class Narrator:
 
 Wording = Callable[[Narrator, Any], None]
 _WORDING: dict[type[Event], Wording] = {}
+
+
+def _wording(kind: type[Event]) -> Wording | None:
+    """The likeliest subjects are loaded first, so that one roll does not wait for them all."""
+    if kind not in _WORDING:
+        load("wording", "rolls", kind.__module__.split(".")[1])
+    if kind not in _WORDING:
+        load("wording")
+    return _WORDING.get(kind)
 
 
 def tells(kind: type[Event]) -> Callable[[Wording], Wording]:

@@ -1,19 +1,14 @@
 """An entry's events in words."""
 
 from collections.abc import Iterable, Sequence
-from importlib import import_module
 
 from rules.log.event import Event
 from rules.log.rolled import Rolled
 from rules.log.state import State
 from rules.log.steps import Step
 from rules.names import printable
-from rules.subjects import subject_modules
 from rules.telling.narrator import Moment, Narrator, moments
 from rules.telling.rows import Row
-
-for _module in subject_modules("wording"):
-    import_module(_module)
 
 
 def narrate(events: Iterable[Event], state: State) -> list[Row]:

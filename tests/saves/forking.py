@@ -7,9 +7,8 @@ import tempfile
 import traceback
 from pathlib import Path
 
-import filelock  # noqa: F401 - another user may be unable to read the interpreter's files
 import pytest
-import tomli_w  # noqa: F401
+import tomli_w  # noqa: F401 - another user may be unable to read the interpreter's files
 
 ANN, BOB, GUEST, GROUP = 61001, 61002, 61003, 61000
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as other Unix users")

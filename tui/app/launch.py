@@ -53,15 +53,14 @@ def _start(
 ) -> None:
     # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
     os.environ.setdefault("TEXTUAL_FPS", "240")
-    # Importing leaves no garbage, and looking for some slows the first paint.
-    gc.disable()
     from tui.app.hashmark import Hashmark
 
     keyboard.install()
     app = Hashmark(first, campaign, looks)
     app.discreet = players
+    # Importing left no garbage. From here on it is collected little and often, so no key waits.
     gc.freeze()
-    gc.enable()
+    gc.set_threshold(700)
     asyncio.run(_run(app, looks.mouse))
     sys.exit(app.return_code or 0)
 

@@ -73,6 +73,8 @@ def hashmark(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    # At the usual 700, looking for garbage among the imports takes a tenth of a short command.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
