@@ -30,6 +30,7 @@ from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken
 from saves.doubts import bought_twice, doubts
 from saves.freshness import Freshness
+from saves.garbage import seldom_collected
 from saves.locking import locked, require_folder
 from saves.log import Log, Progress
 from saves.private import Private
@@ -172,6 +173,7 @@ class Campaign:
             raise BadFile(self.log.files.folder / min(gone), f"is missing or empty. {advice}")
         return filled
 
+    @seldom_collected()
     def _take_in(self, changed: set[int], afresh: bool) -> None:
         history = self.history
         if afresh or not self._caught_up(changed):

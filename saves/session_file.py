@@ -1,10 +1,9 @@
 """A session file: one `[[event]]` after another, to and from entries."""
 
-import gc
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -21,6 +20,7 @@ from rules.log.upgrade import upgrade
 from rules.names import printable
 from rules.schema import written
 from saves.disk import MEGABYTE, BadFile, Conflicted, parse_toml
+from saves.garbage import seldom_collected
 from saves.session_folder import is_continuation
 from saves.soundness import require_sound
 from saves.writing import inline
@@ -102,19 +102,7 @@ def _keys(event: dict[str, Any]) -> str:
     return tomli_w.dumps({"event": event}).removeprefix("[event]")
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A file makes thousands of tables and no cycles, so looking for those only costs time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
-
-
-@_uncollected()
+@seldom_collected()
 def parse(path: Path, data: bytes, session: int) -> Part:
     tables = _tables(path, data)
     if b'"""' in data or b"'''" in data or any(re.search(way, data) for way in _CONTROLS):
