@@ -6,6 +6,7 @@ from rules.errors import Refusal
 from rules.fights import turns
 from rules.fights.events import Dismissed, HoldsCleared
 from rules.log.effects import EffectEnded
+from rules.log.ground import CoverTaken, RangeSet
 from rules.log.state import Character, State
 from rules.play.play import Play
 
@@ -18,12 +19,24 @@ def anything_left(state: State) -> bool:
     return bool(state.holds or state.scene or spawned(state))
 
 
+def ground(state: State) -> list[str]:
+    """What goes with the end of a fight, whatever else is kept: `cover`, `ranges`."""
+    covered = any(one.of_kind("cover") for one in state.characters.values())
+    kept = any(distance.kept is not None for distance in state.distances)
+    return [what for what, there in (("cover", covered), ("ranges", kept)) if there]
+
+
 def clear_up(play: Play, spared: Collection[str], holds: bool, scene: bool) -> None:
     """End the fight, if it is still on, and clear what is asked for."""
-    if not (play.state.fight or anything_left(play.state)):
+    if not (play.state.fight or anything_left(play.state) or ground(play.state)):
         raise Refusal("There is no fight, and nothing is left of one to clear.")
     if play.state.fight:
         turns.finish(play)
+    for one in play.state.characters.values():
+        if one.of_kind("cover"):
+            play.log(CoverTaken(one.id))
+    for distance in play.state.distances:
+        play.log(RangeSet(*distance.pair))
     if holds and play.state.holds:
         play.log(HoldsCleared())
     for one in spawned(play.state):

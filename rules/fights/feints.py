@@ -1,6 +1,8 @@
 """A feint: the contest, and the penalty that it leaves on the foe's defence."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -12,11 +14,12 @@ from rules.play import maneuvers
 from rules.play.check import Check
 from rules.play.effects import ready
 from rules.play.play import Play
-from rules.rolls.contests import versus
 from rules.sheet.effect import Modifier
+from rules.success import Result, chance, percent, results
 
 # The names by which an All-Out Attack's line gives the two rolls.
 STEPS = FEINT, "foe"
+_PERCENT_A_POINT = 5
 
 
 def feint_check(
@@ -33,28 +36,42 @@ def skill_behind(play: Play, who: str, arm: Arm) -> Ability:
     return replace(arm.ability, level=arm.ability.level + own)
 
 
-def reading_check(play: Play, who: str, step: str, die: str) -> Check:
+def reading_check(play: Play, who: str, step: str, die: str = "") -> Check:
     """The foe's best melee skill, Shield or DX."""
     profile = play.profile(who)
     shields = (skill for skill in profile.skills.values() if "shields" in skill.labels)
     abilities = [attribute_ability(profile, play.book.roles.unarmed)]
     abilities += [arm.ability for arm in arms(profile) if arm.ability and not arm.ranged]
     abilities += filter(None, (skill_ability(profile, shield) for shield in shields))
-    typed = play.typed(step)
-    checks = [ready(play.state, who, one, "resist", typed) for one in abilities if one.die == die]
-    if not checks:
-        raise Refusal(f"{play.name(who)} has no melee skill on {die} to meet a feint with.")
-    return max(checks, key=lambda check: check.target)
+    checks = (ready(play.state, who, one, "resist", play.typed(step)) for one in abilities)
+    return max(checks, key=lambda check: (chance(check.target, check.ability.die), check.target))
+
+
+def _margin(result: Result | None, check: Check) -> int:
+    """In the points that a defence is counted in. A failure is worth nothing."""
+    if result is None or not result.success:
+        return 0
+    return max(0, result.margin) // (_PERCENT_A_POINT if check.ability.die == "d100" else 1)
+
+
+def _forecast(play: Play, feint: Check, reading: Check) -> str:
+    odds = [defaultdict[int, Fraction](Fraction) for _ in range(2)]
+    for margins, check in zip(odds, (feint, reading), strict=True):
+        for result, likely in results(check.target, check.ability.die):
+            margins[_margin(result, check)] += likely
+    works = sum(p * q for one, p in odds[0].items() for two, q in odds[1].items() if one > two)
+    sides = (f"{play.name(c.who)} {c.working(odds=False)}" for c in (feint, reading))
+    return f"Feint: {' vs '.join(sides)}; it works {percent(Fraction(works))}"
 
 
 def contest(play: Play, feint: Check, reading: Check, steps: Sequence[str]) -> None:
     """A foe who fails suffers only the feinter's own margin."""
-    play.foretell(lambda: f"Feint: {versus(play, feint, reading, resisted=True)}")
+    play.foretell(lambda: _forecast(play, feint, reading))
     made = play.roll(steps[0], feint, asks=True)
     penalty = 0
     if made and made.success:
         read = play.roll(steps[1], replace(reading, secret=feint.secret), asks=True)
-        penalty = max(0, made.margin) - (max(0, read.margin) if read and read.success else 0)
+        penalty = _margin(made, feint) - _margin(read, reading)
     else:
         play.pass_over("roll to see through it")
     if penalty > 0:

@@ -63,7 +63,10 @@ def _tried(play: Play, attack: Attack) -> str:
 def read_band(words: Words, state: State, able: bool = True) -> list[str]:
     """One name. `guard` or `guards` is each of the numbered Guards, or each `able` to act."""
     token = words.peek()
-    typed = key(token.text) if token and token.kind == "word" and not words.at_number(1) else ""
+    after = words.peek(1)
+    numeral = after is not None and after.kind == "word" and words.at_number(1)
+    one_of_them = numeral and words.knows(phrases.characters(state))
+    typed = key(token.text) if token and token.kind == "word" and not one_of_them else ""
     numbered = [(key(one.name).rpartition("-")[0], one) for one in state.characters.values()]
     band = [
         one

@@ -104,7 +104,6 @@ def _modes(play: Play, actor: str, weapon: str) -> Names:
 def _read_rest(words: Words, play: Play, actor: str) -> _Said:
     said, names, state = _Said(Tail()), weapons(play, actor), play.state
     while True:
-        wanted = not said.weapon or ("dual" in said.tail.flags and not said.off_hand)
         read_tail(
             words,
             state,
@@ -117,6 +116,7 @@ def _read_rest(words: Words, play: Play, actor: str) -> _Said:
             later=_LATER,
             unless=None if said.weapon else names,
         )
+        wanted = not said.weapon or ("dual" in said.tail.flags and not said.off_hand)
         armed = words.at_name() and words.knows(names)
         if words.current and not armed and not said.mode and words.keyword("mode"):
             said.mode = words.name("a firing mode", _modes(play, actor, said.weapon)).value

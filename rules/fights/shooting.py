@@ -72,6 +72,12 @@ def yards(state: State, order: Order) -> int | None:
     return None if _at_grips(state, order) else state.distance(order.actor, order.target).kept
 
 
+def wants_range(state: State, order: Order) -> bool:
+    """Whether the line says nothing of how far away the target is."""
+    typed = any(key(modifier.label) == "range" for modifier in order.modifiers)
+    return order.yards is None and not typed and not _close(state, order)
+
+
 def _at_grips(state: State, order: Order) -> bool:
     return bool(state.hold(order.actor, order.target) or state.hold(order.target, order.actor))
 

@@ -6,6 +6,7 @@ from rules.dice import DAMAGE_WORDS, read_damage
 from rules.errors import Refusal
 from rules.health import pools
 from rules.health.checks import CALLED, CallCheck
+from rules.health.distraction import WILL
 from rules.health.events import PostureChanged
 from rules.health.pools import ChangePool
 from rules.health.wounds import Hit
@@ -45,11 +46,17 @@ def hit(words: Words, play: Play) -> Command:
     while words.current and (more := words.keyword(*DAMAGE_WORDS)):
         text += f" {more}"
     damage = read_damage(text)
-    tail = read_tail(words, play.state, who[0], ("half", "beam"), ("dr", "injury"), located=True)
+    tail = read_tail(
+        words, play.state, who[0], ("half", "beam"), ("dr", "injury"), located=True, steps=[WILL]
+    )
     words.end()
     if damage.muscle or tail.modifiers:
         raise Refusal("`hit` has no attacker, so give all of the damage as dice or a number.")
     play.supply(tail.dice)
+    if given := tail.named.get(WILL):
+        for one in who:
+            with play.part_of(one, who):
+                play.supply_for(WILL, given)
     half, beam, numbers = "half" in tail.flags, "beam" in tail.flags, tail.numbers
     part = tail.part or "torso"
     ruled = numbers.get("dr"), numbers.get("injury"), "bane" in tail.flags

@@ -39,7 +39,7 @@ class Feint(Command, frozen=True, tag="feint"):
         ability = instead(play.state, actor, ability, self.skill, self.base)
         feint = feints.feint_check(play, actor, foe, ability, play.typed(Step.ROLL, self.modifiers))
         feint = play.marked(Step.ROLL, feint, self.secret, self.nohash)
-        reading = feints.reading_check(play, foe, Step.VERSUS, ability.die)
+        reading = feints.reading_check(play, foe, Step.VERSUS)
         maneuvers.end(play, actor, "changing maneuver", AIM)
         feints.contest(play, feint, reading, SIDES_OF_A_CONTEST)
 

@@ -146,7 +146,6 @@ def feint(words: Words, play: Play) -> Command:
     "it. Turns of Ready or Concentrate add up; a defence or a wound may break concentration.",
     text=True,
     since=2,
-    free_words=True,
 )
 def spend_turn(words: Words, play: Play) -> None:
     people = phrases.group(words, play.state, before_words=True)

@@ -1,12 +1,12 @@
 """What someone's maneuver and cover are worth just now, and losing a maneuver."""
 
-from rules.book.conditions import AIM, BRACED, COVER_DR, EVALUATE, FEINT, FOE_DEFENCES, SHOT_AT
+from rules.book.conditions import AIM, BRACED, COVER_DR, EVALUATE, FEINT, SHOT_AT
 from rules.character.weapons import arms
 from rules.log.maneuvers import ManeuverEnded
 from rules.log.state import State
 from rules.names import key
 from rules.play.play import Play
-from rules.sheet.effect import Effect, working
+from rules.sheet.effect import Effect
 from rules.sheet.sheet import Weapon
 
 # What further turns of Aim can add to Accuracy.
@@ -44,7 +44,7 @@ def bonus(state: State, who: str) -> int:
 def feinted(state: State, who: str, foe: str) -> list[tuple[int, str]]:
     """What someone's feint does to the foe's defence."""
     feint = taken(state, who, FEINT) if who else None
-    return working([feint], [FOE_DEFENCES]) if feint and feint.against == foe else []
+    return [(feint.value, FEINT)] if feint and feint.against == foe else []
 
 
 def cover(state: State, who: str) -> tuple[int, int]:

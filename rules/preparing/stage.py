@@ -17,8 +17,10 @@ from rules.book.conditions import DOWN
 from rules.character.reading import read_sheet, sheet_tables
 from rules.errors import Refusal
 from rules.fights.spawning import template_of
+from rules.log.folding import steadied
 from rules.log.state import Character
 from rules.names import key
+from rules.play import maneuvers
 from rules.play.clock import seconds_left
 from rules.play.play import Play
 from rules.play.shelf import Encounter
@@ -28,6 +30,7 @@ from rules.sheet.effect import Effect
 from rules.sheet.sheet import Sheet, StartingPoints
 
 _PLAIN = r"(?!(?:on|for|force|secret|nohash|not|no)$)[^\W\d_]+"
+_BRIEF = ("shock", "stance", "maneuver")
 
 
 def _quoted(text: str) -> str:
@@ -46,8 +49,8 @@ class Stage:
     def __init__(self, play: Play) -> None:
         self.wanted = state = play.state
         self.npcs = [c for c in state.characters.values() if not c.pc and c.presence == "in"]
-        kept = {who: c for who, c in state.characters.items() if c.origin != "spawned"}
-        empty = replace(state, characters=kept, holds=(), scene=(), fight=None)
+        kept = {who: steadied(c) for who, c in state.characters.items() if c.origin != "spawned"}
+        empty = replace(state, characters=kept, holds=(), scene=(), fight=None, distances=())
         self.play = trial(empty, play.shelf)
         self.script = Script(self.play, {})
         self.lines: list[str] = []
@@ -171,15 +174,26 @@ def _holds(stage: Stage) -> Iterator[str]:
             yield f"hold {stage.typed[hold.holder]} {stage.typed[hold.victim]} {hold.control}{part}"
 
 
+def _ground(stage: Stage) -> Iterator[str]:
+    for who, typed in stage.typed.items():
+        penalty, dr = maneuvers.cover(stage.wanted, who)
+        if penalty or dr:
+            yield f"cover {typed} -{-penalty}{f' dr {dr}' if dr else ''}"
+    for distance in stage.wanted.distances:
+        if distance.kept is not None and all(who in stage.typed for who in distance.pair):
+            one, other = (stage.typed[who] for who in distance.pair)
+            yield f"range {one} {other} {distance.kept}yd"
+
+
 _WRITERS: tuple[Callable[[Stage], Iterator[str]], ...] = (
-    _cast, _fight, _pools, _bearing, _modifiers, _holds,
+    _cast, _fight, _pools, _bearing, _modifiers, _holds, _ground,
 )  # fmt: skip
 
 
 def _lacking(wanted: tuple[Effect, ...], got: tuple[Effect, ...]) -> list[str]:
-    """Shock and stances would be gone within a turn."""
+    """Shock, stances and maneuvers would be gone within a turn."""
     have = [(one.kind, key(one.name), one.alters) for one in got]
-    lasting = (one for one in wanted if not one.passing and one.kind not in ("shock", "stance"))
+    lasting = (one for one in wanted if not one.passing and one.kind not in _BRIEF)
     return [one.name for one in lasting if (one.kind, key(one.name), one.alters) not in have]
 
 

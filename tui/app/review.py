@@ -7,7 +7,7 @@ from functools import partial
 from rules import interpreter
 from rules.amounts import ZERO, dollars, plain, signed
 from rules.character.budget import disadvantages
-from rules.fights.clearing import spawned
+from rules.fights.clearing import ground, spawned
 from rules.gear import owning, trading
 from rules.gear.describing import has_gear
 from rules.language.phrases import typed_name
@@ -94,6 +94,8 @@ class FightReview(Review):
             found += [say(" " * len(fate[0]) + line) for line in more]
         guide = "A hold ends with whoever goes. One `undo` brings it all back"
         guide += ", and a second the loot." if spoils else "."
+        if gone := ground(self._campaign.state):
+            guide = f"The fight's end clears the {' and '.join(gone)}. {guide}"
         return [*found, say(""), *prose(guide, room, "quiet")]
 
 

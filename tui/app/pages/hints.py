@@ -176,9 +176,12 @@ def of_table(
         preview = preview_of(campaign, line)
         if preview.rolls:
             previewed.drawn = line, preview.text
-        if line != text:
+        filled = line.startswith(f"{text.rstrip()} ") and line != text
+        page.line.fill(line.removeprefix(text.rstrip()).strip() if filled else "")
+        if line != text and not filled:
             return of_preview(preview, (), width, "=" in text)
-        more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
+        typing = preview_of(campaign, text) if filled else preview
+        more = [c for c in typing.completions if c.text.lower() != text[c.start :].lower()]
         choices = completer.choices if completer.cycling(text) else more
         return of_preview(preview, choices, width, "=" in text)
     if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):

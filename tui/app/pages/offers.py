@@ -1,20 +1,27 @@
 """What the empty line offers: the likeliest things for whoever acts, each a key or two away."""
 
+import re
 from fractions import Fraction
 
 from msgspec import Struct
 
-from rules import dispatch
+from rules import dispatch, interpreter
+from rules.book.conditions import AIM, WAIT
+from rules.character.weapons import Arm, arms
 from rules.errors import Refusal
-from rules.fights.attack import usual_arm
-from rules.gear import reloading
+from rules.fights import shooting
+from rules.fights.attack import Attack, usual_arm
+from rules.fights.malfunctions import FAULTY, fault_of
+from rules.gear import ammunition, reloading
 from rules.gear.owning import typed_item
 from rules.grappling import options
 from rules.language.phrases import typed_name
 from rules.language.words import Words
-from rules.log.state import Character, State
+from rules.log.state import Character, LastAttack, State
+from rules.play import maneuvers
 from rules.play.answers import Question
 from rules.play.play import Play
+from rules.sheet.effect import Effect
 from rules.success import percent
 from rules.telling.rows import short_name
 from tui.app.text import Line, Span, width_of
@@ -24,6 +31,7 @@ _KEYS = {
     "grab": "g", "break": "bf", "takedown": "td", "lock": "lk", "choke": "ck", "wrench": "wr",
     "throw": "tw", "drag": "dg", "disarm": "ds", "release": "rl", "reduce": "py",
 }  # fmt: skip
+_BURST = re.compile(r"x\d+", re.ASCII | re.IGNORECASE)
 
 
 class Offer(Struct, frozen=True):
@@ -46,7 +54,7 @@ def offers(state: State) -> list[Offer]:
     moves = _moves(state, who.id)
     grappling = any(who.id in (hold.holder, hold.victim) for hold in state.holds)
     first = 2 if grappling else 0
-    return [*moves[:first], *attacks, *moves[first:], Offer("n", "next")]
+    return [*moves[:first], *attacks, *moves[first:], *_waits(state), Offer("n", "next")]
 
 
 def _moves(state: State, who: str) -> list[Offer]:
@@ -65,15 +73,38 @@ def _moves(state: State, who: str) -> list[Offer]:
 def meant(state: State, text: str) -> str:
     """The line that an offer's keys stand for, with any modifiers or dice typed after them."""
     keys, _, rest = text.strip().partition(" ")
+    if state.turn and _BURST.fullmatch(keys):
+        return _at_last_range(state, f"a {text.strip()}")
     # After a space, a name is about to be typed.
     if (
         len(keys) > 2
         or (text.endswith(" ") and not rest)
         or rest.lstrip()[:1] not in ("", "+", "-", "=")
     ):
-        return text
+        return _at_last_range(state, text)
     line = next((offer.line for offer in offers(state) if offer.keys == keys.lower()), "")
-    return f"{line} {rest}".strip() if line else text
+    return _at_last_range(state, f"{line} {rest}".strip() if line else text)
+
+
+def _at_last_range(state: State, line: str) -> str:
+    """A shot that gives no range is at the last that was typed for the pair."""
+    if all(distance.typed is None for distance in state.distances):
+        return line
+    try:
+        if not interpreter.is_verb(line, "attack", state):
+            return line
+        shot = dispatch.resolve(Words(line), play := _preview(state))
+        assert isinstance(shot, Attack)
+        ranged = usual_arm(play, shot.actor, shot.weapon).ranged
+    except Refusal:
+        return line
+    yards = state.distance(shot.actor, shot.target).typed
+    if yards is None or not ranged or not shooting.wants_range(state, shot):
+        return line
+    last = line.split()[-1]
+    if last.lower() == "force":
+        return f"{line.rstrip()[: -len(last)]}{yards}yd {last}"
+    return f"{line.rstrip()} {yards}yd"
 
 
 def _preview(state: State) -> Play:
@@ -83,7 +114,7 @@ def _preview(state: State) -> Play:
 def _chance(state: State, line: str) -> Fraction | None:
     """Of a line's first roll; None if it would be refused."""
     try:
-        dispatch.perform(Words(line), _preview(state))
+        dispatch.perform(Words(_at_last_range(state, line)), _preview(state))
     except Question as question:
         return question.chance
     except Refusal:
@@ -91,28 +122,82 @@ def _chance(state: State, line: str) -> Fraction | None:
     return None
 
 
+def _up(state: State, who: str) -> bool:
+    return (
+        who in state.characters
+        and not state.characters[who].down
+        and (state.characters[who].presence == "in")
+    )
+
+
 def _attacks(state: State, who: Character) -> list[Offer]:
-    last, foes = who.last_attack, _foes(state, who)
-    arm = usual_arm(_preview(state), who.id)
-    again = state.characters.get(last.target)
-    if again and not again.down and again.presence == "in":
-        kept = [
-            f"{last.yards}yd" if last.yards else "",
-            f"{last.shots} shots" if last.shots > 1 else "",
-        ]
-        kept += [f"@{last.part}" if last.part else "", *map(str, last.modifiers)]
-        label = ", ".join(filter(None, [f"{short_name(state, again.id)} again", *kept]))
-        if (chance := _chance(state, "a")) is not None:
-            return [Offer("a", label, "a", chance)]
-    if not foes:
+    taken, foes = maneuvers.taken(state, who.id), _foes(state, who)
+    readied = taken if taken and _up(state, taken.against) else None
+    guns = (arm for arm in arms(state.profile(who.id)) if readied and arm.name == readied.weapon)
+    arm = next(guns, None) or usual_arm(_preview(state), who.id)
+    last = who.last_attack.target
+    foe = readied.against if readied else last if _up(state, last) else ""
+    if fault := fault_of(state, who.id, arm):
+        return [Offer("uj", f"{'repair' if fault == FAULTY else 'clear'} {arm.name}", "unjam")]
+    if not (foe or foes):
         return []
+    line = f"attack {typed_name(who.id)} {typed_name(foe or foes[0].id)}"
+    first = _again(state, who, readied) if foe else None
     if arm.ranged:
-        # Without the range there are no odds to give.
-        return [Offer("a WHO 10yd", f"shoot, {arm.name}")]
-    line = f"attack {typed_name(who.id)} {typed_name(foes[0].id)}"
+        return _shots(state, who, foe or foes[0].id, arm, first)
+    if first:
+        return [first]
     if (chance := _chance(state, line)) is None:
         return [Offer("a WHO", "attack")]
-    return [Offer("a", f"{arm.name} on {short_name(state, foes[0].id)}", line, chance)]
+    return [Offer("a", f"{arm.name} on {short_name(state, foe or foes[0].id)}", line, chance)]
+
+
+def _again(state: State, who: Character, readied: Effect | None) -> Offer | None:
+    """What `a` alone would be: the attack that they have readied, or their last again."""
+    last = who.last_attack
+    foe = readied.against if readied else last.target
+    name, last = short_name(state, foe), last if last.target == foe else LastAttack()
+    yards = last.yards or state.distance(who.id, foe).latest
+    what = f"{name} again"
+    if readied:
+        what = f"aimed shot at {name}" if readied.name == AIM else f"attack {name}"
+    kept = [f"{last.shots} shots" if last.shots > 1 else "", f"@{last.part}" if last.part else ""]
+    shooting_now = usual_arm(_preview(state), who.id).ranged if not readied else readied.name == AIM
+    far = f"{yards}yd" if yards and shooting_now else ""
+    label = ", ".join(filter(None, [what, far, *kept, *map(str, last.modifiers)]))
+    return None if (chance := _chance(state, "a")) is None else Offer("a", label, "a", chance)
+
+
+def _shots(state: State, who: Character, foe: str, arm: Arm, again: Offer | None) -> list[Offer]:
+    pair, name = f"{typed_name(who.id)} {typed_name(foe)}", short_name(state, foe)
+    aimed = maneuvers.aim_at(state, who.id, foe, arm.name)
+    yards, line = state.distance(who.id, foe).latest, "a" if again else f"attack {pair}"
+    if yards is None and not (again and who.last_attack.target == foe):
+        # Without the range there are no odds to give.
+        if aimed:
+            return [Offer("a 10yd", f"aimed shot at {name}"), Offer("am", "aim on", f"aim {pair}")]
+        return [Offer("a WHO 10yd", f"shoot, {arm.name}"), Offer("aim WHO 10yd", "aim")]
+    found = [again or Offer("a", f"shoot {name}, {yards}yd", line, _chance(state, line))]
+    rate = arm.weapon.rate_of_fire or 1
+    most = min(rate, ammunition.loaded(state, who.id, arm.name) or rate)
+    if most > (who.last_attack.shots if again and who.last_attack.target == foe else 1):
+        burst = f"{line} x{most}"
+        found.append(Offer("x", f"{most} shots", burst, _chance(state, burst)))
+    return [*found, Offer("am", "aim on" if aimed else "aim", f"aim {pair}")]
+
+
+def _waits(state: State) -> list[Offer]:
+    """A Wait is taken against whoever is acting."""
+    found: list[Offer] = []
+    for one in state.roster:
+        if one.id != state.turn and maneuvers.taken(state, one.id, WAIT):
+            label, foe = f"{short_name(state, one.id)}'s Wait", state.characters[state.turn]
+            if one.pc != foe.pc:
+                keys = f"w{len(found) + 1}" if found else "w"
+                found.append(
+                    Offer(keys, label, f"attack {typed_name(one.id)} {typed_name(foe.id)}")
+                )
+    return found
 
 
 def _foes(state: State, who: Character) -> list[Character]:

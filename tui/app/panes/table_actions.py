@@ -4,6 +4,7 @@ from rules.language.phrases import typed_name
 from rules.time import menus
 from tui.app.menu import Item, Menu, Room, fixed, say, searched
 from tui.app.panes.blasts import explosion
+from tui.app.panes.maneuvers import maneuvers
 from tui.app.panes.prepared import prepared
 from tui.app.scene import Now
 
@@ -30,9 +31,19 @@ def table_actions(now: Now) -> list[Item]:
     lines += [("Tonight's story…", "recap"), ("Search the log…", "find")] if state.session else []
     time = Item((("Time and rest…", "quiet"),), opens=lambda: _time(now), key="time")
     ready = Item((("Encounters and tables…", "quiet"),), opens=lambda: prepared(now), key="ready")
+    moves = Item(
+        (("Maneuvers, range and cover…", "quiet"),), opens=lambda: maneuvers(now), key="moves"
+    )
     blast = Item((("An explosion…", "quiet"),), opens=lambda: explosion(now), key="blast")
     rest = [blast, *joining] if state.fight else joining
-    return [npcs, ready, time, *(_line(*row) for row in lines), *rest]
+    return [
+        *([moves] if state.turn else []),
+        npcs,
+        ready,
+        time,
+        *(_line(*row) for row in lines),
+        *rest,
+    ]
 
 
 def _time(now: Now) -> Menu:

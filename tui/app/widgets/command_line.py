@@ -41,6 +41,13 @@ class CommandLine(Input):
         super().__init__(select_on_focus=False)
         # A blinking cursor would send bytes for ever.
         self.cursor_blink = False
+        # A text, and what the app will add to it unless more is typed.
+        self._filling = "", ""
+
+    def fill(self, more: str) -> None:
+        if (self.value, more) != self._filling:
+            self._filling = self.value, more
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         """Drawn from the palette, like the panes, so that it too obeys NO_COLOR and ASCII mode."""
@@ -49,9 +56,9 @@ class CommandLine(Input):
         while before and cell_len(before) + 2 > self.size.width:
             before = before[1:]
         after = text[place + 1 : place + self.size.width]
-        return stripped(
-            self, ((before, "plain"), (text[place : place + 1], "cursor"), (after, "plain"))
-        )
+        more = self._filling[1] if self._filling[0] == self.value else ""
+        cursor = text[place : place + 1], "cursor"
+        return stripped(self, ((before, "plain"), cursor, (after, "plain"), (more, "accent")))
 
     def edit(self, key: events.Key) -> bool:
         """Apply a key, if it is one that changes the text or moves in it."""
