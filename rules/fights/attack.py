@@ -35,7 +35,7 @@ from rules.play.defences import DEFENCES, Guard, stance
 from rules.play.later_steps import unplaced
 from rules.play.play import Play
 from rules.rolls.rolls import require_able
-from rules.success import Result
+from rules.success import Result, least_attempt
 from rules.tables import hits_scored
 
 # The steps of a second blow are named apart by this.
@@ -48,12 +48,8 @@ class Attack(Order, frozen=True, tag="attack"):
         if play.revisions is None:
             _rehearse(play, [self, second] if second else [self])
         _blow(play, self)
-        if second and play[second.target].down and not play.start.characters[second.target].down:
-            play.say(f"No second blow: {play.name(second.target)} is down")
-        elif second and not (play[self.actor].down or play[self.actor].stunned):
-            with play.part_of(_SECOND, ("first", _SECOND)):
-                guard = defence.as_able(play, second.target, second.guard)
-                _blow(play, replace(second, guard=guard), first=False)
+        if second:
+            _follow_on(play, second)
         maneuvers.end(play, self.actor)
 
     def revised(self, step: str, revision: Revision) -> "Attack":
@@ -84,15 +80,34 @@ def _second(order: Order) -> Order | None:
     return order
 
 
-def _rehearse(play: Play, blows: list[Order]) -> None:
+def _rehearse(play: Play, blows: list[Order], later: bool = False) -> None:
     """Refuse a second blow that cannot be struck, or an empty gun, before any dice are thrown."""
     trial = Play(play.state, play.roller, "preview")
     trial.force = play.force
-    for number, blow in enumerate(blows):
+    for number, blow in enumerate(blows, int(later)):
         order, arm = _readied(trial, blow)
-        if number:
-            attack_check(trial, order, arm)
+        if number or "feint" in order.options:
+            check = attack_check(trial, order, arm)
+            if check.target < least_attempt(check.ability.die):
+                blow_name = "second blow" if number else "blow"
+                trial.limit(f"The {blow_name}, at {check.working(odds=False)}, is too low to try")
         ammunition.fire(trial, order.actor, arm, order.shots)
+
+
+def _follow_on(play: Play, second: Order) -> None:
+    """The first blow may have felled the foe, or cost the attacker the weapon. Its dice stand."""
+    target = second.target
+    if play[target].down and not play.start.characters[target].down:
+        play.say(f"No second blow: {play.name(target)} is down")
+        return
+    second = replace(second, guard=defence.as_able(play, target, second.guard))
+    try:
+        _rehearse(play, [second], later=True)
+    except Refusal as why:
+        play.say(f"No second blow: {str(why).partition('. ')[0].removesuffix('.')}", second.actor)
+        return
+    with play.part_of(_SECOND, ("first", _SECOND)):
+        _blow(play, second, first=False)
 
 
 def _readied(play: Play, order: Order) -> tuple[Order, Arm]:
@@ -141,7 +156,7 @@ def _feint(play: Play, order: Order, arm: Arm) -> None:
     feint = feints.feint_check(play, actor, target, ability, play.typed(own))
     feint = replace(feint, secret="secret" in order.options)
     with unplaced(play):
-        reading = feints.reading_check(play, target, foes, ability.die)
+        reading = feints.reading_check(play, target, foes)
         feints.contest(play, feint, reading, feints.STEPS)
 
 
@@ -152,7 +167,9 @@ def _prompt(play: Play, order: Order, arm: Arm, check: Check, damage: Damage | N
     if damage and explosions.bursts(damage):
         shot = explosives.shot_of(play, order, arm, wounds.Blow(damage, by=order.actor))
         weapon += f" ({explosives.told(play, explosives.on_target(shot))})"
-    return f"{names}: {check.working()}, {weapon}{twice}"
+    feinted = maneuvers.feinted(play.state, order.actor, order.target)
+    opened = "".join(f"; {penalty} to defend, for the feint" for penalty, _ in feinted)
+    return f"{names}: {check.working()}, {weapon}{twice}{opened}"
 
 
 def _blow(play: Play, order: Order, first: bool = True) -> None:

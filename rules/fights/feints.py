@@ -36,7 +36,7 @@ def skill_behind(play: Play, who: str, arm: Arm) -> Ability:
     return replace(arm.ability, level=arm.ability.level + own)
 
 
-def reading_check(play: Play, who: str, step: str, die: str = "") -> Check:
+def reading_check(play: Play, who: str, step: str) -> Check:
     """The foe's best melee skill, Shield or DX."""
     profile = play.profile(who)
     shields = (skill for skill in profile.skills.values() if "shields" in skill.labels)

@@ -133,10 +133,11 @@ def test_the_malfunction_table(table, rules):
 def test_clearing_a_gun_takes_three_seconds(table, rules):
     campaign = three(table, rules, trained(rules, "Armoury (Small Arms)", 13), UZI)
     run(campaign, "attack ann bo uzi =16 malfunction=5")
-    assert target(campaign, "unjam ann =16") == 13 + 2
-    run(campaign, "unjam ann =9", "fight bo", "attack ann bo uzi =16 malfunction=9")
+    skill = target(campaign, "roll ann armoury small arms =9")
+    assert target(campaign, "unjam ann =9") == skill + 2
+    run(campaign, "fight bo", "attack ann bo uzi =16 malfunction=9")
     loaded(campaign, 3, 3, 3)
-    assert [[x.target for x in rolls(campaign, "unjam ann")] for _ in range(3)] == [[], [], [13]]
+    assert [[x.target for x in rolls(campaign, "unjam ann")] for _ in range(3)] == [[], [], [skill]]
     assert campaign.state.characters["ann"].conditions == ()
 
 

@@ -118,9 +118,14 @@ def test_a_feint_bears_on_one_foes_defence_against_one_attack(table, rules):
 
 
 def test_a_percentile_feint_counts_five_points_as_one(table):
-    sword = weapon("Sword", "1d cr", 60, skill='"Melee Weapons"')
+    sword = """[skills]
+"Melee Weapons" = { level = 5 }
+[[weapons]]
+name = "Sword"
+skill = "Melee Weapons"
+"""
     campaign = table("yaugs", ann=sheet("Ann", sword), bo=npc("Bo"))
-    assert rolls(campaign, "feint ann bo =45 =17")[0].die == "d100"
+    assert rolls(campaign, "feint ann bo =35 =17")[0].die == "d100"
     assert "feinted Bo -3" in roster(campaign.state, "ann")
 
 
@@ -155,6 +160,13 @@ def test_double_and_dual_attacks_are_two_blows_in_one_entry(table, rules):
     assert "after an all-out attack" in run(campaign, "attack bo ann sword =10").text
     assert "both" in refused(campaign, "attack ann bo sword double strong")
     assert "melee" in refused(campaign, "attack ann bo rifle double")
+
+
+def test_a_second_blow_never_costs_the_first_its_dice(table):
+    campaign = three(table, "gurps4e", weapon("Colt", max_range=90, malfunction=16))
+    assert "second blow" in refused(campaign, "attack ann bo knife dual -2 dark =5")
+    jammed = run(campaign, "attack ann bo colt dual =16 malfunction=9")
+    assert "No second blow: Ann's Colt is jammed" in jammed.text
 
 
 @every_ruleset
@@ -236,7 +248,7 @@ def test_an_acrobatic_dodge(table, rules):
     assert "not trained" in refused(campaign, "attack ann bo sword acrobatic")
     line = "attack bo ann sword acrobatic =10 =3 acrobatics="
     assert targets(campaign, f"{line}6")[2] == 8 + 2
-    assert targets(campaign, "fight bo", f"{line}16")[2] == 8 - 2
+    assert targets(campaign, "fight bo", f"{line}fail")[1] == 8 - 2
     assert "already" in refused(campaign, f"{line}6")
 
 
