@@ -301,7 +301,7 @@ class Profile:
 
     def armour(self, part: str) -> Armour:
         """What protects a location, not counting the skull's own DR. A stated DR is the total."""
-        stated, own = self.sheet.dr.get(self.armour_place(part)), self._own_armour(part)
+        stated, own = self.sheet.dr.get(self.armour_place(part)), self.own_armour(part)
         layers = [] if stated and not stated.under else self.layers(part)
         return layered([own, *(armour for _, armour in layers)]) if layers else own
 
@@ -313,10 +313,11 @@ class Profile:
             found += [(gear.name, gear.dr[place]) for place in places if place in gear.dr][:1]
         return found
 
-    def _own_armour(self, part: str) -> Armour:
+    def own_armour(self, part: str) -> Armour:
+        """Without their gear."""
         stated = self.sheet.dr.get(self.armour_place(part))
         hide = 0 if self.body.kind(part) == "eye" else max(0, self.bonus("natural dr"))
-        if not hide or (stated is not None and stated != Armour(hide)):
+        if not hide or (stated is not None and replace(stated, under=False) != Armour(hide)):
             return stated or Armour()
         # All of it is their own hide, so it is whatever kind the trait says.
         return replace(

@@ -145,6 +145,12 @@ def _weapon(who: Profile, name: str, values: dict[str, Any]) -> Patch:
     """Without a `skill`, a new one takes the skill of its name."""
     held, slot = who.sheet.weapons, who.build.slot(name)
     weapon = next((weapon for weapon in held if key(weapon.name) == key(name)), None)
+    if weapon is None and values:
+        # A ruling on a weapon that came with some gear puts it on the sheet.
+        given = (
+            replace(x, gear=item.name) for item in who.items.values() for x in item.gear.weapons
+        )
+        weapon = next((weapon for weapon in given if key(weapon.name) == key(name)), None)
     if not values:
         if weapon is None:
             hint = suggestion(name, (other.name for other in held))

@@ -20,7 +20,7 @@ from rules.names import key
 from rules.telling.narrator import Narrator, tells
 from rules.telling.rows import Row
 
-_PARTS = {"given": "loses", "lost": "loses", "sold": "sells", "imported": "no longer has"}
+_PARTS = {"given": "loses", "lost": "loses", "sold": "sells"}
 _GAINS = {"bought": "buys", "looted": "takes"}
 _PLACED = {
     "stowed": "stows", "carried": "takes up", "packed": "packs away", "dropped": "drops",
@@ -70,6 +70,8 @@ def _held(narrator: Narrator, who: str, name: str) -> int | None:
 def _moved(narrator: Narrator, event: GearMoved) -> None:
     gear, who, source = event.gear, event.who, event.source
     what = _so_many(gear.count, gear.name)
+    if event.why == "imported":
+        return  # the import's own line has the counts
     if not who:
         left = _held(narrator, source, gear.name)
         verb = _PARTS.get(event.why, "loses")

@@ -15,17 +15,18 @@ from rules.errors import Refusal
 from rules.health.events import PoolChanged
 from rules.names import family_of, key, listed, words_of
 from rules.play.play import Play
+from rules.rulings import belongings
 from rules.rulings.differences import differences
 from rules.rulings.events import Changed
 from rules.schema import written
-from rules.sheet.build import Build, Patch, Section, armour_id, id_of
+from rules.sheet.build import STATED_LOAD, Build, Patch, Section, armour_id, id_of
 from rules.sheet.sheet import Armour, Sheet, SkillLine, Trait, Weapon
 
 N = TypeVar("N", int, Decimal)
 V = TypeVar("V")
 Line = TypeVar("Line", SkillLine, Trait, Weapon, Armour)
 # The keys of a sheet that an import gives whole.
-_FACTS = ("sm", "body", "strength")
+_FACTS = ("sm", "body", "strength", "gear", "money")
 
 
 class Merge(Struct, frozen=True):
@@ -34,6 +35,7 @@ class Merge(Struct, frozen=True):
     changes: list[str]
     # What is added to each pool, as the file has more or less damage than it had.
     pools: dict[str, int]
+    owned: belongings.Belongings
 
 
 def reimport(play: Play, who: str, sheet: Sheet) -> None:
@@ -47,6 +49,7 @@ def take_in(play: Play, who: str, sheet: Sheet, found: Merge, export: str = "") 
     play.log(Changed(who, found.patch, f"imported again: {said}", found.cost, sheet, export))
     for pool, amount in found.pools.items():
         play.log(PoolChanged(who, pool, amount, "as saved in GCS"))
+    belongings.settle(play, who, found.owned)
 
 
 def merge(
@@ -94,7 +97,8 @@ def merge(
         },
     )
     if sheet.encumbrance not in (last.encumbrance, now.encumbrance):
-        patch = replace(patch, encumbrance=sheet.encumbrance)
+        follows = (STATED_LOAD,) if sheet.encumbrance is None else ()
+        patch = replace(patch, encumbrance=sheet.encumbrance, dropped=(*patch.dropped, *follows))
     patch = _with_armour(patch, old, new, own)
     after = profile_of(book, build.patched(patch))
     if faults := book.system.faults(after):
@@ -102,7 +106,9 @@ def merge(
     cost = budget.sheet_cost(after) - budget.sheet_cost(own)
     pools = _pools(last, sheet, after, lost or {})
     hurts = [f"{abs(n)} {pool} {'lost' if n < 0 else 'regained'}" for pool, n in pools.items()]
-    return Merge(patch, cost, [*differences(own, after, renamed), *hurts], pools)
+    owned = belongings.merged(old, new, own, once)
+    changes = [*differences(own, after, renamed), *belongings.changes(own, after, owned), *hurts]
+    return Merge(patch, cost, changes, pools, owned)
 
 
 def _pools(old: Sheet, new: Sheet, who: Profile, lost: Mapping[str, int]) -> dict[str, int]:
@@ -191,7 +197,7 @@ def _with_armour(patch: Patch, old: Profile, new: Profile, own: Profile) -> Patc
     """Rows fall back on each other, so each one that any side names gets its whole DR."""
 
     def worn(who: Profile, part: str) -> Armour:
-        return who.sheet.dr.get(part, Armour()) if part == "all" else who.armour(part)
+        return who.sheet.dr.get(part, Armour()) if part == "all" else who.own_armour(part)
 
     bare = profile_of(own.book, own.build.patched(patch))
     places = ("all", *bare.body.places)
@@ -199,6 +205,13 @@ def _with_armour(patch: Patch, old: Profile, new: Profile, own: Profile) -> Patc
     dr = {part: _fieldwise(worn(old, part), worn(new, part), worn(own, part)) for part in parts}
     if (old.sheet.dr, old.sheet.body) == (new.sheet.dr, new.sheet.body):
         return patch
+    if any(gear.dr for gear in new.sheet.gear):
+        # A total that was stated would hide the armour that has now come as gear.
+        if not new.sheet.dr and all(armour == Armour() for armour in dr.values()):
+            return replace(patch, dropped=(*patch.dropped, *map(armour_id, own.sheet.dr)))
+        totals = {p for p, x in own.sheet.dr.items() if not x.under and x != old.sheet.dr.get(p)}
+        ruled = {part for part in totals if dr.get(part) == own.sheet.dr[part]}
+        dr = {part: replace(armour, under=part not in ruled) for part, armour in dr.items()}
     lacking = (armour_id(part) for part in own.sheet.dr if part not in places)
     patch = replace(patch, dropped=(*patch.dropped, *lacking))
     return replace(patch, dr=dr) if any(dr[part] != worn(bare, part) for part in dr) else patch

@@ -173,9 +173,13 @@ def _weapon(words: Words, state: State, who: str) -> SheetRuling:
     usual = ["skill", "damage", "none", "notes", *valued.intersection(keys)]
     # Once a weapon that they have is named in full, any key may follow.
     expect(ahead := words.fork(), keys)
-    has = key(ahead.label()) in (key(weapon.name) for weapon in profile.sheet.weapons)
+    has = key(ahead.label()) in (
+        key(weapon.name) for weapon in (*profile.sheet.weapons, *profile.weapons)
+    )
     expect(words, usual)
-    whole = key(words.fork().label()) in (key(weapon.name) for weapon in profile.sheet.weapons)
+    whole = key(words.fork().label()) in (
+        key(weapon.name) for weapon in (*profile.sheet.weapons, *profile.weapons)
+    )
     if has and not whole and words.current:
         expect(words, [*usual, *keys])
     name = _named(words.label() or words.missing("the weapon's name"), "A weapon")

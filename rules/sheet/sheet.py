@@ -236,6 +236,7 @@ class Gear(Record, frozen=True):
     pool: str = "HP"
     dr: dict[str, Armour] = {}
     bonuses: dict[str, Decimal] = {}
+    situations: tuple[Situation, ...] = ()
     db: Count = 0
     weapons: tuple[Weapon, ...] = ()
     notes: str = ""

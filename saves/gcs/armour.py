@@ -1,4 +1,4 @@
-"""DR at each location: GCS's totals, with what the traits behind them say of their kind."""
+"""DR at each location: GCS's totals less what gear gives, with what traits say of their kind."""
 
 import re
 from collections import Counter
@@ -12,7 +12,8 @@ from rules.names import key, listed, words_of
 from rules.sheet.sheet import Armour
 from saves.gcs.body import Place, places
 from saves.gcs.converter import Converter, title
-from saves.gcs.features import Feature, levels_of
+from saves.gcs.features import Feature, features_of, levels_of
+from saves.gcs.gear import amend
 from saves.gcs.kinds import hide_kinds, is_hide, wordings
 from saves.gcs.node import Node
 
@@ -61,9 +62,9 @@ def saved_dr(place: Place) -> dict[str, int] | None:
     return {"all": calc.whole("dr")} if calc.has("dr") else None
 
 
-def _dr_features(converter: Converter) -> list[Feature]:
+def _dr_features(features: list[Feature]) -> list[Feature]:
     """One that names no location is for wherever its item already gives DR."""
-    found = converter.of_kind("dr_bonus")
+    found = [feature for feature in features if feature.kind == "dr_bonus"]
     for number, feature in enumerate(found):
         if not feature.row.texts("locations", "location") and feature.owner.has("description"):
             same = (f.row for f in found if f.owner.where == feature.owner.where)
@@ -86,12 +87,13 @@ def _layer(converter: Converter, row: Node, in_table: bool) -> Layer:
 
 
 def convert_armour(converter: Converter) -> None:
-    found, features = places(converter), _dr_features(converter)
+    found, features = places(converter), _dr_features(converter.features)
     body = converter.profile().body
     in_table = any(place.kind == TORSO and place.row.whole("dr_bonus") for place in found)
     rows = (row for row in converter.traits if is_hide(row) and not row.container)
     layers = [_layer(converter, row, in_table) for row in rows]
     worn: dict[str, Armour] = {}
+    of_gear = [feature for feature in features if feature.owner.where in converter.items]
     strange, twice, unplaced = list[str](), list[str](), list[str]()
     for place in found:
         dr = Counter(saved_dr(place) or _given(features, place))
@@ -102,6 +104,7 @@ def convert_armour(converter: Converter) -> None:
             dr.update(dict.fromkeys({_TYPES.get(word, word) for word in layer.against}, amount))
         strange += [kind for kind in dr if dr[kind] and kind != "all" and not _types(kind)]
         if part := next((n for n in (place.sided, place.name) if n in body.names), None):
+            dr.subtract(_given(of_gear, place))
             armour = _armour(dr, body.location(part).dr)
             armour = _of_kind(converter, armour, layers, place)
             twice += [] if worn.setdefault(part, armour) == armour else [part]
@@ -111,13 +114,27 @@ def convert_armour(converter: Converter) -> None:
         # Blows that are aimed at nothing must land on something.
         easiest = max(worn, key=lambda part: body.location(part).to_hit)
         worn[TORSO] = worn[easiest]
-    converter.update(dr=_shortest(body, worn))
+    under = bool(converter.sheet.gear)
+    converter.update(dr={p: replace(x, under=under) for p, x in _shortest(body, worn).items()})
+    for item in converter.equipment:
+        _cover(converter, body, item, found)
     converter.hold(f for f in features if not is_hide(f.owner) and _reaches_anything(f, found))
     for layer in layers:
         _account_for(converter, layer, found)
     converter.leave_out("DR against", strange)
     converter.leave_out("a second, different DR for", twice)
     converter.leave_out("DR at locations that Hashmark lacks", unplaced)
+
+
+def _cover(converter: Converter, body: Body, item: Node, found: list[Place]) -> None:
+    """The DR that one piece of equipment gives while it is worn."""
+    if features := _dr_features(features_of(item)):
+        flexible, given = "flexible" in words_of(item.notes), dict[str, Armour]()
+        for place in found:
+            if part := next((n for n in (place.sided, place.name) if n in body.names), None):
+                armour = _armour(_given(features, place), 0)
+                given.setdefault(part, replace(armour, flexible=flexible and armour != Armour()))
+        amend(converter, item, dr=_shortest(body, given))
 
 
 def _types(said: str) -> set[str]:

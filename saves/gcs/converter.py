@@ -51,12 +51,17 @@ class Converter:
         self.skills = [row for row in walk(file.rows("skills")) if not row.container]
         self.spells = [row for row in walk(file.rows("spells")) if not row.container]
         self.gear = list(walk(file.rows("equipment"), _worn))
-        lists = self.traits, self.skills, self.spells, self.gear, file.rows("attributes")
+        self.equipment = list(walk(file.rows("equipment") + file.rows("other_equipment")))
+        lists = self.traits, self.skills, self.spells, self.equipment, file.rows("attributes")
         if max(map(len, lists)) > limits.TABLE_ROWS:
             raise Refusal(f"has a list of more than {limits.TABLE_ROWS} rows. Trim it in GCS.")
         self.features = [f for row in self.traits for f in features_of(row, not row.container)]
         for row in (*self.skills, *self.spells, *self.gear):
             self.features += features_of(row)
+        worn = {row.where for row in self.gear}
+        self.unequipped = [row for row in self.equipment if row.where not in worn]
+        for row in self.unequipped:
+            self.features += [f for f in features_of(row) if f.selection == "this_weapon"]
         multiplicative = self.settings.flag("use_multiplicative_modifiers")
         priced = trait_costs(file.rows("traits", "advantages"), multiplicative)
         self.costs = {row.where: cost for row, cost in priced}
@@ -67,6 +72,8 @@ class Converter:
         # By a row's place in the file: the name of the trait that it became, whether its effect
         # is already in the sheet's numbers, and where its DR is mixed with DR of another kind.
         self.names: dict[str, str] = {}
+        # Likewise, the name of the gear that each row of equipment became.
+        self.items: dict[str, str] = {}
         self.held: set[str] = set()
         self.layered: dict[str, list[str]] = {}
         # By weapon, what its row says that Hashmark has no rule for.

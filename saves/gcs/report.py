@@ -15,7 +15,7 @@ from saves.gcs.armour import saved_dr
 from saves.gcs.attributes import Attributes
 from saves.gcs.body import places
 from saves.gcs.converter import Converter
-from saves.gcs.gear import pounds
+from saves.gcs.gear import pounds, saved_load
 from saves.gcs.node import Node
 from saves.gcs.weapons import defence, same_muscle, untaught
 
@@ -70,6 +70,9 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
     if calc.has("basic_lift"):
         lift = (who.lift(who.score("LST")), pounds(calc.text("basic_lift")))
         yield Figure("combat figure", "Basic Lift", *(f"{plain(n)} lb" for n in lift))
+    if converter.file.rows("equipment"):
+        load = (round(weight, 2) for weight in (who.load, saved_load(converter)))
+        yield Figure("combat figure", "Load", *(f"{plain(n)} lb" for n in load))
     if len(dodges := calc.texts("dodge")) > who.encumbrance:
         own_dodge = any(row.text("attr_id") == "dodge" for row in converter.file.rows("attributes"))
         why = (
@@ -77,10 +80,13 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
             if own_dodge
             else ""
         )
-        yield Figure("combat figure", "Dodge", str(who.dodge), dodges[who.encumbrance], why)
+        yield Figure(
+            "combat figure", "Dodge", str(who.dodge + who.db), dodges[who.encumbrance], why
+        )
     held = {key(arm.name): arm for arm in arms(who)}
     for name, row in rows.items():
-        arm = held[key(name)]
+        if (arm := held.get(key(name))) is None:
+            continue
         gifted = (
             f"GCS adds nothing for {listed(converter.reminded, 'and')}"
             if converter.reminded
@@ -91,7 +97,13 @@ def combat_figures(converter: Converter, who: Profile, rows: dict[str, Node]) ->
         for label, score in (("Parry", arm.parry), ("Block", arm.block)):
             if saved := defence(row.calc.text(label.lower())):
                 why = gifted if label == "Parry" else ""
-                yield Figure("combat figure", f"{name} {label}", _shown(score), str(saved), why)
+                yield Figure(
+                    "combat figure",
+                    f"{name} {label}",
+                    _shown(score and score + who.db),
+                    str(saved),
+                    why,
+                )
         if arm.damage and (harm := damage.saved_damage(row)):
             traded = damage.as_gcs_shows(converter, arm.damage.dice) == harm.dice
             why = "the file trades adds for dice" if traded else table

@@ -7,14 +7,15 @@ from msgspec import Struct
 
 from rules import limits
 from rules.amounts import ZERO
-from saves.gcs.node import Node
+from rules.sheet.sheet import Mode
+from saves.gcs.node import Node, leading_number
 
 _YARDS_IN_A_MILE = 1760
 _N = r"(\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})"
 _RANGE = re.compile(rf"(?:{_N}/)?(?:{_N}-)?{_N}(mi(?:les?|\.)?)?(?:y(?:ar)?ds?\.?)?", re.ASCII)
 _MODE = re.compile(r"(\d{1,9})([!#]*)(?:x(\d{1,9}))?([!#]*)", re.ASCII)
 _PAIR = re.compile(r"\+?(\d{1,9})(?:[+/](\d{1,9}))?", re.ASCII)
-_MARKS = {"!": "full auto only", "#": "high-cyclic bursts"}
+_SHOTS = re.compile(r"(t|\d{1,9})(?:\+(\d{1,9}))?(?:\((\d{1,9})(i?)\))?", re.ASCII)
 
 
 class Shooting(Struct):
@@ -24,6 +25,14 @@ class Shooting(Struct):
     max_range: int = 0
     rate_of_fire: int = 0
     recoil: int = 0
+    scope: int = 0
+    bulk: int = 0
+    shots: int = 0
+    reload: int = 0
+    reload_each: bool = False
+    thrown: bool = False
+    mode: Mode = Mode("")
+    modes: tuple[Mode, ...] = ()
     # In words, for the weapon's notes and the report.
     unapplied: list[str] = []
 
@@ -46,11 +55,16 @@ def shooting(row: Node, strength: int) -> Shooting:
     found = Shooting()
     _range(found, row, strength)
     _rate(found, row)
-    for field, second in (("accuracy", "a scope's +{}"), ("recoil", "recoil {} with slugs")):
+    _shots(found, row)
+    found.bulk = max(-30, min(0, leading_number(_squeezed(row, "bulk"))))
+    for field in ("accuracy", "recoil"):
         text = _squeezed(row, field)
         if pair := _PAIR.fullmatch(text):
             setattr(found, field, count(pair[1]))
-            found.unapplied += [second.format(pair[2])] if pair[2] else []
+            if field == "accuracy":
+                found.scope = count(pair[2])
+            elif pair[2]:
+                found.unapplied.append(f"recoil {pair[2]} with slugs")
         elif text.strip("-") not in ("", "jet"):
             found.unapplied.append(f"{field} {stat(row, field)}")
     return found
@@ -68,16 +82,33 @@ def _range(found: Shooting, row: Node, strength: int) -> None:
         found.unapplied.append(f"range past {limits.NUMBER} yards ({stat(row, 'range')})")
 
 
+def _mode(text: str) -> Mode | None:
+    if not (parts := _MODE.fullmatch(text)):
+        return None
+    rate, pellets = count(parts[1]) or 1, count(parts[3]) or 1
+    name = "bursts" if "#" in text else "auto" if rate > 3 else "shot" if pellets > 1 else "single"
+    return Mode(name, rate, pellets, full_auto="!" in text, bursts="#" in text)
+
+
 def _rate(found: Shooting, row: Node) -> None:
     text = _squeezed(row, "rate_of_fire")
     first, _, second = text.partition("/")
-    if not (mode := _MODE.fullmatch(first)):
+    if not (mode := _mode(first)):
         if text.strip("-"):
             found.unapplied.append(f"rate of fire {stat(row, 'rate_of_fire')}")
         return
-    found.rate_of_fire = count(mode[1])
-    if mode[3]:
-        found.unapplied.append(f"{mode[3]} projectiles a shot")
-    found.unapplied += [said for mark, said in _MARKS.items() if mark in first]
-    if second:
+    found.rate_of_fire, found.mode = mode.rate_of_fire, mode
+    if other := _mode(second):
+        found.modes = (other,)
+    elif second:
         found.unapplied.append(f"a second rate of fire, {second}")
+
+
+def _shots(found: Shooting, row: Node) -> None:
+    """`30+1(3)`, `6(3i)` or `T(1)`."""
+    text = _squeezed(row, "shots")
+    if not (parts := _SHOTS.fullmatch(text)):
+        found.unapplied += [f"shots {stat(row, 'shots')}"] if text.strip("-") else []
+        return
+    found.thrown, found.reload, found.reload_each = parts[1] == "t", count(parts[3]), bool(parts[4])
+    found.shots = 0 if found.thrown else count(int(parts[1]) + int(parts[2] or 0))

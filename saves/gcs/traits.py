@@ -14,7 +14,8 @@ from rules.sheet.sheet import Trait
 from saves.gcs.attributes import FRIGHT, Attributes
 from saves.gcs.converter import Converter, title, unused
 from saves.gcs.entries import plain_name
-from saves.gcs.features import Feature, criterion, levels_of, names_skill
+from saves.gcs.features import Feature, criterion, features_of, levels_of, names_skill
+from saves.gcs.gear import give_bonuses
 from saves.gcs.kinds import named
 from saves.gcs.node import Node, enabled, walk
 from saves.gcs.situations import is_general, situations_of
@@ -35,13 +36,13 @@ def convert_traits(converter: Converter, attributes: Attributes) -> None:
     for feature in converter.features:
         owned[feature.owner.where].append(feature)
     traits: dict[str, Trait] = {}
-    for row in (*converter.traits, *converter.gear, *converter.skills, *converter.spells):
+    for row in (*converter.traits, *converter.skills, *converter.spells):
         features = owned[row.where]
         effects = [(t, f) for f in features for t in _targets(converter, attributes, f)]
         bought = row.where in costs and (costs[row.where] or title(row) != "Natural Attacks")
         name, notes = named(row, row.where in converter.layered) if bought else (title(row), "")
         if bought or effects or any(f.row.has("situation") for f in features):
-            # Gear that gives a bonus is a trait at no cost, which `set` can take away.
+            # A skill or spell that gives a bonus is a trait at no cost, which `set` can take away.
             trait = _trait(converter, row, costs[row.where], notes) if bought else Trait(ZERO)
             name = unused(traits, _turned(converter, name), notes[:40])
             converter.names[row.where] = name
@@ -53,8 +54,21 @@ def convert_traits(converter: Converter, attributes: Attributes) -> None:
     if (fright := attributes.scores.get(FRIGHT)) and (levels := fright.row.number("adj")):
         traits[unused(traits, "Fright Check")] = Trait(fright.points, bonuses={"fright": levels})
     converter.update(traits=traits)
+    for row in converter.equipment:
+        _equip(converter, attributes, row)
     off = (row for row in walk(converter.file.rows("traits", "advantages")) if not enabled(row))
     converter.leave_out("traits that are switched off", map(title, off))
+
+
+def _equip(converter: Converter, attributes: Attributes, row: Node) -> None:
+    if features := features_of(row):
+        bonuses = defaultdict[str, Decimal](Decimal)
+        for feature in features:
+            for target in _targets(converter, attributes, feature):
+                bonuses[target] += Decimal(f"{feature.total:.4f}")
+        situations = situations_of(converter, "gear", Trait(ZERO), features)
+        if row.where in converter.items:
+            give_bonuses(converter, row, Trait(bonuses=dict(bonuses), situations=situations))
 
 
 def _turned(converter: Converter, name: str) -> str:

@@ -58,7 +58,9 @@ class Transplant:
         spells = {skill.name: self._kept_line(skill) for skill in kept if skill.spell}
         self.sheet = replace(written, skills=lines, spells=spells, traits={}, weapons=())
         traits = {name: self._trait(trait) for name, trait in written.traits.items()}
-        self.sheet = replace(self.sheet, traits=traits)
+        known = (self._trait(Trait(bonuses=one.bonuses)).bonuses for one in written.gear)
+        gear = tuple(replace(x, bonuses=b) for x, b in zip(written.gear, known, strict=True))
+        self.sheet = replace(self.sheet, traits=traits, gear=gear)
         self._buy_mapped()
         self._hold(kept)
         weapons = tuple(self._weapon(arm_of(source, weapon)) for weapon in written.weapons)

@@ -13,6 +13,7 @@ from saves.gcs import damage, entries, marks
 from saves.gcs.attributes import Attributes
 from saves.gcs.converter import Converter, qualified, title, unused
 from saves.gcs.features import summed
+from saves.gcs.gear import ammunition_for
 from saves.gcs.node import Node, leading_number
 from saves.gcs.riders import attach_follow_ups, weapon_notes
 from saves.gcs.shooting import count, shooting, stat
@@ -27,21 +28,31 @@ def convert_weapons(converter: Converter, attributes: Attributes, trusted: bool)
     owners: dict[str, Node] = {}
     unarmed = {arm.name: _figures(arm) for arm in arms(who)}
     natural_last = sorted(converter.traits, key=lambda row: title(row) == "Natural Attacks")
-    for owner in (*converter.gear, *converter.skills, *converter.spells, *natural_last):
+    usable = (*converter.gear, *converter.skills, *converter.spells, *natural_last)
+    for owner in (*usable, *converter.unequipped):
         shown = [row for row in owner.rows("weapons") if not row.flag("hide")]
         # The first weapon is the usual attack, and GCS lists a person's bite first.
         if title(owner) == "Natural Attacks":
             shown.sort(key=lambda row: row.text("usage") == "Bite")
         for row in shown:
             usage = row.text("usage") or ("Thrown" if _is_ranged(row) else "")
-            name = qualified(title(owner), usage if len(shown) > 1 else "")
+            name = qualified(
+                converter.items.get(owner.where, title(owner)), usage if len(shown) > 1 else ""
+            )
             if title(owner) == "Natural Attacks" and key(usage):
                 name = usage[:40].strip()
             name = unused(rows, name, row.table("damage").text("type"))
             weapon = _weapon(converter, attributes, who, owner, row, name)
-            weapon = _as_saved(converter, who, weapon, row) if trusted else weapon
+            at_hand = owner not in converter.unequipped
+            weapon = _as_saved(converter, who, weapon, row) if trusted and at_hand else weapon
             rows[name], owners[name] = row, owner
-            said = weapon.notes or weapon.follow_up or weapon.trait or name in converter.unapplied
+            said = (
+                weapon.notes
+                or weapon.follow_up
+                or weapon.trait
+                or weapon.gear
+                or name in converter.unapplied
+            )
             if said or _figures(arm_of(who, weapon)) != unarmed.get(name):
                 weapons.append(_shortened(who, weapon))
     weapons = attach_follow_ups(converter, weapons, rows, owners)
@@ -108,6 +119,18 @@ def _weapon(
         follow_up=follows.damage,
         resist=follows.resist,
         trait="" if owner.has("description") else converter.names.get(owner.where, ""),
+        gear=converter.items.get(owner.where, ""),
+        shots=shot.shots or None,
+        ammo=ammunition_for(converter, owner) if shot.shots else "",
+        reload=shot.reload,
+        reload_each=shot.reload_each,
+        thrown=shot.thrown and owner.where in converter.items,
+        bulk=shot.bulk,
+        projectiles=shot.mode.projectiles,
+        scope=shot.scope,
+        full_auto=shot.mode.full_auto,
+        bursts=shot.mode.bursts,
+        modes=shot.modes,
     )
 
 
@@ -156,6 +179,8 @@ def _as_saved(converter: Converter, who: Profile, weapon: Weapon, row: Node) -> 
         saved, score = defence(row.calc.text(field)), getattr(arm, field)
         if field == "parry" and converter.reminded:
             continue
+        # GCS's figure has every shield's Defense Bonus in it.
+        saved = saved and saved - sum(gear.db for gear in who.worn)
         if saved and score is not None and saved != score:
             converter.copied.add(f"{weapon.name} {field.title()}")
             weapon = replace(weapon, **{field: getattr(weapon, field) + saved - score})

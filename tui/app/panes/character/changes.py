@@ -37,7 +37,7 @@ _GUIDES = {
     "body": "A body plan, such as quadruped.",
     "ablative": "Yes, no or semi.",
     "skill": "The skill that it is used with.",
-    "encumbrance": "From 0, for none, to 4, for extra-heavy. With none stated, it follows the load.",
+    "encumbrance": "From 0, for none, to 4, for extra-heavy. Unstated, it follows the load.",
     "shots": "What it holds when full.",
     "ammo": "The gear that reloads it.",
     "reload": "Seconds to reload it.",
@@ -151,7 +151,7 @@ def _trait(state: State, who: str, name: str) -> Iterator[Field]:
 
 
 def _weapon(state: State, who: str, name: str) -> Iterator[Field]:
-    weapon = next((w for w in state.profile(who).sheet.weapons if w.name == name), None)
+    weapon = next((w for w in state.profile(who).weapons if w.name == name), None)
     if weapon is not None:
         start = f"set {typed_name(who)} weapon {quoted(name)}"
         yield from _keys(start, weapon)

@@ -57,7 +57,7 @@ def _weapons(spells: bool, state: State, who: str) -> Iterator[Cell]:
             ", ".join(filter(None, (_weapon_facts(arm), shots(state, who, arm.name)))),
             partial(working.weapon, state, who, arm),
             aims=partial(_aimed, "attack", who, quoted(arm.name)) if arm.ability else None,
-            subject=Subject("weapon", arm.name) if arm.weapon in profile.sheet.weapons else None,
+            subject=Subject("weapon", arm.name) if arm.weapon in profile.weapons else None,
             also=f"{arm.weapon.skill} {arm.weapon.notes}",
         )
 
