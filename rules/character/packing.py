@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules import limits
 from rules.book.bodies import body_of
 from rules.character.profile import Profile
-from rules.character.references import check_targets, check_weapons
+from rules.character.references import ROLL_TARGETS, check_targets, check_weapons
 from rules.dice import read_dice
 from rules.errors import BadValue, Refusal
 from rules.names import key, suggestion
@@ -50,6 +50,8 @@ def checked_item(who: Profile, gear: Gear) -> Gear:
     if (pool := who.attribute(gear.pool)) is None or pool not in who.pools:
         raise BadValue((*path, "pool"), f'there is no pool called "{gear.pool}"')
     check_targets(who, (*path, "bonuses"), tuple(gear.bonuses))
+    for situation in gear.situations:
+        check_targets(who, (*path, "situations"), situation.to, *ROLL_TARGETS)
     check_weapons(who, (*path, "weapons"), gear.weapons)
     # Anyone may carry armour that was made for a human.
     places = {key(part): part for part in ("all", *body_of("", {}).places, *who.body.places)}

@@ -15,7 +15,7 @@ from rules.book.qualities import qualities_of
 from rules.book.rulebook import Rulebook
 from rules.book.ruleset import Attribute
 from rules.book.system import Level
-from rules.character.equipment import encumbrance_of, layered, weapons_at_hand
+from rules.character.equipment import encumbrance_of, every_weapon, layered, weapons_at_hand
 from rules.dice import Dice
 from rules.names import key
 from rules.sheet.build import Build, Gain, id_of
@@ -130,8 +130,10 @@ class Profile:
 
     @cached_property
     def db(self) -> int:
-        shields: tuple[Gear | Weapon, ...] = (*self.worn, *self.weapons)
-        return max((shield.db for shield in shields), default=0)
+        """That of all their gear, and of the best shield that is only listed as a weapon."""
+        rows = every_weapon(self.sheet, self.items)
+        others = (x.db for x, item in rows if x in self.weapons and not (item and item.gear.db))
+        return sum(gear.db for gear in self.worn) + max(others, default=0)
 
     @cached_property
     def load(self) -> Decimal:

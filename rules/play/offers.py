@@ -9,7 +9,7 @@ from rules.character.profile import Profile
 from rules.character.traits import situations
 from rules.names import family_of, key, words_of
 from rules.sheet.effect import Modifier
-from rules.sheet.sheet import Situation
+from rules.sheet.sheet import Situation, Trait
 
 REACTION = "reaction"
 _MOST = 3
@@ -63,7 +63,8 @@ def offers(
 ) -> tuple[Offer, ...]:
     """`targets` are the roll's keys. A trait that is among the `counted` is not offered again."""
     taken, found = {key(modifier.label) for modifier in counted}, []
-    for name, trait in who.sheet.traits.items():
+    gear = {one.name: Trait(situations=one.situations) for one in who.worn if one.situations}
+    for name, trait in (gear | who.sheet.traits).items():
         label = (family_of(name)[0].rstrip("0123456789 ") or name).replace('"', "")
         if (own := situations(name, trait)) and taken.isdisjoint((key(name), key(label))):
             values = ((s.bonus + s.per_level * trait.levels, s) for s in own if _bears(s, targets))

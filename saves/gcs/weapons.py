@@ -180,7 +180,7 @@ def _as_saved(converter: Converter, who: Profile, weapon: Weapon, row: Node) -> 
         if field == "parry" and converter.reminded:
             continue
         # GCS's figure has every shield's Defense Bonus in it.
-        saved = saved and saved - sum(gear.db for gear in who.worn)
+        saved = saved and saved - who.db
         if saved and score is not None and saved != score:
             converter.copied.add(f"{weapon.name} {field.title()}")
             weapon = replace(weapon, **{field: getattr(weapon, field) + saved - score})

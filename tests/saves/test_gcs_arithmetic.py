@@ -241,7 +241,7 @@ def test_weights(weight, wanted):
 def test_encumbrance_counts_what_is_carried_but_not_equipped(weight, wanted):
     equipment = [item("Sack", f"{weight} lb", equipped=False)]
     data = gcs(equipment=equipment, other_equipment=[item("Anvil", "300 lb")])
-    assert Imported(data).sheet.encumbrance == wanted
+    assert Imported(data).who.encumbrance == wanted
 
 
 def test_weight_that_skills_ignore():

@@ -130,7 +130,7 @@ def test_what_gcs_drops_goes_unless_play_has_changed_it(player):
     player.send()
     sheet = player.who.sheet
     assert [*sheet.skills] == ["Broadsword", "Shortsword", "Stealth"]
-    assert "Fearlessness" not in sheet.traits and (sheet.weapons, sheet.encumbrance) == ((), 0)
+    assert "Fearlessness" not in sheet.traits and (sheet.weapons, sheet.encumbrance) == ((), None)
     assert (player.who.dr("torso", "cr"), player.who.dr("vitals", "cr")) == (0, 4)
 
 
