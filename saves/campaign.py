@@ -31,6 +31,7 @@ from saves.disk import BadFile, Overtaken
 from saves.doubts import bought_twice, doubts
 from saves.freshness import Freshness
 from saves.garbage import seldom_collected
+from saves.library.folder import FolderLibrary
 from saves.locking import locked, require_folder
 from saves.log import Log, Progress
 from saves.private import Private
@@ -94,7 +95,8 @@ class Campaign:
         self.log = Log(folder, Private.cache(folder) if cache else None)
         self.log.progress = progress
         self.sheets = Sheets(folder)
-        self.shelf = FileShelf(folder)
+        library = FolderLibrary(folder, lambda: self.book, Private.cache(folder) if cache else None)
+        self.shelf = FileShelf(folder, library)
         self.history = History(self.log)
         self._waiting = Waiting(folder)
         self.erased: list[Entry] = []

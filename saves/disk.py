@@ -19,7 +19,7 @@ MEGABYTE = 2**20
 # What a file is called until it is whole.
 UNFINISHED = ".writing-"
 _LOOKALIKES = (("\xa0", "a no-break space"), ("“”‘’", "a curly quote"), ("−–", "a long dash"))
-_SUBFOLDERS = ("characters", "sessions", "encounters", "tables")
+_SUBFOLDERS = ("characters", "sessions", "encounters", "tables", "library")
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
 # How a file system such as FAT or exFAT says that it has no hard links, owners or modes.
 _LACKING = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
@@ -218,12 +218,12 @@ def sweep(folder: Path) -> None:
                 os.unlink(name, dir_fd=descriptor)
 
 
-def listing(folder: Path) -> dict[str, Stamp]:
-    """The TOML files in a folder, without editors' hidden and temporary ones."""
+def listing(folder: Path, suffix: str = ".toml") -> dict[str, Stamp]:
+    """The files of one kind in a folder, without editors' hidden and temporary ones."""
     found = {}
     with blaming(folder), suppress(FileNotFoundError), os.scandir(folder) as entries:
         for entry in entries:
-            if (name := entry.name)[-5:].lower() == ".toml" and name[0] not in ".#~":
+            if (name := entry.name).lower().endswith(suffix) and name[0] not in ".#~":
                 try:
                     found[name] = stamp_of(entry.stat())
                 except OSError:

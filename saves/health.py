@@ -113,7 +113,7 @@ def permission_warnings(folder: Path) -> Iterator[str]:
     subfolders = [folder / "characters", folder / "sessions"]
     for path in filter(os.path.islink, subfolders):
         yield f"{path.name} is a link, so it is read but never written to"
-    subfolders += [folder / "encounters", folder / "tables"]
+    subfolders += [folder / "encounters", folder / "tables", folder / "library"]
     paths = [folder, *subfolders, folder / CAMPAIGN_FILE, folder / LOCK_FILE]
     for subfolder in subfolders:
         with suppress(BadFile):

@@ -17,6 +17,7 @@ from rules.preparing.script import read_encounter
 from rules.rolls.results import read_table
 from saves import disk
 from saves.disk import BadFile, Overtaken, Stamp
+from saves.library.folder import FolderLibrary
 from saves.writing import inline
 
 T = TypeVar("T")
@@ -26,7 +27,10 @@ _TOKENS = r'''#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n
 
 
 class FileShelf(Shelf):
-    def __init__(self, folder: Path) -> None:
+    library: FolderLibrary
+
+    def __init__(self, folder: Path, library: FolderLibrary) -> None:
+        super().__init__(library)
         self._folder = folder
         self._held: dict[Path, tuple[Stamp, Any]] = {}
 

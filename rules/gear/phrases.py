@@ -15,7 +15,7 @@ from rules.errors import Refusal
 from rules.gear import owning
 from rules.gear.owning import STASH, typed_item
 from rules.gear.trading import capital, portable
-from rules.language import phrases
+from rules.language import library, phrases
 from rules.language.matching import Name, Names
 from rules.language.words import Words
 from rules.log.state import State
@@ -94,7 +94,8 @@ def any_item(words: Words, play: Play, who: str) -> Gear:
     """Only a whole name is one that is known, since `key` may be a new thing beside a Keyboard."""
     if words.completing:
         own = _names(item.name for item in owning.items(play.state, who).values())
-        words.offer(own, _names(play.shelf.gear_names()))
+        words.offer(own)
+        library.offer(words, play.shelf.library, "gear")
     found: list[str] = []
     while words.at_name():
         found.append(words.take().text)

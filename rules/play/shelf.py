@@ -1,9 +1,10 @@
-"""The campaign's encounters and tables, as a command sees them. The rules read no files."""
+"""The campaign's encounters, tables and library, as a command sees them, without their files."""
 
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from rules.book.library import Library, Unlisted
 from rules.errors import Refusal
 from rules.log.drawn import Table
 from rules.sheet.sheet import Gear, Record
@@ -33,6 +34,13 @@ class Running(Struct):
 class Shelf:
     """This one is empty. Whatever cannot be had raises a Refusal that says why."""
 
+    def __init__(self, library: Library | None = None) -> None:
+        self.library = library or Library()
+
+    def unlisted(self) -> "Shelf":
+        """For a player, who may ask the library for something by name but not look through it."""
+        return Shelf(Unlisted(self.library))
+
     def names(self, kind: Prepared) -> list[str]:
         return []
 
@@ -44,10 +52,8 @@ class Shelf:
 
     def gear(self, name: str) -> Gear | None:
         """The library's item of that name, if it has one."""
-        return None
-
-    def gear_names(self) -> list[str]:
-        return []
+        found = self.library.find("gear", name)
+        return found.gear if found else None
 
     def place(self, name: str, *keys: str) -> str:
         """Where something in an encounter is written, for a message."""

@@ -21,7 +21,7 @@ from rules.play.play import Play
 from rules.points import learning
 from rules.points.events import Bought
 from rules.sheet.build import Gain
-from rules.sheet.sheet import SkillLine, Trait
+from rules.sheet.sheet import SkillLine, Trait, Weapon
 
 # More levels than anyone buys at once.
 _MOST_LEVELS = 50
@@ -169,7 +169,9 @@ def _learn_spell(play: Play, who: str, name: str, points: Decimal | None, line: 
     buy(play, who, Offer(found.cost, replace(found.gain, spell=line)), spell, points is None)
 
 
-def buy_trait(play: Play, who: str, name: str, points: Decimal) -> None:
+def buy_trait(
+    play: Play, who: str, name: str, points: Decimal, weapons: tuple[Weapon, ...] = ()
+) -> None:
     """A new advantage, more levels of one, or points paid against a disadvantage."""
     traits = {key(own): (own, trait) for own, trait in play.profile(who).sheet.traits.items()}
     name, old = traits.get(key(name), (name, None))
@@ -183,7 +185,7 @@ def buy_trait(play: Play, who: str, name: str, points: Decimal) -> None:
     trait = None if old else known[1]
     if trait and trait.disadvantage:
         raise Refusal(f"{known[0]} is a disadvantage. Use `set` to give it to someone.")
-    gain = Gain("trait", name if old else known[0], points, levels, trait=trait)
+    gain = Gain("trait", name if old else known[0], points, levels, trait=trait, weapons=weapons)
     buy(play, who, Offer(points, gain))
 
 

@@ -2,9 +2,11 @@
 
 from decimal import Decimal
 
+from rules.book.library import Found, Kind
+from rules.character import copying
 from rules.character.budget import disadvantages
 from rules.errors import Refusal
-from rules.language import phrases
+from rules.language import library, phrases
 from rules.language.amounts import dice_amount, supply_amounts
 from rules.language.labels import free_text
 from rules.language.matching import Name, Names
@@ -13,10 +15,11 @@ from rules.language.verbs import verb
 from rules.language.words import Words
 from rules.play.command import Command
 from rules.play.play import Play
-from rules.points import awards, spending
+from rules.points import awards, borrowing, spending
 from rules.points.awards import RolledAward
 from rules.points.learning import Study
 from rules.points.spending import Spend
+from rules.sheet.build import id_of
 from rules.sheet.sheet import SkillLine
 from rules.units import HOUR, SECONDS
 
@@ -83,17 +86,16 @@ def _points(words: Words, needed: bool = False) -> Decimal | None:
 
 @verb(
     "Points",
-    "spend WHO TRAIT [POINTS] | spend WHO trait NAME POINTS | "
+    "spend WHO TRAIT [POINTS] | spend WHO trait NAME [POINTS] | "
     "spend WHO spell NAME [POINTS] [cost N] [vh]",
-    "Buy the next level or put in points; buy an advantage; learn a spell. Tied CP go first.",
+    "Buy the next level or put in points; buy an advantage; learn a spell. Tied CP go first. "
+    "A name in the library brings its facts, and a trait's price.",
 )
 def spend(words: Words, play: Play) -> Command | None:
     who = _pc(words, play)
     kind = words.keyword("trait", "spell")
     if kind == "trait":
-        name, points = phrases.trait_name(words, play.state), _points(words, needed=True)
-        words.end()
-        spending.buy_trait(play, who, name, points or Decimal(0))
+        _spend_on_trait(words, play, who)
         return None
     expect(words, ("cost", "vh") if kind else ())
     if not kind and not words.knows(*phrases.trait_tiers(play.state, who)):
@@ -101,11 +103,12 @@ def spend(words: Words, play: Play) -> Command | None:
         if found := words.maybe(known):
             usage = f"spend {phrases.typed_name(who)} trait {found.value} POINTS"
             raise Refusal(f"{found.value} is a trait, which is bought with `{usage}`.")
-    what = (
-        phrases.trait_name(words, play.state)
-        if kind
-        else phrases.trait_to_gain(words, play.state, who)
-    )
+    row = None
+    if kind:
+        library.offer(words, play.shelf.library, "spell")
+        what = phrases.trait_name(words, play.state)
+    else:
+        what, row = _skill_to_buy(words, play, who)
     points = _points(words)
     tail = read_tail(words, play.state, who, ["vh"] if kind else (), ["cost"] if kind else ())
     words.end()
@@ -116,8 +119,47 @@ def spend(words: Words, play: Play) -> Command | None:
         line = SkillLine(
             cost=tail.numbers.get("cost"), difficulty="very hard" if tail.flags else None
         )
+        known_spell = id_of("spell", what) in play.profile(who).skills
+        if words.current and not known_spell and (row := borrowing.looked_up(play, "spell", what)):
+            what, line = row.name, copying.line_of(play.book, row, line)
         return Spend(who, what, points, line)
-    return Spend(who, what, points)
+    return borrowing.Learn(who, row, points) if row else Spend(who, what, points)
+
+
+def _spend_on_trait(words: Words, play: Play, who: str) -> None:
+    library.offer(words, play.shelf.library, "trait")
+    name = phrases.trait_name(words, play.state)
+    row = borrowing.looked_up(play, "trait", name) if words.current else None
+    points = _points(words, needed=row is None)
+    words.end()
+    if row:
+        borrowing.buy_trait(play, who, row, points)
+    else:
+        spending.buy_trait(play, who, name, points or Decimal(0))
+
+
+def _skill_to_buy(words: Words, play: Play, who: str) -> tuple[str, Found | None]:
+    """The library is asked only for words that the sheet and the catalogue cannot account for."""
+    shelved, start = play.shelf.library, words.fork()
+    try:
+        if library.beyond_catalogue(words, play.state, who):
+            if row := library.row_ahead(words, shelved, "skill"):
+                known = play.profile(who).skill(row.name)
+                return (known.name, None) if known else (row.name, row)
+            _redirect(words, play, who)
+        return phrases.trait_to_gain(words, play.state, who), None
+    finally:
+        # Its names are completed after the character's own, and only once a word is begun.
+        if not start.done:
+            library.offer(start, shelved, "skill")
+
+
+def _redirect(words: Words, play: Play, who: str) -> None:
+    kinds: tuple[Kind, ...] = ("spell", "trait")
+    for kind in kinds:
+        if row := play.shelf.library.find(kind, library.name_ahead(words)[0]):
+            usage = f"spend {phrases.typed_name(who)} {kind} {library.typed(row.name)}"
+            raise Refusal(f"{row.name} is a {kind}, which is bought with `{usage}`.")
 
 
 @verb(

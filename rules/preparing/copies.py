@@ -14,6 +14,7 @@ class AsItWas(Shelf):
     """`entries` are its session's, ending with it. What it never used is read from today's file."""
 
     def __init__(self, today: Shelf, entries: Sequence[Entry]) -> None:
+        super().__init__(today.library)
         events = entries[-1].events
         used = {name for x in events if isinstance(x, Drawn) for name in x.tables}
         copies = (x.table for entry in entries for x in entry.events if isinstance(x, TableRead))

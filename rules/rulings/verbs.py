@@ -16,6 +16,7 @@ from rules.names import key, listed
 from rules.play.effects import SCOPES
 from rules.play.play import Play
 from rules.rolls.reading import at_party
+from rules.rulings.granting import read_grant
 from rules.rulings.rulings import read_ruling, rule_on
 from rules.sheet.effect import Kind, effect
 
@@ -132,3 +133,13 @@ def set_outright(words: Words, play: Play) -> None:
         rule_on(
             play, who, read_ruling(words if who == people[-1] else words.fork(), play.state, who)
         )
+
+
+@verb(
+    "Rulings",
+    "grant WHO trait|skill|spell NAME [LEVEL]",
+    "Give something from the library at no cost, whatever its prerequisites.",
+    since=2,
+)
+def grant(words: Words, play: Play) -> None:
+    read_grant(words, play)

@@ -45,6 +45,9 @@ class Gain(Record, frozen=True):
     spell: SkillLine | None = None
     # How much of the points and credit was paid at format 1's prices.
     dated: Decimal = ZERO
+    # From a library: what a skill is that the catalogue lacks, and a new trait's attacks.
+    skill: SkillLine | None = None
+    weapons: tuple[Weapon, ...] = ()
 
     @property
     def id(self) -> str:
@@ -117,6 +120,9 @@ class Build(Struct, frozen=True):
     returned: dict[str, Sheet] = {}
 
     def gaining(self, gain: Gain, cost: Decimal = ZERO) -> "Build":
+        if gain.weapons:
+            armed = self.patched(Patch(arms={self.slot(w.name): w for w in gain.weapons}))
+            return armed.gaining(replace(gain, weapons=()), cost)
         if old := self.gains.get(gain.id):
             gain = replace(
                 old,
@@ -208,7 +214,8 @@ class Build(Struct, frozen=True):
             elif gain.section != "attribute":
                 lines = skills if gain.section == "skill" else spells
                 name = _spelling(lines, gain.name)
-                lines[name] = _raised_skill(lines.get(name) or gain.spell or SkillLine(), gain)
+                line = lines.get(name) or gain.spell or gain.skill or SkillLine()
+                lines[name] = _raised_skill(line, gain)
         keyed = with_keys(joined, patch.keys)
         return replace(
             keyed,

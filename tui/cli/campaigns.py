@@ -45,6 +45,8 @@ def check() -> None:
 
     Each encounter is tried against the table as it stands.
     """
+    from saves.libraries import library_count, library_faults
+
     try:
         campaign = open_campaign(cache=False)
     except BadFile:
@@ -57,6 +59,7 @@ def check() -> None:
     warnings = list(dict.fromkeys([*warnings, *health.permission_warnings(campaign.folder)]))
     _warn(warnings)
     faults += [*health.shelf_faults(campaign), *health.encounter_refusals(campaign)]
+    faults += library_faults(campaign)
     if faults:
         raise Refusal("\n".join(dict.fromkeys(faults)))
     sheets = counted(len(campaign.files.sheets), "sheet")
@@ -64,6 +67,8 @@ def check() -> None:
     for kind in PREPARED:
         if names := campaign.shelf.names(kind):
             sheets += f", {counted(len(names), kind[:-1])}"
+    if libraries := library_count(campaign):
+        sheets += f", {counted(libraries, 'library', 'libraries')}"
     say(f"Read {sheets} and replayed {sessions}: no errors, {counted(len(warnings), 'warning')}.")
 
 

@@ -1,4 +1,4 @@
-"""`hashmark import`: characters from GCS, and NPCs from stat blocks."""
+"""`hashmark import`: characters and libraries from GCS, and NPCs from stat blocks."""
 
 import os
 from collections.abc import Iterator
@@ -29,12 +29,15 @@ if TYPE_CHECKING:
 def import_(
     campaign: "Campaign", files: tuple[Path, ...], npc: bool, name: str | None, review: bool
 ) -> None:
-    """Import GCS sheets, or folders of them.
+    """Import GCS sheets or libraries, or folders of them.
 
     A character who is already in the campaign is brought up to date. A .txt or .md file,
-    or - for standard input, is a stat block, which becomes a new NPC.
+    or - for standard input, is a stat block, which becomes a new NPC. A .eqp, .spl, .adq
+    or .skl file is a library, which is kept in the campaign's library/ folder.
     """
     from saves.importing import import_file
+    from saves.libraries import import_library
+    from saves.library.files import kind_of
     from tui.cli.stat_blocks import import_block, is_block_file
 
     if (review or name is not None) and not all(map(is_block_file, files)):
@@ -45,6 +48,10 @@ def import_(
         try:
             if is_block_file(path):
                 import_block(campaign, path, name, save=not review)
+                continue
+            if kind_of(path):
+                shelved = import_library(campaign, path)
+                say("\n  ".join([shelved.title, *shelved.lines]))
                 continue
             report = import_file(campaign, path, npc, done)
         except Refusal as refusal:
@@ -61,13 +68,24 @@ def import_(
         raise SystemExit(1)
 
 
-def _each_once(named: tuple[Path, ...], problems: list[str]) -> Iterator[Path]:
+def _files_in(folder: Path) -> list[Path]:
+    """Its sheets, or if it has none, its libraries."""
     from saves.importing import files_in
+    from saves.libraries import libraries_in
 
+    try:
+        return files_in(folder)
+    except Refusal:
+        if libraries := libraries_in(folder):
+            return libraries
+        raise
+
+
+def _each_once(named: tuple[Path, ...], problems: list[str]) -> Iterator[Path]:
     seen = set()
     for given in named:
         try:
-            paths = files_in(given) if os.path.isdir(given) else [given]
+            paths = _files_in(given) if os.path.isdir(given) else [given]
         except Refusal as refusal:
             problems.append(str(refusal))
             continue

@@ -1,0 +1,65 @@
+"""The GM's lists of traits, skills, spells and gear. Whatever is taken from them is copied."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.sheet.sheet import Gear, SkillLine, Trait, Weapon
+
+Kind = Literal["trait", "skill", "spell", "gear"]
+KINDS: tuple[Kind, ...] = ("trait", "skill", "spell", "gear")
+
+
+class Found(Struct, frozen=True):
+    """One row, under the campaign's rules. Its kind says which of the parts it has."""
+
+    kind: Kind
+    name: str
+    line: SkillLine = SkillLine()
+    trait: Trait = Trait()
+    # What a trait costs at each level from the first, if it has levels.
+    prices: tuple[Decimal, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    gear: Gear | None = None
+
+    def level_for(self, points: Decimal) -> int | None:
+        """The highest level that so many points cover."""
+        return sum(0 < price / points <= 1 for price in self.prices if points) or None
+
+
+def blank_in(name: str) -> bool:
+    """`Ally (<Who>)` is not a name until someone says who."""
+    return "<" in name
+
+
+def stem_of(name: str) -> str:
+    """As much of a name as can be typed for the user."""
+    return name.partition("<")[0]
+
+
+class Library:
+    """This one is empty."""
+
+    def names(self, kind: Kind) -> Sequence[str]:
+        """The same object comes back for as long as no file changes."""
+        return ()
+
+    def find(self, kind: Kind, name: str, level: int = 1) -> Found | None:
+        """By its whole name, with any blank filled in. A row that will not do raises a Refusal."""
+        return None
+
+    def trouble(self, kind: Kind) -> str:
+        """Why a file of this kind is not being searched, if one is not."""
+        return ""
+
+
+class Unlisted(Library):
+    """For a player: it answers to a whole name, and tells of no other."""
+
+    def __init__(self, whole: Library) -> None:
+        self._whole = whole
+
+    def find(self, kind: Kind, name: str, level: int = 1) -> Found | None:
+        return self._whole.find(kind, name, level)
