@@ -8,7 +8,16 @@ from rules.log.corrections import Correction
 from rules.log.event import Event
 from rules.subjects import load
 
-for _module in ("files", "rolled", "drawn", "effects", "maneuvers", "ground", "corrections"):
+for _module in (
+    "files",
+    "rolled",
+    "drawn",
+    "effects",
+    "spells",
+    "maneuvers",
+    "ground",
+    "corrections",
+):
     import_module(f"rules.log.{_module}")
 load("events")
 

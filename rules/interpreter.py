@@ -17,7 +17,7 @@ from rules.log.rolled import Remarked, Roll, Rolled, Thrown
 from rules.log.secrets import secrets_in
 from rules.log.state import State
 from rules.log.steps import Step
-from rules.names import printable
+from rules.names import key, printable
 from rules.play.answers import Answer, Answers, Exchange, Given, Question
 from rules.play.defences import DEFENCES
 from rules.play.exchanges import take_up
@@ -162,6 +162,9 @@ def reply(text: str, question: Question) -> Answer | None:
     """Read what was typed at a question. None if it is not an answer, and so is a new command."""
     old = question.answers.get(question.step, Answer())
     text = cleaned(text).strip()
+    text = text or question.usual
+    if question.kind == "amount":
+        return _amount_reply(text, question)
     if question.kind == "confirm":
         choice = {"": "yes", "y": "yes", "yes": "yes", "n": "no", "no": "no"}.get(text.lower())
         return Answer(choice=choice) if choice else None
@@ -171,6 +174,8 @@ def reply(text: str, question: Question) -> Answer | None:
         return None if begun else Answer(choice=text, asked=question.asked)
     if not text:
         return replace(old, given=question.stale or Given(), asked=question.asked)
+    if blocking := _blocking_spell(text, question):
+        old, text = replace(old, choice=blocking[0]), blocking[1]
     usual = (*DEFENCES, "nodef", "retreat") if Step.DEFENCE.names(question.step) else ()
     letters = {word[0]: word for word in usual if word != "nodef"}
     defences = (*usual, *LATER_GUARD_WORDS) if usual else ()
@@ -183,10 +188,28 @@ def reply(text: str, question: Question) -> Answer | None:
     # A command begins with a letter. A slip such as `1o` must not be taken for one.
     if words.at_name() and words.tokens[0].text[:1].isalpha():
         return None
-    answer = replace(old, given=None, asked=question.asked)
+    answer = replace(old, given=None, asked="" if blocking else question.asked)
     while not words.done:
         answer = _reply_word(words, answer, question, defences)
     return answer
+
+
+def _blocking_spell(text: str, question: Question) -> tuple[str, str] | None:
+    """The spell that `cast iron` chooses at a defence, and what follows its name."""
+    found = re.fullmatch(r"cast\b([^-+=\d]*)(.*)", text, re.IGNORECASE)
+    names = (x[5:].rpartition(" (")[0] for x in question.choices if x.startswith("cast "))
+    meant = [name for name in names if found and key(name).startswith(key(found[1]))]
+    return (meant[0], found[2]) if found and len(meant) == 1 else None
+
+
+def _amount_reply(text: str, question: Question) -> Answer | None:
+    """An amount, which the command reads and checks, or one of the choices."""
+    if not text:
+        raise Refusal(f"{question.prompt} Type it, or `cancel`.")
+    chosen = [word for word in (*question.choices, question.usual) if word.startswith(text.lower())]
+    if chosen or not text[0].isalpha():
+        return Answer(choice=chosen[0] if chosen else text)
+    return None
 
 
 def _reply_word(

@@ -109,6 +109,11 @@ def regeneration(who: Profile) -> tuple[int, int] | None:
     return rate.numerator, rate.denominator
 
 
+def healing_factor(who: Profile) -> int:
+    """All healing is multiplied by this."""
+    return max(1, who.pools["HP"] // 10)
+
+
 def healing_bonus(who: Profile) -> list[tuple[int, str]]:
     """What is added to their rolls to recover HP, or from crippling, with each trait's name."""
     return who.bonuses("healing rolls")

@@ -7,6 +7,7 @@ from rules.book.catalogue import Skill
 from rules.book.system import Abilities, Use
 from rules.character import moves
 from rules.character.profile import COVERED_PARRY, Profile
+from rules.character.spellbook import is_missile, missile_weapon
 from rules.character.traits import bonus_with
 from rules.dice import Damage, read_damage
 from rules.names import family_of, key
@@ -97,7 +98,7 @@ def reward(training: int | None, steps: tuple[int, ...]) -> int:
 
 
 def arms(who: Profile) -> list[Arm]:
-    """The sheet's weapons in order, then a punch and a kick unless the sheet has its own."""
+    """The sheet's weapons in order, then a punch, a kick and missile spells that it lacks."""
     if "arms" not in who.memo:
         found = [arm_of(who, weapon) for weapon in who.weapons]
         for name, blow in UNARMED.items():
@@ -105,6 +106,9 @@ def arms(who: Profile) -> list[Arm]:
                 parry = None if name == "Punch" else False
                 weapon = Weapon(name, blow.damage, bonus=blow.to_hit, parry=parry)
                 found.append(_arm(who, weapon, _bare(who, blow.skills, "strike")))
+        for name, line in who.sheet.spells.items():
+            if is_missile(line) and all(key(arm.name) != key(name) for arm in found):
+                found.append(arm_of(who, missile_weapon(name, line)))
         who.memo["arms"] = found
     known: list[Arm] = who.memo["arms"]
     return known

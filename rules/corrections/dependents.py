@@ -16,6 +16,7 @@ from rules.log.folding import Contradiction
 from rules.log.history import History
 from rules.log.rolled import Rolled, Ruled
 from rules.log.session import SessionLog
+from rules.log.spells import SpellKept
 from rules.log.state import State
 from rules.names import key
 from rules.play import status
@@ -71,6 +72,8 @@ def _ground(event: Event, state: State) -> tuple[object, str] | None:
             return _overwritten(event, state), "has that in the values that it set"
         case Spawned() if event.source in state.characters:
             return template_of(state, event.source), "copied that sheet"
+        case SpellKept():
+            return event.kept(state) is None, f"kept up {event.name}"
         case PoolChanged() if event.amount <= 0 and event.pool in ("HP", "FP"):
             return _overflow(event, state), f"went by the {event.pool} that were left"
     return None
@@ -80,13 +83,19 @@ def _differ(old: State, new: State) -> bool:
     if old is new:
         return False
     pairs = ((c, new.characters.get(who, c)) for who, c in old.characters.items())
-    return any(was.lost != now.lost or was.build != now.build for was, now in pairs)
+    return any(
+        (was.lost, was.of_kind("spell")) != (now.lost, now.of_kind("spell"))
+        or was.build != now.build
+        for was, now in pairs
+    )
 
 
 def _resting(old: SessionLog, new: SessionLog) -> Iterator[tuple[Ref, str]]:
     for place, entry in enumerate(old.entries):
         events = new.effect(entry)
-        if not any(isinstance(x, Bought | Changed | Spawned | PoolChanged) for x in events):
+        if not any(
+            isinstance(x, Bought | Changed | Spawned | SpellKept | PoolChanged) for x in events
+        ):
             continue
         was, now = old.states[place], new.states[place]
         if events != old.effect(entry) or not _differ(was, now):

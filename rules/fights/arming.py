@@ -6,6 +6,7 @@ from rules.book.conditions import DISARMED
 from rules.character.weapons import Arm, arms
 from rules.dice import CONTROL, Damage, read_damage
 from rules.errors import Refusal
+from rules.fights import spells
 from rules.gear.wielding import why_not_at_hand
 from rules.names import key, listed
 from rules.play.play import Play
@@ -38,6 +39,9 @@ def usual_arm(play: Play, who: str, name: str = "") -> Arm:
     if name:
         names = listed(arm.name for arm in every)
         raise Refusal(f"{play.name(who)} has no weapon called {name}. Choose {names}.")
+    if ready := [arm for arm in every if spells.charge(play, who, arm)]:
+        return ready[0]
+    every = [arm for arm in every if not spells.needs_casting(play, who, arm)]
     disarmed = DISARMED in play[who].conditions
     in_hand = (arm for arm in every if not disarmed or arm.name in UNARMED or arm.weapon.trait)
     usable = [arm for arm in in_hand if arm.ability and arm.damage]

@@ -15,6 +15,7 @@ from rules.fights import (
     malfunctions,
     options,
     shooting,
+    spells,
     turns,
 )
 from rules.fights.arming import usual_arm as usual_arm
@@ -92,6 +93,7 @@ def _rehearse(play: Play, blows: list[Order], later: bool = False) -> None:
                 blow_name = "second blow" if number else "blow"
                 trial.limit(f"The {blow_name}, at {check.working(odds=False)}, is too low to try")
         ammunition.fire(trial, order.actor, arm, order.shots)
+        spells.release(trial, order.actor, arm)
 
 
 def _follow_on(play: Play, second: Order) -> None:
@@ -122,6 +124,7 @@ def _readied(play: Play, order: Order) -> tuple[Order, Arm]:
     require_able(play, actor, fighting=True)
     malfunctions.require_working(play, actor, arm)
     fumbles.warn_if_unready(play, actor, arm.name)
+    arm = spells.charged(play, actor, arm)
     explosives.vet(order, arm)
     if OFF_HAND in order.options and not arm.ranged:
         # A blade beside a gun takes none of what the line says of the shot.
@@ -196,6 +199,7 @@ def _blow(play: Play, order: Order, first: bool = True) -> None:
     elif fault:
         return
     ammunition.fire(play, order.actor, arm, order.shots)
+    spells.release(play, order.actor, arm)
     if result:
         _resolve(play, order, arm, result, volley, damage)
         options.pay(play, order)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.book.conditions import ALL_OUT_ATTACK, DOUBLE_DEFENCE, MOVE_AND_ATTACK
 from rules.errors import Refusal
-from rules.fights import footwork, fumbles
+from rules.fights import footwork, fumbles, spells
 from rules.health import distraction, pools, wounds
 from rules.log.rolled import Ruled
 from rules.log.steps import Step
@@ -50,6 +50,8 @@ def _open(play: Play, who: str, allowed: Sequence[str]) -> list[str]:
 
 def _require(play: Play, who: str, guard: Guard, allowed: Sequence[str], foe: str) -> list[str]:
     """The limits that the chosen defence breaks. One that they lack outright is refused."""
+    if spells.blocking_spell(play, who, guard.choice):
+        return list(filter(None, [spells.barred_blocking(play, who, guard)]))
     if guard.choice and not scores(play.state, who, guard.choice):
         kinds = [kind for kind in allowed if scores(play.state, who, kind)]
         choices = listed([*kinds, "nodef"])
@@ -75,9 +77,10 @@ def vet(play: Play, who: str, guard: Guard, allowed: Sequence[str], foe: str = "
 def as_able(play: Play, who: str, guard: Guard) -> Guard:
     """Of several blows, only the first that needs it meets what can be done once a turn."""
     used = play[who].stances
+    once = spells.BLOCKED if spells.blocking_spell(play, who, guard.choice) else guard.choice
     return replace(
         guard,
-        choice="" if guard.choice == "block" and "block" in used else guard.choice,
+        choice="" if once in ("block", spells.BLOCKED) and once in used else guard.choice,
         retreat=guard.retreat and RETREATED not in used,
         drop=guard.drop and play[who].posture != "lying",
         acrobatic=guard.acrobatic and footwork.TUMBLED not in used,
@@ -118,7 +121,8 @@ def _further_words(
         "drop": footwork.barred_drop(play, who, ranged),
         "acrobatic": footwork.barred_tumble(play, who),
     }
-    return [word for word, why in cannot.items() if not (why or getattr(guard, word))]
+    words = [word for word, why in cannot.items() if not (why or getattr(guard, word))]
+    return [*spells.blocking_choices(play, who), *words]
 
 
 def defend(
@@ -144,6 +148,8 @@ def defend(
         return None
     for rule in _require(play, who, guard, allowed, against):
         play.limit(rule)
+    if spell := spells.blocking_spell(play, who, guard.choice):
+        return spells.Blocking.cast(play, who, spell, guard.modifiers)
     if guard.choice == "parry" and MOVE_AND_ATTACK in play[who].stances:
         wounds.remark(play, "There is no Parry after a Move and Attack, but it was rolled as typed")
     guard = _footing(play, who, guard, allowed, against)

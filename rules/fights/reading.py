@@ -1,11 +1,12 @@
 """Reading an attack's line, and filling in what it leaves to the last attack or to an aim."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.character.weapons import arms
 from rules.errors import Refusal
-from rules.fights import critical_rolls, feints, shooting
+from rules.fights import critical_rolls, feints, shooting, spells
 from rules.fights.arming import usual_arm
 from rules.fights.attack import Attack
 from rules.fights.defence import SECOND, SECOND_DEFENCE
@@ -69,6 +70,7 @@ class _Said(Struct):
     off_hand: str = ""
     foe: str = ""
     near: tuple[Near, ...] = ()
+    blocking: str = ""
 
 
 def weapons(play: Play, who: str) -> Names:
@@ -101,7 +103,7 @@ def _modes(play: Play, actor: str, weapon: str) -> Names:
     return Names(Name(name, name) for name in {m.name: m for a in guns for m in a.weapon.modes})
 
 
-def _read_rest(words: Words, play: Play, actor: str) -> _Said:
+def _read_rest(words: Words, play: Play, actor: str, target: str) -> _Said:
     said, names, state = _Said(Tail()), weapons(play, actor), play.state
     while True:
         read_tail(
@@ -122,6 +124,10 @@ def _read_rest(words: Words, play: Play, actor: str) -> _Said:
             said.mode = words.name("a firing mode", _modes(play, actor, said.weapon)).value
         elif words.current and not armed and not said.near and words.keyword(NEAR):
             said.near = read_near(words, state, lambda words: _names_someone(words, play))
+        elif words.current and not armed and not said.tail.defence and words.keyword("cast"):
+            said.blocking = spells.read_blocking(words, play, target)
+            # It stands where a defence would, so that later modifiers are its own.
+            said.tail.defence = "block"
         elif "dual" in said.tail.flags and not said.foe and words.keyword("at"):
             said.foe = phrases.person(words, state)
         elif words.done or not (wanted and words.at_name()):
@@ -146,7 +152,7 @@ def read_attack(words: Words, play: Play) -> Attack:
     if implied and words.done:  # only to offer the names
         words.maybe(phrases.characters(state))
     target = usual if implied else phrases.person(words, state)
-    said = _read_rest(words, play, actor)
+    said = _read_rest(words, play, actor, target)
     readied = maneuver.weapon if maneuver and maneuver.against == target else ""
     held = (arm.name for arm in arms(play.profile(actor)) if arm.name == readied)
     arm = usual_arm(play, actor, said.weapon or next(held, ""))
@@ -173,7 +179,7 @@ def read_attack(words: Words, play: Play) -> Attack:
         target,
         arm.name,
         (*kept, *tail.modifiers),
-        tail.guard,
+        replace(tail.guard, choice=said.blocking) if said.blocking else tail.guard,
         tail.part or last.part or "torso",
         tuple(sorted(tail.flags - {*GUARD_WORDS, *LATER_GUARD_WORDS, "deceptive"})),
         numbers.get("deceptive", int("deceptive" in tail.flags)),

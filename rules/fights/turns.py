@@ -1,5 +1,7 @@
 """Who is in a fight, and whose turn it is."""
 
+from collections.abc import Callable
+
 from rules import limits
 from rules.errors import Refusal
 from rules.fights.events import FightBegan, FightEnded, Joined, PresenceChanged, TurnBegan
@@ -9,6 +11,9 @@ from rules.log.steps import Step
 from rules.play import status
 from rules.play.command import Command
 from rules.play.play import Play
+
+# For what must be settled before a turn's start ends it, by subjects that lie above this one.
+BEFORE_A_TURN: list[Callable[[Play, TurnBegan], None]] = []
 
 
 def join(play: Play, *people: str) -> None:
@@ -71,7 +76,10 @@ class Turn(Command, frozen=True, tag="next"):
         # A fix judges the rolls of the turn that was taken, whoever's it would be now.
         if (due.who, due.round) != (who, self.round) and play.revisions is None:
             raise Refusal(f"The turn has moved on, and {play.name(who)}'s is not the next.")
-        play.log(TurnBegan(who, self.round))
+        turn = TurnBegan(who, self.round)
+        for decide in BEFORE_A_TURN:
+            decide(play, turn)
+        play.log(turn)
         checks.stun(play, who)
         if status.pool(play.state, who, "HP")[0] <= 0 and not self.idle:
             checks.consciousness(play, who)

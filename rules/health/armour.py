@@ -8,6 +8,7 @@ from msgspec import Struct
 from rules.dice import IGNORES_DR, Damage, divisor_text
 from rules.health.events import PoolChanged
 from rules.log.state import State
+from rules.play import status
 from rules.play.play import Play
 
 # Lost DR is kept beside lost HP, under this and the row of `[dr]`.
@@ -60,7 +61,7 @@ def _left(state: State, who: str, part: str, kind: str) -> int:
 def dr_now(state: State, who: str, part: str, kind: str) -> int:
     profile = state.profile(who)
     lost = profile.armour(part).against(kind) - _left(state, who, part, kind)
-    return profile.dr(part, kind) - lost
+    return max(0, profile.dr(part, kind) - lost + status.from_spells(state, who, "dr"))
 
 
 def protection(state: State, who: str, part: str, damage: Damage) -> Protection:

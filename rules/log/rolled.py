@@ -11,7 +11,7 @@ from rules.log.event import Event, Sight
 from rules.log.folding import appeared, character_in
 from rules.log.state import State
 from rules.log.steps import Step
-from rules.sheet.effect import Modifier
+from rules.sheet.effect import SECRET, Modifier
 from rules.success import Die, Outcome, Result
 
 Faces = tuple[Annotated[int, Meta(ge=1, le=SIDES)], ...]
@@ -72,7 +72,9 @@ class Rolled(Event, frozen=True, tag="rolled"):
     def shown(self, sight: Sight) -> Event:
         telltale = any(m.label in (RULE_OF_16, LONG_CONTEST) for m in self.modifiers)
         if sight.knows(self.who) and not telltale:
-            return self
+            # They may see that something bears on the roll, but not what.
+            veiled = (Modifier(m.value) if m.label.endswith(SECRET) else m for m in self.modifiers)
+            return replace(self, modifiers=tuple(veiled))
         trait = "rolls" if self.trait == str(self.level) else self.trait
         return RollSeen(
             self.step, self.who, trait, self.outcome, self.action, self.against, self.hash
@@ -122,7 +124,7 @@ class Ruled(Event, frozen=True, tag="ruled"):
         return state
 
     def shown(self, sight: Sight) -> Event | None:
-        if Step.EFFECT.names(self.step) or Step.REACTION.names(self.step):
+        if any(kind.names(self.step) for kind in (Step.EFFECT, Step.REACTION, Step.UPKEEP)):
             return None
         if self.ruling == "value" and not sight.knows(self.who):
             return None

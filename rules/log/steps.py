@@ -22,6 +22,8 @@ class Step(StrEnum):
     KNOCKBACK = "knockback"
     # The lot that breaks a tie in the turn order.
     PLACE = "seat"
+    # The decision to keep a spell up.
+    UPKEEP = "upkeep"
     REROLL = "reroll"
     CONFIRM = "confirm"
 

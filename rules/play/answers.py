@@ -109,17 +109,20 @@ class Question(Exception):
         prompt: str,
         *,
         asked: str = "",
-        kind: Literal["roll", "dice", "confirm", "words"] = "roll",
+        kind: Literal["roll", "dice", "confirm", "words", "amount"] = "roll",
         choices: tuple[str, ...] = (),
         thrown: str = "",
         who: str = "",
         chance: Fraction | None = None,
+        usual: str = "",
     ) -> None:
         super().__init__(prompt)
         # The character whose dice or choice it is; with none, it is the GM's.
         self.who = who
         self.step, self.prompt, self.asked, self.kind = step, prompt, asked, kind
         self.choices, self.chance = choices, chance
+        # For a choice, or for words: what Enter alone means. A choice is otherwise yes.
+        self.usual = usual
         # For an amount: the dice to pick up, without their adds.
         self.thrown = thrown
         # For a success roll: its working. A secret question is never put to a seat.

@@ -88,7 +88,7 @@ def ready(
         situation.add("ht-rolls")
     found += working(state.profile(who).effects, situation)
     borne = bearing(in_force(state, who), _targets(state, ability, purpose) | situation, against)
-    found += [(int(amount), one.name) for amount, one in borne]
+    found += [(int(amount), one.label) for amount, one in borne]
     replaced = {key(modifier.label) for modifier in typed}
     rules = (Modifier(n, label) for n, label in dict.fromkeys(found) if key(label) not in replaced)
     if purpose == "check" and not state.book.settings.check_hashes:

@@ -84,9 +84,13 @@ def hold_effects(state: State, who: str) -> list[Effect]:
     return [effect(grip.name.lower(), "hold", alters), *hampered]
 
 
+def from_spells(state: State, who: str, what: str) -> int:
+    return sum(int(one.alters.get(what, 0)) for one in state.characters[who].of_kind("spell"))
+
+
 def move(state: State, who: str) -> int:
     profile, posture = state.profile(who), POSTURES[state.characters[who].posture]
-    yards = max(0, profile.score("MOVE"))
+    yards = max(0, profile.score("MOVE") + from_spells(state, who, "move"))
     for _ in halvings(state, who):
         yards = halved(yards)
     yards = max(min(yards, 1), yards * _FIFTHS[min(4, profile.encumbrance)] // 5)

@@ -100,6 +100,8 @@ def _roll_seen(narrator: Narrator, roll: RollSeen) -> None:
 
 @tells(Ruled)
 def _ruled(narrator: Narrator, ruled: Ruled) -> None:
+    if Step.UPKEEP.names(ruled.step):
+        return  # the spell tells of it
     verdict = _RULINGS.get(ruled.ruling, f"ruled {ruled.value}")
     label = f"{ruled.label or 'roll'}{' (secret)' if ruled.secret else ''}"
     if ruled.against:

@@ -12,6 +12,7 @@ from rules.language.words import Words
 from rules.log.effects import EffectBegan, EffectEnded
 from rules.log.event import Event
 from rules.log.state import State
+from rules.magic import upkeep
 from rules.names import key, listed
 from rules.play.effects import SCOPES
 from rules.play.play import Play
@@ -55,7 +56,11 @@ def mod(words: Words, play: Play) -> None:
 def _endings(state: State, who: str) -> dict[str, Event]:
     """All that could be cleared, by name."""
     character = state.characters.get(who)
-    borne = (x for x in (character.effects if character else state.scene) if x.kind != "stance")
+    borne = (
+        x
+        for x in (character.effects if character else state.scene)
+        if x.kind not in ("stance", "spell")
+    )
     found: dict[str, Event] = {
         x.name: ConditionChanged(who, x.name, on=False)
         if x.kind == "condition"
@@ -65,6 +70,11 @@ def _endings(state: State, who: str) -> dict[str, Event]:
     if character and character.posture != "standing":
         found[character.posture] = PostureChanged(who, "standing")
     return found
+
+
+def _names(state: State, who: str) -> list[str]:
+    spells = upkeep.clearable(state, who) if who else []
+    return [*_endings(state, who), *(spell.effect.name for spell in spells)]
 
 
 def _cleared(words: Words, state: State) -> list[str]:
@@ -79,23 +89,24 @@ def _cleared(words: Words, state: State) -> list[str]:
     people = phrases.group(words.fork(), state)
     # A label may begin like a name, and then it is the label.
     first = phrases.group(alone := words.fork(), state, before_words=True)
-    labelled = alone.knows(Names(Name(name, name) for name in _endings(state, first[0])))
+    labelled = alone.knows(Names(Name(name, name) for name in _names(state, first[0])))
     return phrases.group(words, state, before_words=labelled or people == first)
 
 
 @verb(
     "Rulings",
-    "clear WHO|scene [LABEL|CONDITION|shock|all]",
-    "End a lasting modifier, a condition or shock. With no name, all the lasting modifiers.",
+    "clear WHO|scene [LABEL|CONDITION|SPELL [at WHO]|shock|all]",
+    "End a lasting modifier, a condition, a spell or shock. With no name, all the lasting modifiers.",
 )
 def clear(words: Words, play: Play) -> None:
     state = play.state
     people = _cleared(words, state)
     endings = {who: _endings(state, who) for who in people}
-    names = dict.fromkeys(name for found in endings.values() for name in found)
+    names = dict.fromkeys(name for who in people for name in _names(state, who))
     everything = bool(words.keyword("all"))
     if names and not everything and not words.done:
         chosen = words.name("something to clear", Names(Name(n, n) for n in names)).value
+        upkeep.clear_spell(words, play, [who for who in people if who], chosen)
         words.end()
         for event in (found[chosen] for found in endings.values() if chosen in found):
             play.log(event)
@@ -111,6 +122,7 @@ def clear(words: Words, play: Play) -> None:
         for sort in CLEARED_BY_ALL if everything and who else ("modifier",):
             play.log(EffectEnded("", sort, who))
         if everything and who:
+            upkeep.free_of(play, who)
             play.log(PostureChanged(who, "standing"))
 
 

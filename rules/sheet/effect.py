@@ -5,12 +5,21 @@ from decimal import Decimal
 from typing import Literal
 
 from rules.amounts import ZERO
-from rules.limits import Total
+from rules.limits import Seconds, Total
 from rules.names import key
 from rules.sheet.sheet import Record
 
 Kind = Literal[
-    "trait", "modifier", "condition", "shock", "stance", "posture", "hold", "maneuver", "cover"
+    "trait",
+    "spell",
+    "modifier",
+    "condition",
+    "shock",
+    "stance",
+    "posture",
+    "hold",
+    "maneuver",
+    "cover",
 ]
 # `turn` is the start of the bearer's next turn, and `turn end` the end of their coming or present
 # one. Outside a fight there are no turns, so those end on `use`: with the first roll they enter.
@@ -18,6 +27,8 @@ Kind = Literal[
 Until = Literal[
     "cleared", "use", "turn", "turn end", "next turn end", "fight end", "healed", "never"
 ]
+# It ends the label of a modifier whose source the players must not learn.
+SECRET = " (secret)"
 
 
 class Modifier(Record, frozen=True):
@@ -32,6 +43,22 @@ class Modifier(Record, frozen=True):
         return f"{self.value:+} {self.label}".strip()
 
 
+class Casting(Record, frozen=True):
+    """What its caster has in a spell that is on."""
+
+    spell: str = ""
+    # One duration, and what another costs; or the book's words, where that has to be asked.
+    lasts: Seconds = 0
+    upkeep: Total | None = None
+    upkeep_words: str = ""
+    # The pool that pays, if it is not the usual one.
+    pool: str = ""
+    # For a missile or a jet, at the energy that was put into it. A missile is used up.
+    damage: str = ""
+    thrown: bool = False
+    area: bool = False
+
+
 class Effect(Record, frozen=True):
     """Anything that bears on someone's numbers. `name` is its source, as the working shows it."""
 
@@ -44,8 +71,10 @@ class Effect(Record, frozen=True):
     until: Until = "cleared"
     # For a Parry that has been used, or an aim: what with.
     weapon: str = ""
-    # Whose spell it is. Time stops at its end, in case they would keep it up.
+    # Whose spell it is, and whether they cast it in secret.
     caster: str = ""
+    casting: Casting | None = None
+    secret: bool = False
     # The fold sets these, so that they move when an earlier passage of time is undone: the clock
     # at its start and at its end, and whose turn it began in.
     since: Total = 0
@@ -54,6 +83,10 @@ class Effect(Record, frozen=True):
     # For a maneuver: how many turns have gone into it, and what was said of it.
     turns: Total = 0
     note: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name + SECRET if self.secret else self.name
 
     @property
     def value(self) -> int:

@@ -11,16 +11,13 @@ from rules.log.state import State
 from rules.play.clock import clock_text
 from rules.play.command import Command
 from rules.play.play import Play
+from rules.play.spells import SpellOn
 from rules.sessions.events import DayBegan
 from rules.sheet.effect import Effect
-from rules.time import bleeding, crippling, dying, recovery, regaining, sleep, timers
+from rules.time import bleeding, crippling, dying, recovery, regaining, sleep, spells, timers
 from rules.time.events import Lapsed
 from rules.time.passage import ROLLS, Due, Passage, Physician
 from rules.units import duration_text
-
-# Each is called as a caster's effect runs out, with whom it was on. It may `offer` to keep it up,
-# and begin it again.
-AT_A_SPELLS_END: list[Callable[[Passage, str, Effect], None]] = []
 
 
 def timed_effects(state: State) -> Iterator[tuple[int, str, Effect]]:
@@ -28,12 +25,6 @@ def timed_effects(state: State) -> Iterator[tuple[int, str, Effect]]:
     borne = {"": state.scene} | {who: c.effects for who, c in state.characters.items()}
     for who, effects in borne.items():
         yield from ((one.ends, who, one) for one in effects if one.ends is not None)
-
-
-def _spell_ends(passage: Passage) -> Iterator[Due]:
-    for ends, _, effect in timed_effects(passage.play.state):
-        if effect.caster:
-            yield Due(max(ends, passage.play.state.clock + 1), lambda: None)
 
 
 # Of things that fall due at once, the earlier here happens first.
@@ -44,7 +35,7 @@ _SOURCES: tuple[Callable[[Passage], Iterable[Due]], ...] = (
     dying.due,
     recovery.due,
     sleep.due,
-    _spell_ends,
+    spells.due,
 )
 
 
@@ -55,10 +46,12 @@ def _tell_what_ran_out(passage: Passage, before: State) -> None:
     running = list(timed_effects(now))
     gone = (row for row in timed_effects(before) if row not in running)
     for ends, who, effect in sorted(gone, key=lambda row: row[0]):
-        if reached(now, ends, effect.turn_of):
+        if not reached(now, ends, effect.turn_of):
+            continue
+        if effect.kind == "spell":
+            play.log(SpellOn(effect, (who,)).endings("lapsed")[0])
+        else:
             play.log(Lapsed(effect.name, effect.kind, who))
-            for keep_up in AT_A_SPELLS_END if effect.caster else ():
-                keep_up(passage, who, effect)
     timers.remind(play, before)
 
 

@@ -5,12 +5,13 @@ from functools import partial
 
 from rules.book.conditions import DEAD, MORTAL
 from rules.character import traits
+from rules.character.traits import healing_factor
 from rules.character.weapons import Ability, skill_ability
 from rules.log.state import State
 from rules.names import listed
 from rules.success import chance
 from rules.time.passage import Due, Passage, Physician
-from rules.time.regaining import healing_factor, wounded
+from rules.time.regaining import wounded
 from rules.units import DAY
 
 FIRST_AID, PHYSICIAN, SURGERY = "First Aid", "Physician", "Surgery"

@@ -3,6 +3,7 @@
 from rules.book.conditions import UNCONSCIOUS
 from rules.character import traits
 from rules.character.profile import Profile
+from rules.character.traits import healing_factor
 from rules.character.weapons import skill_ability
 from rules.health.armour import is_dr
 from rules.health.pools import reserves
@@ -16,11 +17,6 @@ from rules.units import MINUTE
 _USUAL = 10 * MINUTE
 # The seconds that a point takes from each level of Recover Energy, best first.
 _RECOVER_ENERGY = ((20, 2 * MINUTE), (15, 5 * MINUTE))
-
-
-def healing_factor(who: Profile) -> int:
-    """All healing is multiplied by this."""
-    return max(1, who.pools["HP"] // 10)
 
 
 def wounded(character: Character) -> list[str]:

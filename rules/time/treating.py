@@ -5,6 +5,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from rules.book.conditions import DEAD, MORTAL, UNCONSCIOUS
+from rules.character.traits import healing_factor
 from rules.dice import Dice
 from rules.errors import Refusal
 from rules.health import checks, pools
@@ -22,7 +23,6 @@ from rules.time import bleeding, dying, timers
 from rules.time.passage import Passage
 from rules.time.passing import pass_time
 from rules.time.recovery import FIRST_AID
-from rules.time.regaining import healing_factor
 from rules.units import HOUR, MINUTE, duration_text
 
 # From each tech level, best first: the minutes that First Aid takes, and what it adds to 1d.

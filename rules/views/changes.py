@@ -10,6 +10,7 @@ from rules.gear import owning
 from rules.log.state import Character, State
 from rules.play import status
 from rules.play.clock import clock_text
+from rules.play.spells import spell_text
 from rules.sheet.effect import Effect
 
 
@@ -81,6 +82,9 @@ def _character(before: State, after: State, old: Character, new: Character) -> I
         if name in loaded:
             yield from _moved(f"{magazine.weapon.name} shots", loaded[name].loaded, magazine.loaded)
     yield from _lasting(old.modifiers, new.modifiers)
+    bore, bears = ([spell_text(before, x) for x in c.of_kind("spell")] for c in (old, new))
+    yield from (f"no longer {spell}" for spell in bore if spell not in bears)
+    yield from (f"now {spell}" for spell in bears if spell not in bore)
     had, has = status.conditions(before, old.id), status.conditions(after, new.id)
     yield from (f"no longer {condition}" for condition in had if condition not in has)
     yield from (f"now {condition}" for condition in has if condition not in had)

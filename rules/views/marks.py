@@ -2,11 +2,13 @@
 
 from msgspec import Struct
 
+from rules.amounts import counted
 from rules.book.conditions import AIM, CONCENTRATE, EVALUATE, FEINT, READY, WAIT
 from rules.gear.describing import rounds
 from rules.log.state import Character, State
 from rules.play import defences, maneuvers, status
 from rules.play.clock import shown_clock, time_left, with_time_left
+from rules.play.spells import spell_text, spells_on
 from rules.sheet.effect import Effect
 from rules.telling.rows import Tone, short_name
 
@@ -36,6 +38,7 @@ def marks(state: State, who: str) -> list[Mark]:
     found += _conditions(state, character)
     for one in character.modifiers:
         found.append(Mark(_timed(state, one), "bad" if one.value < 0 else "good"))
+    found += _spells(state, character)
     found += [*_maneuver(state, who), *_stances(character), *_ground(state, character)]
     if held := [short_name(state, hold.victim) for hold in state.holds if hold.holder == who]:
         found.append(Mark(f"holds {' and '.join(held)}", "note"))
@@ -90,6 +93,18 @@ def _ground(state: State, character: Character) -> list[Mark]:
     penalty, dr = maneuvers.cover(state, character.id)
     if penalty or dr:
         found.append(Mark(f"cover {penalty}{f' DR {dr}' if dr else ''}", "good"))
+    return found
+
+
+def _spells(state: State, character: Character) -> list[Mark]:
+    """Those on them, and the penalty for those that they are keeping up."""
+    found = []
+    for one in character.of_kind("spell"):
+        tone: Tone = "bad" if one.value < 0 else "good" if one.value else "note"
+        found.append(Mark(spell_text(state, one), tone))
+    own = [spell for spell in spells_on(state, character.id) if spell.counts]
+    if any(character.id not in spell.bearers for spell in own):
+        found.append(Mark(f"{counted(len(own), 'spell')} on", "note"))
     return found
 
 

@@ -1,5 +1,6 @@
 """The table as the players may know it. Only what is named here gets through."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from rules.amounts import ZERO
 from rules.book.conditions import SHOT_AT
 from rules.log.event import Sight
+from rules.log.spells import as_felt
 from rules.log.state import Character, Distance, Fight, Fighter, Hold, State
 from rules.play import status
 from rules.sheet.build import Build
@@ -37,6 +39,15 @@ def _look(one: Effect) -> Effect | None:
     return one if one.kind == "stance" else None
 
 
+def _spells_as_known(character: Character, pcs: Collection[str]) -> Character:
+    """They know their own spells wherever those are, and of an NPC's only what they feel."""
+    if all(one.caster in ("", *pcs) for one in character.effects):
+        return character
+    own = (x for x in character.effects if character.pc or x.caster in ("", *pcs))
+    effects = (x if x.caster in ("", *pcs) else as_felt(x) for x in own)
+    return replace(character, effects=tuple(effects))
+
+
 def _character(character: Character) -> Character:
     if character.pc:
         account = character.account
@@ -65,7 +76,9 @@ def _hold(state: State, hold: Hold) -> Hold:
 
 def veiled(state: State) -> State:
     """`state` is folded from the log without its secrets. This takes out the NPCs' numbers."""
-    seen = {who: _character(c) for who, c in state.characters.items() if c.pc or c.seen}
+    pcs = [who for who, c in state.characters.items() if c.pc]
+    known = (c for c in state.characters.values() if c.pc or c.seen)
+    seen = {c.id: _character(_spells_as_known(c, pcs)) for c in known}
     # The order in which sheets were first logged may follow from a secret.
     seen = dict(sorted(seen.items(), key=lambda row: _place(row[1])))
     fight = state.fight

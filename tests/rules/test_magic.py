@@ -3,7 +3,7 @@
 import pytest
 
 from rules.log.rolled import Contested, Rolled, Thrown
-from rules.magic import casting
+from rules.magic import energy
 from tests.rules.playing import left, of, refused, rolls, run, sheet, shown, target
 
 
@@ -35,8 +35,8 @@ def test_what_a_cast_costs(table, kind, words, paid):
 
 def test_cost_and_time_by_skill():
     levels = (9, 10, 14, 15, 19, 20, 25)
-    assert [casting.reduced_cost(3, level, False) for level in levels] == [3, 3, 3, 2, 2, 1, 0]
-    assert [casting.casting_time(8, level) for level in levels] == [16, 8, 8, 8, 8, 4, 2]
+    assert [energy.reduced_cost(3, level, False) for level in levels] == [3, 3, 3, 2, 2, 1, 0]
+    assert [energy.casting_time(8, level) for level in levels] == [16, 8, 8, 8, 8, 4, 2]
 
 
 @pytest.mark.parametrize(

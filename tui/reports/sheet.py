@@ -8,11 +8,13 @@ from rules.amounts import counted, dollars, plain
 from rules.book.catalogue import Skill
 from rules.character import budget
 from rules.character.profile import Profile, profile_of
+from rules.character.spellbook import cost_text
 from rules.character.traits import applied, situations
 from rules.character.weapons import Arm, arms
 from rules.gear import describing
 from rules.log.state import State
 from rules.play import defences, status
+from rules.play.spells import spell_text
 from rules.points.ledger import progress
 
 
@@ -48,7 +50,7 @@ def skill_working(who: Profile, skill: Skill) -> str:
     if level and (roll := system.roll(skill, level.value))[1] == "d100":
         working = f"{roll[0]}%: {working}"
     if skill.spell and line.cost is not None:
-        working += f"; costs {line.cost}"
+        working += f"; costs {cost_text(line)}"
     return "; ".join(filter(None, (working, system.remark(who, skill), line.notes)))
 
 
@@ -137,7 +139,8 @@ def combat_lines(state: State, whose: str) -> Iterator[tuple[str, str, str, str]
 def summary(state: State, whose: str) -> list[str]:
     character, who = state.characters[whose], state.profile(whose)
     pools = (f"{n} {'/'.join(map(str, status.pool(state, whose, n)))}" for n in who.pools)
-    lasting = (f"{row}" for row in character.modifiers)
+    lasting = [f"{row}" for row in character.modifiers]
+    lasting += [spell_text(state, spell) for spell in character.of_kind("spell")]
     lines = ["  ".join([*pools, *status.conditions(state, whose), *lasting])]
     if (allowed := budget.budget(who)) is not None:
         account, path = character.account, f"{who.path} path, " if who.path else ""

@@ -74,7 +74,12 @@ def of_question(waiting: Waiting, state: State, width: int, overtaken: bool) -> 
         prompt = waiting.prompt
         how = "Enter or y: yes   n: no" if waiting.default else "y: yes   Enter or n: no"
     elif (question := waiting.question).kind == "confirm":
-        prompt, how = question.prompt, "Enter or y: yes   n: no"
+        prompt = question.prompt
+        how = "y: yes   Enter or n: no" if question.usual else "Enter or y: yes   n: no"
+    elif question.kind == "amount":
+        prompt = question.prompt
+        how = f"Type it, or Enter for {question.usual}." if question.usual else "Type it."
+        how += f" Also: {', '.join((*question.choices, 'cancel'))}"
     elif question.kind == "words":
         prompt, how = question.prompt, f"Enter: as it stands. Or type {', '.join(question.choices)}"
     elif question.stale:

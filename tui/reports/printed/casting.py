@@ -1,5 +1,6 @@
 """What a printed sheet says of a spell, besides its level."""
 
+from rules.character.spellbook import cost_text
 from rules.sheet.sheet import SkillLine
 
 COLUMNS = ("Cost", "Time", "Lasts")
@@ -8,11 +9,8 @@ _BRIEF = {"instant": "", "permanent": "perm."}
 
 def cells(line: SkillLine) -> tuple[str, str, str]:
     """A cost of `1+` is the least that may be spent."""
-    cost = "" if line.cost is None else str(line.cost)
-    if cost and line.most:
-        cost += f"-{line.most}" if isinstance(line.most, int) else "+"
     time = "" if line.time is None else _seconds(line.time)
-    return cost, time, _BRIEF.get(line.duration, line.duration)
+    return cost_text(line), time, _BRIEF.get(line.duration, line.duration)
 
 
 def _seconds(seconds: int) -> str:

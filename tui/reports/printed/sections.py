@@ -11,6 +11,7 @@ from rules.character.traits import situations
 from rules.log.state import State
 from rules.play import status
 from rules.play.clock import shown_clock, time_left, with_time_left
+from rules.play.spells import spell_text
 from rules.sheet.build import id_of
 from tui.reports.printed import casting, fighting, gear
 from tui.reports.printed.outline import (
@@ -45,7 +46,8 @@ def _attributes(state: State, whose: str) -> Figures:
 def _just_now(state: State, whose: str) -> Text:
     names = (with_time_left(state, whose, name) for name in status.conditions(state, whose))
     lasting = (f"{x} {time_left(state, x)}".strip() for x in state.characters[whose].modifiers)
-    told = "; ".join((*names, *lasting))
+    spells = (spell_text(state, spell) for spell in state.characters[whose].of_kind("spell"))
+    told = "; ".join((*names, *lasting, *spells))
     return Text("Just now", [told] if told else [])
 
 

@@ -11,6 +11,7 @@ from rules.language.phrases import typed_name
 from rules.log.state import State
 from rules.play import defences, status
 from rules.play.clock import time_left, with_time_left
+from rules.play.spells import bonuses_text, spell_text
 from rules.points.ledger import progress
 from rules.rulings.values import said
 from rules.sheet.build import id_of
@@ -195,6 +196,12 @@ def standing(state: State, who: str) -> Iterator[Cell]:
         fill = f"clear {typed} {effect.name}"
         left = time_left(state, effect)
         yield Cell(str(effect), "", left, partial(str, told), fill=fill, role="warning")
+    for spell in character.of_kind("spell"):
+        by = f", cast by {state.name(spell.caster)}" if spell.caster in state.characters else ""
+        gives = f": {bonuses_text(spell)}" if spell.alters else ""
+        told = f"{spell.name}{by}{gives}. Enter offers to end it."
+        fill = f"clear {typed} {spell.name}"
+        yield Cell(spell_text(state, spell), working=partial(str, told), fill=fill, role="note")
     for hold in state.holds:
         if who in (hold.holder, hold.victim):
             holds = hold.holder == who

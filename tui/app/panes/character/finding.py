@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.language.phrases import typed_name
 from rules.log.state import State
+from rules.magic.menus import for_caster
 from rules.time.menus import for_character
 from tui.app.menu import INSIDE, rank, searched
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
@@ -32,6 +33,7 @@ def actions(state: State, who: str) -> Part:
     care = for_character(state, who)
     fills |= {f"{line.label}…": line.command for line in care if not line.whole}
     runs = {line.label: line.command for line in care if line.whole}
+    runs |= dict(for_caster(state, who))
     here = character.presence == "in"
     runs |= {"Send away": f"away {typed}"} if here else {"Bring in": f"back {typed}"}
     if character.origin == "file":

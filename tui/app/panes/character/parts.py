@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from rules.amounts import plain
 from rules.book.catalogue import Skill
+from rules.character.spellbook import cost_text
 from rules.character.traits import applied
 from rules.character.weapons import Arm, arms
 from rules.gear.describing import shots
 from rules.grappling import control
 from rules.language.phrases import typed_name
 from rules.log.state import State
+from rules.magic.menus import wants_a_subject
 from rules.play import status
 from rules.sheet.build import id_of
 from tui.app.panes.character import figures, working
@@ -83,14 +85,16 @@ def skill_cell(state: State, who: str, skill: Skill, depth: int = 0) -> Cell:
     target, die = state.book.system.roll(skill, level.value) if level else ("-", "3d")
     facts = [working.progress(state, who, skill.id)]
     if skill.spell and line.cost is not None:
-        facts.append(f"cost {line.cost}")
+        facts.append(f"cost {cost_text(line)}")
     command = f"{'cast' if skill.spell else 'roll'} {typed} {skill.name}"
+    subject = wants_a_subject(line)
     return Cell(
         skill.name,
         f"{target}%" if die == "d100" else str(level.value if level else "-"),
         " ".join(filter(None, facts)),
         partial(working.skill, state, who, skill),
-        run=command if level else "",
+        run=command if level and not subject else "",
+        fill=f"{command} {subject} " if level and subject else "",
         subject=Subject(skill.section, skill.name),
         also=line.notes,
         depth=depth,

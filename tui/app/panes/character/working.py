@@ -2,6 +2,7 @@
 
 from rules.amounts import counted, plain
 from rules.book.catalogue import Skill
+from rules.character.spellbook import summary
 from rules.character.weapons import Arm, attribute_ability, skill_ability
 from rules.log.state import State
 from rules.play.check import Check
@@ -59,8 +60,8 @@ def skill(state: State, who: str, known: Skill) -> str:
     if level and (ability := skill_ability(profile, known)):
         head = _now(ready(state, who, ability, "action"), known.name, level.value)
     told = skill_working(profile, known).removesuffix(".")
-    if known.spell and (seconds := profile.line(known).time):
-        told += f"; listed time {counted(seconds, 'second')}"
+    if known.spell:
+        told = "; ".join([told, *summary(profile.line(known))])
     return f"{head}: {told}. {next_level(state, who, known.id, known.name)}"
 
 
