@@ -96,6 +96,11 @@ def verb_of(words: Words, state: State | None = None) -> tuple[Verb, Words]:
     return VERBS["cast" if state and words.current and names_spell(words, state) else "roll"], words
 
 
+def _is_plain(words: Words, state: State) -> bool:
+    """Whether no mistyped name can be what follows: nothing does, or one of their spells."""
+    return words.done or (words.current and names_spell(words, state))
+
+
 def _readings(verb: Verb, words: Words, tried: Words, state: State) -> Iterator[Words]:
     """Other ways to read a line that was refused as it stands."""
     if tried.borrowed is not None and words.place:
@@ -103,7 +108,7 @@ def _readings(verb: Verb, words: Words, tried: Words, state: State) -> Iterator[
         apart = words.fork()
         apart.apart = tried.borrowed
         yield apart
-    if state.turn and verb.takes_actor and (words.done or not verb.free_words):
+    if state.turn and verb.takes_actor and (not verb.free_words or _is_plain(words, state)):
         try:
             named = words.knows(phrases.characters(state)) or words.fork().keyword("party")
         except Refusal:

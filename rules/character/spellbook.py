@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from rules import limits
 from rules.amounts import counted
+from rules.character.profile import Profile
 from rules.dice import Dice, read_dice
 from rules.errors import Refusal
+from rules.names import key
 from rules.sheet.sheet import SkillLine, Weapon
 from rules.units import DAY, SECONDS, duration_text, measure
 
 INSTANT, PERMANENT, LASTING = UNTIMED = ("instant", "permanent", "lasting")
-THROWN_WITH = "Innate Attack (Projectile)"
+# A missile is thrown with the first of these that its caster has learned.
+_THROWN_WITH = ("Innate Attack (Projectile)", "Innate Attack")
+# For rules whose skills have no Innate Attack.
+_OTHERWISE, _UNTRAINED = "Throwing", -4
 _ROLLED = re.compile(r"(\d{1,2}d(?:[-+]\d{1,2})?) ([a-z]+)", re.ASCII)
 _RESISTED = re.compile(r"(.*?)\s*(?:([-+−–])\s*(\d{1,3}))?", re.ASCII)
 
@@ -52,12 +57,14 @@ def is_missile(line: SkillLine) -> bool:
     return bool(line.damage) and line.kind in ("missile", "regular")
 
 
-def missile_weapon(name: str, line: SkillLine) -> Weapon:
+def missile_weapon(who: Profile, name: str, line: SkillLine) -> Weapon:
     """For a missile that the sheet lists no weapon for."""
+    skill = next((s for s in _THROWN_WITH if key(s) in who.skills), _THROWN_WITH[0])
     return Weapon(
         name,
         line.damage,
-        THROWN_WITH,
+        skill if who.skill(skill) else _OTHERWISE,
+        {} if who.skill(skill) else {who.book.roles.unarmed: _UNTRAINED},
         ranged=True,
         accuracy=line.accuracy,
         half_damage=line.half_damage,

@@ -108,7 +108,7 @@ def arms(who: Profile) -> list[Arm]:
                 found.append(_arm(who, weapon, _bare(who, blow.skills, "strike")))
         for name, line in who.sheet.spells.items():
             if is_missile(line) and all(key(arm.name) != key(name) for arm in found):
-                found.append(arm_of(who, missile_weapon(name, line)))
+                found.append(arm_of(who, missile_weapon(who, name, line)))
         who.memo["arms"] = found
     known: list[Arm] = who.memo["arms"]
     return known

@@ -22,13 +22,17 @@ def spell_in_mind(state: State, who: str) -> Skill | None:
     return skills[found[0].name.value] if len(found) == 1 else None
 
 
+def spent_this_turn(state: State, who: str) -> bool:
+    taken = maneuvers.taken(state, who, CONCENTRATE)
+    return taken is not None and state.turn == who and taken.until == "next turn end"
+
+
 def turn_reached(state: State, who: str, spell: Skill) -> int:
     """Which turn of its casting this one is. A Concentrate that names nothing serves for any."""
     taken = maneuvers.taken(state, who, CONCENTRATE)
     if taken is None or (taken.note and spell_in_mind(state, who) != spell):
         return 1
-    counted = state.turn == who and taken.until == "next turn end"
-    return taken.turns if counted else taken.turns + 1
+    return taken.turns if spent_this_turn(state, who) else taken.turns + 1
 
 
 def count_turns(play: Play, order: Order) -> None:

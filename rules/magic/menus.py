@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from rules.character.spellbook import is_missile
+from rules.character.weapons import skill_ability
 from rules.language.phrases import typed_name
 from rules.log.state import State
+from rules.magic.concentration import spell_in_mind, spent_this_turn, turn_reached
+from rules.magic.energy import casting_time
 from rules.names import key
 from rules.play.spells import SpellOn, spells_on
 from rules.sheet.sheet import SkillLine
@@ -30,3 +33,22 @@ def for_caster(state: State, who: str) -> Iterator[tuple[str, str]]:
         if spell.keepable:
             yield f"Maintain {spell.effect.name}{on}", f"maintain {_named(spell)}"
         yield f"End {spell.effect.name}{on}", f"clear {_named(spell)}"
+
+
+def in_casting(state: State, who: str) -> tuple[str, str, str] | None:
+    """For one who concentrates on a spell: the keys for this turn, their label and their line."""
+    if (spell := spell_in_mind(state, who)) is None or spent_this_turn(state, who):
+        return None
+    profile, reached = state.profile(who), turn_reached(state, who, spell)
+    line, ability = profile.line(spell), skill_ability(profile, spell)
+    if ability and line.time and not (line.time_each or is_missile(line)):
+        needed = casting_time(line.time, ability.level)
+        if reached < needed:
+            return (
+                "c",
+                f"{spell.name}, turn {reached} of {needed}",
+                f"concentrate {typed_name(who)}",
+            )
+    if subject := wants_a_subject(line):
+        return f"cast {spell.name} {subject} WHO", "", ""
+    return "c", f"cast {spell.name}", f'cast {typed_name(who)} "{key(spell.name)}"'

@@ -119,8 +119,8 @@ def buy(
         raise Refusal(f"{faults[0].removesuffix('.')}.")
     for rule in _new_limits(before, after):
         play.limit(f"For {character.name}, {rule}")
-    if why := _unprepared(before, after, skill):
-        play.limit(why)
+    if lacks := _unprepared(before, after, skill):
+        play.limit(lacks)
     if skill and (why := learning.barred(play.book, character, skill)):
         play.limit(why.removesuffix("."))
     account, name = character.account, bought.gain.name

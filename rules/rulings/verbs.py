@@ -96,7 +96,8 @@ def _cleared(words: Words, state: State) -> list[str]:
 @verb(
     "Rulings",
     "clear WHO|scene [LABEL|CONDITION|SPELL [at WHO]|shock|all]",
-    "End a lasting modifier, a condition, a spell or shock. With no name, all the lasting modifiers.",
+    "End a lasting modifier, a condition, a spell or shock. "
+    "With no name, all the lasting modifiers.",
 )
 def clear(words: Words, play: Play) -> None:
     state = play.state

@@ -36,7 +36,7 @@ def _look(one: Effect) -> Effect | None:
         return Effect(one.name, one.kind, {SHOT_AT: one.alters[SHOT_AT]}) if one.value else None
     if one.kind == "condition":
         return _untimed(one)
-    return one if one.kind == "stance" else None
+    return one if one.kind in ("stance", "spell") else None
 
 
 def _spells_as_known(character: Character, pcs: Collection[str]) -> Character:

@@ -125,7 +125,8 @@ def _resisted(text: str, book: Rulebook) -> str:
 def with_facts(line: SkillLine, row: Node, book: Rulebook) -> SkillLine:
     """The line with all that a GCS row says of casting the spell, and of learning it."""
     written = row.text("spell_class").lower() or "regular"
-    kind = next((kind for word, kind in _CLASSES.items() if word in written), "other")
+    named = [kind for word, kind in _CLASSES.items() if word in written]
+    kind: SpellClass = named[0] if named else "other"
     texts = {what: row.text(field) for what, field in _TEXTS.items()}
     # A `#` sends the reader to the book for exceptions, so those words go into the notes too.
     plain = {what: text.lower().replace("–", "-").rstrip("# ") for what, text in texts.items()}

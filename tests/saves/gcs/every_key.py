@@ -123,6 +123,9 @@ def _spells():
         "resist": "HT",
         "casting_cost": "2",
         "casting_time": "2 sec",
+        "maintenance_cost": "Half",
+        "duration": "1 min",
+        "prereqs": {"prereqs": [{"type": "trait_prereq", "has": True, "name": named("Magery")}]},
     }
     rows = [
         spell | {"college": ["Air"], "power_source": "Holy", "tags": ["Loud"]},

@@ -18,6 +18,7 @@ from rules.grappling import options
 from rules.language.phrases import typed_name
 from rules.language.words import Words
 from rules.log.state import Character, LastAttack, State
+from rules.magic.menus import in_casting
 from rules.play import maneuvers
 from rules.play.answers import Question
 from rules.play.play import Play
@@ -51,6 +52,8 @@ def offers(state: State) -> list[Offer]:
     if not who.stunned and (low := reloading.wanted(state, who.id)):
         line = f"reload {typed_name(who.id)} {typed_item(low.weapon.name)}"
         attacks = [Offer("re", f"reload {low.weapon.name}", line), *(attacks if low.loaded else ())]
+    if not who.stunned and (casting := in_casting(state, who.id)):
+        attacks = [Offer(*casting), *attacks]
     moves = _moves(state, who.id)
     grappling = any(who.id in (hold.holder, hold.victim) for hold in state.holds)
     first = 2 if grappling else 0
