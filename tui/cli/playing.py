@@ -1,5 +1,7 @@
 """`hashmark do`: the command language without a screen."""
 
+from collections.abc import Iterable
+
 import click
 
 from rules.errors import Refusal
@@ -7,7 +9,6 @@ from rules.log.edits import edits
 from rules.log.files import SheetRead
 from saves.health import sheet_warnings
 from tui.cli.common import complain, folder_option, open_with_warnings, say, say_json, seat_option
-from tui.cli.lines import typed_lines
 from tui.reports.data import receipt_json
 
 
@@ -30,7 +31,11 @@ def do(seat: str | None, as_json: bool, lines: tuple[str, ...]) -> None:
 
     Every step takes its default, and each result is printed once it is on disk.
     """
-    numbered = enumerate(lines, 1) if lines else typed_lines()
+    numbered: Iterable[tuple[int, str]] = enumerate(lines, 1)
+    if not lines:
+        from tui.cli.lines import typed_lines
+
+        numbered = typed_lines()
     placed = ((f"Line {number}: " if len(lines) != 1 else "", line) for number, line in numbered)
     if seat is not None:
         from tui.cli.seats import do_as
