@@ -60,7 +60,9 @@ def _agreed(play: Play, spell: SpellOn, prompt: str) -> bool:
     if play.revisions is not None:
         return step in play.recorded
     if play.manner == "asking" and step not in play.answers:
-        raise Question(step, prompt, kind="confirm", who=spell.effect.caster, usual=_NO)
+        question = Question(step, prompt, kind="confirm", who=spell.effect.caster, usual=_NO)
+        question.secret = spell.effect.secret
+        raise question
     return play.answer(_step(spell)).choice == "yes"
 
 
