@@ -86,7 +86,8 @@ def _asked(
     answer = play.answers.get(step)
     if answer is None or answer.asked != landing:
         if play.manner == "asking":
-            prompt = f"Who is within {reach} yd of the blast? So far: {told(play, near, guessed)}"
+            so_far = told(play, near, guessed)
+            prompt = f"It lands {landing}. Who is within {reach} yd? So far: {so_far}"
             choices = ("WHO 3yd to add or move", f"WHO {OUT}")
             raise Question(step, prompt, asked=landing, kind="words", choices=choices)
         if guessed:
