@@ -189,7 +189,9 @@ def _require_changeable(roll: Roll, changed: dict[str, object]) -> None:
         if set(changed) - allowed:
             raise Refusal(f"Only the dice can be fixed in the roll for {roll.label}.")
         return
-    aimed = roll.action == "attacks" or (roll.action == "grabs" and changed.get("part") != RANDOM)
+    aimed = roll.action in ("attacks", "slams") or (
+        roll.action == "grabs" and changed.get("part") != RANDOM
+    )
     if not aimed and set(changed) & {"against", "part"}:
         raise Refusal("Only an attack or a grab can be given another target or hit location.")
     chosen = any(step.names(roll.step) for step in (Step.ROLL, Step.VERSUS, Step.ATTACK))

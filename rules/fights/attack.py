@@ -212,8 +212,8 @@ def _resolve(
     if not result.success:
         near = play.profile(target).body.location(order.part).near_miss and result.margin == -1
         if not near or result.critical or play.ruled(Step.ATTACK):
-            fumbles.missed(play, actor, result, arm)
-            _stray(play, order, arm, damage, -result.margin)
+            row = fumbles.missed(play, actor, result, arm)
+            explosives.stray(play, order, replace(arm, damage=damage), -result.margin, row)
             return
         order = replace(order, part="torso")
         play.say("A miss by 1 hits the torso")
@@ -229,16 +229,9 @@ def _resolve(
         if hits > 0:
             play.say(f"{hits} still {'hits' if hits == 1 else 'hit'}", actor, target)
         else:
-            _stray(play, order, arm, damage, defended.margin)
+            explosives.stray(play, order, replace(arm, damage=damage), defended.margin)
     if hits > 0:
         _land(play, order, arm, damage, hits, volley.packed, result.critical)
-
-
-def _stray(play: Play, order: Order, arm: Arm, damage: Damage | None, margin: int) -> None:
-    """An explosive that is thrown or fired goes off wherever it lands."""
-    if damage and arm.ranged and explosions.bursts(damage):
-        blow = wounds.Blow(damage, by=order.actor, weapon=arm.name, bane="bane" in order.options)
-        explosives.scatter(play, explosives.shot_of(play, order, arm, blow), margin)
 
 
 def _land(

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from rules.amounts import counted
 from rules.book.bodies import TORSO
+from rules.book.criticals import Critical
 from rules.character.weapons import Arm
 from rules.dice import Dice
 from rules.errors import Refusal
-from rules.fights import shooting
+from rules.fights import fumbles, shooting
 from rules.fights.order import GROUND, Order
 from rules.health import explosions, wounds
 from rules.health.events import Placed, Scattered
@@ -118,7 +119,29 @@ def hit(play: Play, shot: Shot, hits: int = 1) -> None:
             explosions.explode(play, blow, near, struck)
 
 
-def scatter(play: Play, shot: Shot, margin: int) -> None:
+def stray(play: Play, order: Order, arm: Arm, margin: int, fumble: Critical | None = None) -> None:
+    """An explosive that is thrown or fired, and does not hit, goes off wherever it lands."""
+    if not (arm.damage and arm.ranged and explosions.bursts(arm.damage)):
+        return
+    blow = Blow(arm.damage, by=order.actor, weapon=arm.name, bane="bane" in order.options)
+    shot = shot_of(play, order, arm, blow)
+    if fumble and fumbles.is_dud(fumble, arm):
+        play.say("It does not go off")
+    elif fumble and fumbles.backfires(fumble, arm):
+        _backfire(play, shot)
+    else:
+        _scatter(play, shot, margin)
+
+
+def _backfire(play: Play, shot: Shot) -> None:
+    near, landing = {shot.blow.by: 0}, f"at {short_name(play.state, shot.blow.by)}'s feet"
+    if shot.yards is not None and shot.yards <= explosions.reach(shot.blow.damage):
+        near[shot.target] = shot.yards
+    play.log(Scattered(landing))
+    explosions.explode(play, shot.blow, _asked(play, replace(shot, near=()), landing, near))
+
+
+def _scatter(play: Play, shot: Shot, margin: int) -> None:
     """It lands off by the margin of the miss, or of the defence."""
     off = max(1, margin)
     if shot.yards:

@@ -10,7 +10,7 @@ from rules.character.weapons import Arm, arms, use_of
 from rules.dice import CONTROL, Damage, Dice, read_damage
 from rules.fights import critical_rolls as tables
 from rules.gear import wielding
-from rules.health import checks, pools, wounds
+from rules.health import checks, explosions, pools, wounds
 from rules.health.injury import Blow
 from rules.log.effects import EffectBegan
 from rules.log.steps import Step
@@ -61,20 +61,37 @@ def _row(play: Play, who: str, arm: Arm | None, table: str, after: str) -> Criti
 
 def missed(
     play: Play, who: str, result: Result, arm: Arm | None = None, after: str = Step.ATTACK
-) -> None:
-    """Any roll may be passed; only a critical failure does anything. With no `arm`, it is bare."""
+) -> Critical | None:
+    """The row that befell them, if the roll is a critical failure. With no `arm`, it is bare."""
     if result.outcome != "critical failure":
-        return
+        return None
     table = UNARMED_MISS if _is_bare(play, who, arm) else MISS
     with unplaced(play):
         if (row := _row(play, who, arm, table, after)) is None:
-            return
+            return None
         tables.announce(play, table, row)
         # Its wounds and checks are named apart from those of the blow that a parry let through.
         with play.part_of("fumble", ("blow", "fumble")):
-            _to_weapon(play, who, arm, row)
-            _to_body(play, who, arm, row)
+            if not (arm and (backfires(row, arm) or is_dud(row, arm))):
+                _to_weapon(play, who, arm, row)
+                _to_body(play, who, arm, row)
             tables.befall(play, who, row, row.condition)
+    return row
+
+
+def _is_grenade(arm: Arm) -> bool:
+    thrown = arm.weapon.thrown or "throwing" in words_of(arm.weapon.skill)
+    return thrown and explosions.bursts(arm.damage)
+
+
+def backfires(row: Critical, arm: Arm) -> bool:
+    """Whether an explosive goes off at its user's feet."""
+    dropped = _is_grenade(arm) and row.weapon in ("dropped", "flies")
+    return dropped or (arm.ranged and explosions.bursts(arm.damage) and row.hurts == "weapon")
+
+
+def is_dud(row: Critical, arm: Arm) -> bool:
+    return _is_grenade(arm) and row.weapon == "breaks"
 
 
 def defended(play: Play, who: str, result: Result, kind: str, weapon: str) -> None:
@@ -93,6 +110,8 @@ def _to_weapon(play: Play, who: str, arm: Arm | None, row: Critical) -> None:
         wounds.remark(
             play, f"Not applied: {play.name(who)} has nothing in hand that it could befall"
         )
+    elif arm.weapon.thrown:
+        wounds.remark(play, f"Not applied: the {arm.name} has left {play.name(who)}'s hand")
     elif row.weapon == "unready":
         tables.lose_turn(play, who, Effect(UNREADY, "condition", weapon=arm.name))
     elif row.weapon == "breaks":

@@ -137,6 +137,7 @@ def advance(words: Words, play: Play) -> Command:
     "`a B` is the usual attack of whoever's turn it is, and `a` alone is their last again. "
     "Options: allout, strong, double, feint, deceptive [N], telegraphic, rapid, flurry, mighty, "
     "dual [WEAPON] [at WHO], moving, aim, braced, close, mode NAME, xN for shots, beam, bane, "
+    "ground, near WHO DISTANCE, crit=DICE, "
     "speed N, size ±N|Nyd, dr N, injury N. Defences: dodge, parry, block, nodef, with retreat, "
     "drop, acrobatic or feverish; a modifier after one is its.",
     short="a",

@@ -136,6 +136,8 @@ class Placed(Event, frozen=True, tag="placed"):
     landing: str
     words: str
 
+    AUDIENCE = "gm"
+
 
 class Scattered(Event, frozen=True, tag="scattered"):
     """Where an explosive that missed came down, as `3 yards long`."""

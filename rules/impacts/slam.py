@@ -13,7 +13,7 @@ from rules.health.injury import Blow, basic_damage
 from rules.impacts.collisions import collision_dice
 from rules.log.corrections import Revision
 from rules.log.steps import Step
-from rules.play import status
+from rules.play import maneuvers, status
 from rules.play.abilities import instead
 from rules.play.check import Check
 from rules.play.command import Command
@@ -42,6 +42,7 @@ class Slam(Command, frozen=True, tag="slam"):
 
     def run(self, play: Play) -> None:
         _slam(play, self)
+        maneuvers.end(play, self.actor)
 
     def revised(self, step: str, revision: Revision) -> "Slam":
         if step == Step.DEFENCE and not revision.who:
@@ -87,7 +88,7 @@ def _slam(play: Play, slam: Slam) -> None:
     if actor == target:
         raise Refusal(f"{play.name(actor)} cannot slam themselves. Use `fall` or `hit`.")
     require_able(play, actor, fighting=True)
-    defence.vet(play, target, slam.guard, DEFENCES)
+    defence.vet(play, target, slam.guard, DEFENCES, actor)
     turns.join(play, actor, target)
     check = _check(play, slam)
     if play.state.fight and {"allout", "strong"}.intersection(slam.options):
@@ -107,6 +108,8 @@ def _slam(play: Play, slam: Slam) -> None:
 
 
 def _rolled(play: Play, blow: Blow, step: str) -> Blow:
+    if blow.critical and blow.critical.maximum:
+        return replace(blow, rolled=basic_damage(play, blow))
     label = f"damage {blow.damage} from {play.name(blow.by)}"
     rolled = play.throw(step, blow.damage.dice, label, by=blow.by, asks=True)
     return replace(blow, rolled=max(0, rolled or 0))

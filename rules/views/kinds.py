@@ -2,7 +2,7 @@
 
 from rules.fights.events import Attacked
 from rules.grappling.events import Dragged, HoldChanged
-from rules.health.events import Wounded
+from rules.health.events import Exploded, Wounded
 from rules.log.corrections import Fixed, Undone
 from rules.log.event import Event
 from rules.log.replay import Replay
@@ -22,6 +22,7 @@ _BY_EVENT: dict[type[Event], str] = {
     Ended: "points",
     Attacked: "fights",
     Wounded: "fights",
+    Exploded: "fights",
     HoldChanged: "grapples",
     Dragged: "grapples",
     Noted: "notes",

@@ -1,5 +1,7 @@
 """Explosions. Each expected wound is worked out beside it."""
 
+import re
+
 import pytest
 
 from rules.book.ruleset import RULESETS
@@ -7,6 +9,7 @@ from rules.health.events import Caught, Wounded
 from rules.interpreter import reply
 from rules.log.rolled import Rolled, Thrown
 from rules.play.answers import Question
+from rules.views.view import View
 from tests.rules.playing import left, loaded, npc, of, refused, run, sheet
 
 TOUGH = {"ST": 100, "HP": 100}
@@ -181,3 +184,20 @@ def test_the_app_asks_who_is_near_and_a_fix_keeps_the_answer(yard):
 def test_ground_and_near_need_an_explosive(yard):
     assert "no `ex` damage" in refused(yard(), "attack ivo guard punch near mara 1yd")
     assert "no hit location" in refused(yard(GRENADE), f"{THROW} ground @face")
+
+
+@pytest.mark.parametrize(("row", "wanted"), [(10, {"ivo": 0}), (3, {}), (7, {"guard": 10})])
+def test_a_fumbled_grenade_is_dropped_or_a_dud_or_scatters(yard, row, wanted):
+    campaign = yard(f"{GRENADE}\nthrown = true", '[[gear]]\nname = "Grenade"\ncount = 3')
+    assert distances(run(campaign, f"{THROW} =18 crit={row}")) == wanted
+    assert campaign.state.profile("ivo").items["grenade"].ready == 2
+
+
+def test_the_players_see_none_of_an_npcs_numbers(yard):
+    campaign = yard()
+    run(campaign, "spawn guard", "blast 8d [1d] cr ex guard1 1yd mara 9yd =39 =17")
+    session = View(campaign.history, players=True).latest
+    told = " ".join(row.sentence for row in session.rows(len(session) - 1))
+    assert "Guard 1 is wounded" in told
+    assert "Mara, torso: 1 injury" in told
+    assert not re.search(r"8d|39|13|15|87", told)

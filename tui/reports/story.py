@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.amounts import counted, plain, signed
 from rules.book.conditions import DEAD, MORTAL, UNCONSCIOUS
 from rules.errors import Refusal
+from rules.fights.events import CriticalRead
 from rules.log.event import Ref
 from rules.log.history import require_session
 from rules.log.rolled import Contested, Rolled, RollSeen, Thrown
@@ -116,7 +117,7 @@ def _turning(moment: Moment) -> bool:
         old, new = (state.characters.get(event.who) for state in (moment.before, moment.after))
         earned = bool(old and new and old.account.earned != new.account.earned)
         return event.outcome.startswith("critical") or event.secret or earned
-    return isinstance(event, Thrown) and event.secret
+    return isinstance(event, CriticalRead) or (isinstance(event, Thrown) and event.secret)
 
 
 def _said(moments: list[Moment]) -> str:
