@@ -9,6 +9,8 @@ from rules.book.conditions import (
     BRACED,
     DOUBLE_DEFENCE,
     EVALUATE,
+    READY,
+    UNREADY,
     WAIT,
 )
 from rules.character.weapons import Arm, arms
@@ -22,7 +24,7 @@ from rules.language.labels import free_text
 from rules.language.tail import distance, expect, read_tail
 from rules.language.verbs import verb
 from rules.language.words import Words
-from rules.log.effects import EffectBegan
+from rules.log.effects import EffectBegan, EffectEnded
 from rules.log.ground import CoverTaken, RangeSet
 from rules.log.maneuvers import ManeuverTaken
 from rules.log.state import State
@@ -158,6 +160,8 @@ def spend_turn(words: Words, play: Play) -> None:
             plight = "down" if play[who].down else "stunned"
             raise Refusal(f"{play.name(who)} is {plight}, and can take no maneuver.")
         _take(play, ManeuverTaken(who, words.verb, note=note))
+        if words.verb == READY and UNREADY in play[who].conditions:
+            play.log(EffectEnded(UNREADY, "condition", who))
 
 
 @verb(

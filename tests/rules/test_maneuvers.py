@@ -125,7 +125,7 @@ name = "Sword"
 skill = "Melee Weapons"
 """
     campaign = table("yaugs", ann=sheet("Ann", sword), bo=npc("Bo"))
-    assert rolls(campaign, "feint ann bo =35 =17")[0].die == "d100"
+    assert rolls(campaign, "feint ann bo sword =35 =17")[0].die == "d100"
     assert "feinted Bo -3" in roster(campaign.state, "ann")
 
 
