@@ -45,7 +45,9 @@ def usual_arm(play: Play, who: str, name: str = "") -> Arm:
     disarmed = DISARMED in play[who].conditions
     in_hand = (arm for arm in every if not disarmed or arm.name in UNARMED or arm.weapon.trait)
     usable = [arm for arm in in_hand if arm.ability and arm.damage]
-    last = [arm for arm in usable if arm.name == play[who].last_attack.weapon]
+    # No one throws a second grenade without saying so.
+    used = (arm for arm in usable if arm.name == play[who].last_attack.weapon)
+    last = [arm for arm in used if not (arm.weapon.thrown and arm.damage and arm.damage.explosive)]
     if last or play[who].pc or not usable:
         return (last or usable or every)[0]
     # An archer stays an archer, and no one kicks whose sheet does not say so.

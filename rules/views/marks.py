@@ -86,10 +86,11 @@ def _ground(state: State, character: Character) -> list[Mark]:
     """The range that is kept to the foe whom they aim at or last attacked, and their own cover."""
     taken, found = maneuvers.taken(state, character.id), []
     foe = (taken and taken.against) or character.last_attack.target
-    if foe in state.characters and (yards := state.distance(character.id, foe).kept) is not None:
+    distance = state.distance(character.id, foe)
+    if foe in state.characters and distance.kept is not None:
         to = "" if taken and taken.against else f" to {short_name(state, foe)}"
         if not state.characters[foe].down:
-            found.append(Mark(f"{yards}yd{to}", "plain"))
+            found.append(Mark(f"{distance.latest}yd{to}", "plain"))
     penalty, dr = maneuvers.cover(state, character.id)
     if penalty or dr:
         found.append(Mark(f"cover {penalty}{f' DR {dr}' if dr else ''}", "good"))

@@ -12,7 +12,7 @@ from saves.campaign import Campaign, Receipt
 from saves.locking import Busy, locked
 from tui.app.bindings import app_word
 from tui.app.review import Review, SessionReview
-from tui.app.runner import LineRunner
+from tui.app.runner import Asking, LineRunner
 from tui.app.typing_aids import Held, Recall
 
 _MOST_PASTED = 5_000
@@ -138,7 +138,10 @@ class LineQueue:
         answering = runner.waiting is not None and not runner.is_command(text)
         self.recall.add("" if answering else text.strip())
         runner.mend = text
-        if (own := app_word(text)) and not (own[0] == "restore" and self._busy()):
+        # At a defence, `drop` is the dodge.
+        offered = runner.waiting.question.choices if isinstance(runner.waiting, Asking) else ()
+        own = None if text.strip().lower() in offered else app_word(text)
+        if own and not (own[0] == "restore" and self._busy()):
             self._listener.command(*own)
         elif own:
             self.queued.appendleft(line)

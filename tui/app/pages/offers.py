@@ -159,9 +159,11 @@ def _again(state: State, who: Character, readied: Effect | None) -> Offer | None
     """What `a` alone would be: the attack that they have readied, or their last again."""
     last = who.last_attack
     foe = readied.against if readied else last.target
-    name, last = short_name(state, foe), last if last.target == foe else LastAttack()
+    weapon = (readied and readied.weapon) or usual_arm(_preview(state), who.id).name
+    same = (last.target, last.weapon) == (foe, weapon)
+    name, last = short_name(state, foe), last if same else LastAttack()
     yards = last.yards or state.distance(who.id, foe).latest
-    what = f"{name} again"
+    what = f"{name} again" if same else f"{weapon} on {name}"
     if readied:
         what = f"aimed shot at {name}" if readied.name == AIM else f"attack {name}"
     kept = [f"{last.shots} shots" if last.shots > 1 else "", f"@{last.part}" if last.part else ""]
@@ -180,7 +182,9 @@ def _shots(state: State, who: Character, foe: str, arm: Arm, again: Offer | None
         if aimed:
             return [Offer("a 10yd", f"aimed shot at {name}"), Offer("am", "aim on", f"aim {pair}")]
         return [Offer("a WHO 10yd", f"shoot, {arm.name}"), Offer("aim WHO 10yd", "aim")]
-    found = [again or Offer("a", f"shoot {name}, {yards}yd", line, _chance(state, line))]
+    odds = again.chance if again else _chance(state, line)
+    hopeless = ", too hard" if odds is None else ""
+    found = [again or Offer("a", f"shoot {name}, {yards}yd{hopeless}", line, odds)]
     rate = arm.weapon.rate_of_fire or 1
     most = min(rate, ammunition.loaded(state, who.id, arm.name) or rate)
     if most > (who.last_attack.shots if again and who.last_attack.target == foe else 1):
