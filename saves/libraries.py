@@ -80,7 +80,7 @@ def import_library(campaign: Campaign, path: Path) -> Shelved:
         ["It replaces the file of that name. What was taken from that one stays."] if was else []
     )
     # This also makes the index, so that the first line to need it does not wait.
-    volumes = campaign.shelf.library.volumes(kind)
+    volumes = campaign.shelf.volumes(kind)
     own = set(map(key, names))
     for other in (volume for volume in volumes if volume.path != place):
         if shared := own.intersection(key(row.name) for row in other.rows):
@@ -110,4 +110,4 @@ def library_faults(campaign: Campaign) -> Iterator[str]:
 
 
 def library_count(campaign: Campaign) -> int:
-    return sum(len(campaign.shelf.library.volumes(kind)) for kind in KINDS)
+    return sum(len(campaign.shelf.volumes(kind)) for kind in KINDS)

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import interpreter, limits
+from rules.book.library import Unlisted
 from rules.errors import Refusal
 from rules.interpreter import Preview
 from rules.language.words import Incomplete
@@ -20,6 +21,7 @@ from rules.log.state import State
 from rules.play.answers import Answer, Answers, Exchange, Given, Question
 from rules.play.exchanges import Settled
 from rules.play.play import Manner, Play
+from rules.play.shelf import Shelf
 from rules.seats import asking, deciding, rights
 from rules.seats.asking import Asked, Way
 from rules.seats.deciding import SeatPlay
@@ -76,6 +78,7 @@ class Seat:
             name if name in pcs else interpreter.who_is(name, replace(self.table, characters=pcs))
         )
         campaign.user = rights.user_of(self.who)
+        campaign.shelf.library = Unlisted(campaign.shelf.library)
 
     def look(self) -> None:
         """Catch up with what the campaign has read."""
@@ -131,7 +134,7 @@ class Seat:
     def _reader(self) -> Reader:
         if self.who not in self.table.characters:
             raise Refusal("This seat's character is no longer in the campaign.")
-        return Reader(self.table, self.who)
+        return Reader(self.table, self.who, Shelf(self._campaign.shelf.library))
 
     def read(self, line: str, reader: Reader | None = None) -> Intent:
         try:

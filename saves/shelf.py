@@ -27,10 +27,9 @@ _TOKENS = r'''#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n
 
 
 class FileShelf(Shelf):
-    library: FolderLibrary
-
     def __init__(self, folder: Path, library: FolderLibrary) -> None:
         super().__init__(library)
+        self.volumes = library.volumes
         self._folder = folder
         self._held: dict[Path, tuple[Stamp, Any]] = {}
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rules.errors import Refusal
 from rules.sheet.sheet import Gear, SkillLine, Trait, Weapon
 
 Kind = Literal["trait", "skill", "spell", "gear"]
@@ -62,4 +63,8 @@ class Unlisted(Library):
         self._whole = whole
 
     def find(self, kind: Kind, name: str, level: int = 1) -> Found | None:
-        return self._whole.find(kind, name, level)
+        try:
+            return self._whole.find(kind, name, level)
+        except Refusal:
+            # Its words name the GM's files.
+            raise Refusal(f"{name} cannot be looked up. Ask the GM.") from None

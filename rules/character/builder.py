@@ -9,15 +9,16 @@ from msgspec.structs import replace
 
 from rules.amounts import ZERO
 from rules.book.catalogue import Skill
+from rules.book.library import Found
 from rules.book.rulebook import Rulebook
-from rules.character import budget
+from rules.character import budget, copying
 from rules.character.prerequisites import unmet
 from rules.character.profile import Profile, profile_of
 from rules.character.reading import complete_trait, has_levels, read_sheet, sheet_tables
 from rules.errors import Refusal
 from rules.names import key, tidy, words_of
 from rules.sheet.build import Build
-from rules.sheet.sheet import Armour, Sheet, SkillLine, StartingPoints, Trait, Weapon
+from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, StartingPoints, Trait, Weapon
 
 # A first guess at a weapon's damage, by a word of its skill.
 _USUAL_DAMAGE = {
@@ -156,11 +157,42 @@ class SheetBuilder:
             else:
                 self.reach_level(self.profile.skills[skill.id], level)
 
+    def add_found(self, found: Found, number: int | None = None) -> None:
+        """From the library. `number` is a level, or how many of an item."""
+        if found.gear:
+            self.count_gear(found.gear, 1 if number is None else number)
+        elif found.kind == "trait":
+            self._add_found_trait(found, number)
+        else:
+            who, skill, _ = copying.untrained(self.profile, found)
+            self.add_own(found.name, who.line(skill), found.kind == "spell", number)
+
+    def _add_found_trait(self, found: Found, number: int | None) -> None:
+        """For a trait without levels, the number is its points."""
+        trait = copying.trait_of(self.book, found, number)
+        if number is not None and trait.level is None:
+            trait = replace(trait, points=Decimal(number), disadvantage=None)
+        with self._whole_or_not():
+            weapons = copying.new_weapons(self.profile, found)
+            self.set_trait(found.name, trait)
+            self.change(weapons=(*self.sheet.weapons, *weapons))
+
+    def count_gear(self, gear: Gear, more: int) -> None:
+        """An item of which none are left goes from the sheet."""
+        rows = {key(row.name): row for row in self.sheet.gear}
+        old = rows.get(key(gear.name), replace(gear, count=0))
+        rows[key(gear.name)] = replace(old, count=old.count + more)
+        self.change(gear=tuple(row for row in rows.values() if row.count > 0))
+
     def set_trait(self, name: str, trait: Trait | None) -> None:
         others = {other: old for other, old in self.sheet.traits.items() if key(other) != key(name)}
         same = name in self.sheet.traits and trait is not None
         traits = self.sheet.traits if same else others
-        self.change(traits=traits if trait is None else traits | {tidy(name): trait})
+        if trait is None:
+            weapons = tuple(own for own in self.sheet.weapons if key(own.trait) != key(name))
+            self.change(traits=traits, weapons=weapons)
+        else:
+            self.change(traits=traits | {tidy(name): trait})
 
     def usual_trait(self, name: str, value: Decimal | None) -> Trait | None:
         """A known trait, at the level or the points given. None if it has no usual price."""
@@ -171,9 +203,13 @@ class SheetBuilder:
             return Trait(level=int(value)) if value >= 0 and value == int(value) else None
         return Trait(usual.points if value is None else value) if usual.points else None
 
-    def step_trait(self, name: str, steps: int) -> None:
-        """By levels where it is priced by them, and otherwise by points."""
+    def step_trait(self, name: str, steps: int, found: Found | None = None) -> None:
+        """By levels where it or the library's row is priced by them, and otherwise by points."""
         own = self.sheet.traits[name]
+        if found and own.level and own.points in found.prices:
+            level = min(len(found.prices), max(1, own.level + steps))
+            self.set_trait(name, replace(own, level=level, points=found.prices[level - 1]))
+            return
         whole = complete_trait(self.book, name, own)[1]
         if own.points is None and has_levels(self.book, name, whole):
             self.set_trait(name, replace(own, level=max(0, whole.levels + steps)))

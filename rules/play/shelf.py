@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from rules.book.library import Library, Unlisted
+from rules.book.library import Library
 from rules.errors import Refusal
 from rules.log.drawn import Table
 from rules.sheet.sheet import Gear, Record
@@ -36,10 +36,6 @@ class Shelf:
 
     def __init__(self, library: Library | None = None) -> None:
         self.library = library or Library()
-
-    def unlisted(self) -> "Shelf":
-        """For a player, who may ask the library for something by name but not look through it."""
-        return Shelf(Unlisted(self.library))
 
     def names(self, kind: Prepared) -> list[str]:
         return []

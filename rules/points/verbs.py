@@ -106,7 +106,10 @@ def spend(words: Words, play: Play) -> Command | None:
     row = None
     if kind:
         library.offer(words, play.shelf.library, "spell")
+        offered = len(words.completions)
         what = phrases.trait_name(words, play.state)
+        # A spell's name is read as a trait's is, but no trait would complete it.
+        del words.completions[offered:]
     else:
         what, row = _skill_to_buy(words, play, who)
     points = _points(words)

@@ -17,6 +17,7 @@ from saves.gcs.convert import Conversion, convert
 from saves.gcs.converter import Converter, remarks
 from saves.gcs.entries import is_ritual, is_technique
 from saves.gcs.features import Feature, criterion
+from saves.gcs.item import item_from
 from saves.gcs.node import Node
 from saves.gcs.pricing import trait_costs
 from saves.library.files import steps_of
@@ -26,6 +27,10 @@ Data = dict[str, Any]
 
 _ATTRIBUTES = ("st", "dx", "iq", "ht", "will", "per", "hp", "fp", "basic_speed", "basic_move")
 _LEVELS = 20
+# The importer's places are in the sheet that was made up for it.
+_MADE_UP = re.compile(
+    r"(?<=^is damaged: )(?:(?:traits|skills|spells|equipment)\[0\](?:\.children\[0\])*)?\.?"
+)
 _OTHER_FEATURES = {"dr": "DR", "weapon": "bonus to weapons", "cost": "discount on an attribute"}
 
 
@@ -41,9 +46,8 @@ def read_row(
             return _trait(book, data, above, name, level)
         return _learned(book, kind, data, name)
     except Refusal as refusal:
-        # The importer's places are in the sheet that was made up for it.
-        place = r"(?<=^is damaged: )(?:(?:traits|skills|spells)\[0\](?:\.children\[0\])*)?\.?"
-        raise Refusal(re.sub(place, f"{row.where}.", str(refusal))) from None
+        said = str(refusal).removeprefix(f"{name} ").removesuffix(" Change that in GCS.")
+        raise Refusal(_MADE_UP.sub(f"{row.where}.", said)) from None
 
 
 def all_sound(book: Rulebook, kind: Kind, file: Node, rows: list[Row]) -> bool:
@@ -101,7 +105,9 @@ def _converted(book: Rulebook, **lists: list[Data]) -> Conversion:
 
 
 def _gear(book: Rulebook, data: Data, name: str) -> Found:
-    raise Refusal("cannot be read yet.")
+    gear = item_from(Node(data), book)
+    uses = (replace(x, name=x.name.replace(gear.name, name, 1)) for x in gear.weapons)
+    return Found("gear", name, gear=replace(gear, name=name, weapons=tuple(uses)))
 
 
 def _parents(row: Node) -> list[Data]:

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 
+from msgspec import Struct
+
 from rules.amounts import plain, read_points
 from rules.book.catalogue import Skill
+from rules.book.library import Kind, Library
 from rules.character.builder import SheetBuilder
 from rules.character.techniques import parents, technique_line, usual_techniques
 from rules.errors import Refusal
@@ -15,9 +18,17 @@ from tui.app.menu import Item, Room, prose
 from tui.app.pages.builder_questions import Questions
 from tui.app.pages.form import FormPage
 from tui.app.pages.wanted import closest, name_and_number, no_match, titled, whole
+from tui.app.panes.library import search
 from tui.app.text import Line, pad
 
 _LANGUAGE = "Language"
+
+
+class Shelved(Struct, frozen=True):
+    """The key of a line that stands for a row of the library."""
+
+    kind: Kind
+    name: str
 
 
 def row(name: str, value: object = "", points: Decimal | None = None, note: str = "") -> Line:
@@ -31,8 +42,11 @@ def row(name: str, value: object = "", points: Decimal | None = None, note: str 
 
 
 class Additions:
-    def __init__(self, page: FormPage, draft: SheetBuilder, save: Callable[[], None]) -> None:
-        self.draft, self._ask, self._save = draft, Questions(page, draft), save
+    def __init__(
+        self, page: FormPage, draft: SheetBuilder, library: Library, save: Callable[[], None]
+    ) -> None:
+        self.draft, self._library, self._save = draft, library, save
+        self._ask = Questions(page, draft, library)
 
     def buttons(self) -> dict[str, Item]:
         """By the word that finds each."""
@@ -55,8 +69,11 @@ class Additions:
         query, value = name_and_number(room.query)
         found = self._keyword(query, value)
         sure, near = closest(query, self._names(query))
+        whole_name, begun = self._from_library(query, value, sure, 3 * room.height)
+        found += whole_name
         found += [item for name in sure[: 3 * room.height] for item in self._choices(name, value)]
         found += [item for w, item in self.buttons().items() if w[:-1].startswith(query.lower())]
+        found += begun
         if not found:
             found = [no_match(query, near)]
             if meant := advice(query) if query.isalpha() else "":
@@ -71,6 +88,22 @@ class Additions:
                 ("technique", ask.technique),
             )
         ]
+
+    def _from_library(
+        self, query: str, value: Decimal | None, known: list[str], most: int
+    ) -> tuple[list[Item], list[Item]]:
+        """Rows that go before what is `known` without it, by their whole name, and the rest."""
+        who, names = self.draft.profile, set(map(key, known))
+        before, after = list[Item](), list[Item]()
+        for kind, name in search(self._library, query)[:most]:
+            listed_too = key(name) in names and kind in ("skill", "trait")
+            if listed_too or (kind == "spell" and f"spell:{key(name)}" in who.skills):
+                continue
+            line = row(name, "" if value is None else plain(value), note=f"{kind}, library")
+            call = partial(self._ask.from_library, kind, name, value)
+            first = key(name) == key(query) and key(name) not in names
+            (before if first else after).append(Item(line, call=call, key=Shelved(kind, name)))
+        return before, after
 
     def _keyword(self, query: str, value: Decimal | None) -> list[Item]:
         draft, who = self.draft, self.draft.profile
@@ -157,6 +190,10 @@ class Additions:
 
     def _trait_choice(self, name: str, value: Decimal | None) -> Item:
         if (trait := self.draft.usual_trait(name, value)) is None:
+            if any(key(other) == key(name) for other in self._library.names("trait")):
+                call = partial(self._ask.from_library, "trait", name, value)
+                line = row(name, "" if value is None else plain(value), note="trait, library")
+                return Item(line, call=call, key=Shelved("trait", name))
             return Item(row(name, note="trait"), call=partial(self._ask.trait, name, value))
         add = self._then(key(name), lambda: self.draft.set_trait(name, trait))
         return Item(row(name, trait.level or "", trait.points, "trait"), call=add)

@@ -10,22 +10,23 @@ from rules.character import budget
 from rules.character.builder import SheetBuilder
 from rules.character.weapons import arm_of
 from rules.names import given_name, key, tidy
-from rules.sheet.sheet import Armour, Path, Sheet, Weapon
+from rules.sheet.sheet import Armour, Gear, Path, Sheet, Weapon
 from saves.campaign import Campaign
 from tui.app.bindings import BUILDER, Key
 from tui.app.menu import Item, Menu, Room, say
-from tui.app.pages.additions import Additions, row
+from tui.app.pages.additions import Additions, Shelved, row
 from tui.app.pages.form import FormPage
+from tui.app.panes.library import described
 from tui.app.text import Line, hint_lines
 
 
 class BuilderPage(FormPage):
     def __init__(self, campaign: Campaign, draft: SheetBuilder | None = None) -> None:
-        self._campaign = campaign
+        self._campaign, self._library = campaign, campaign.shelf.library
         path: Path | None = "mundane" if campaign.book.settings.paths else None
         self.draft = draft or SheetBuilder(campaign.book, Sheet("New character", path=path))
         self._opened = self.draft.sheet
-        self._additions = Additions(self, self.draft, self.save)
+        self._additions = Additions(self, self.draft, self._library, self.save)
         self._removers: dict[object, Callable[[], None]] = {}
         super().__init__("", Menu("Sheet", self._items, self._scores, searches=True))
         if draft is None:
@@ -49,6 +50,9 @@ class BuilderPage(FormPage):
     def hints(self, width: int) -> list[Line]:
         if self.message[0] or self.field or self.list.nested:
             return super().hints(width)
+        if (item := self.list.chosen) and isinstance(item.key, Shelved):
+            told = described(self._library, self.draft.book, item.key.kind, item.key.name)
+            return hint_lines(told, "plain", width)
         if broken := budget.broken_limits(self.draft.profile):
             return hint_lines(f"Against the rules: {'; '.join(broken)}.", "warning", width)
         guide = "Type to add: `dx 14`, `stealth 13`, `luck`, `arm lock`, `language french`, `dr 2`,"
@@ -133,6 +137,8 @@ class BuilderPage(FormPage):
         found.append(
             Item(row("DR", dr, note=parts), adjust=lambda step: draft.set_dr(dr + step), key="dr")
         )
+        if draft.sheet.gear:
+            found += [say("Gear", "accent"), *map(self._gear, draft.sheet.gear)]
         return [*found, say(""), *self._additions.buttons().values()]
 
     def _attribute(self, name: str) -> Item:
@@ -149,7 +155,17 @@ class BuilderPage(FormPage):
         unpaid = whole.disadvantage and not draft.book.settings.disadvantages_refund
         note = f"{plain(whole.points or 0)}, but these rules give nothing back" if unpaid else ""
         line = row(name, level, budget.trait_points(who, whole), note)
-        return Item(line, adjust=lambda step: draft.step_trait(name, step), key=key(name))
+
+        def adjust(step: int) -> None:
+            draft.step_trait(name, step, self._library.find("trait", name) if level else None)
+
+        return Item(line, adjust=adjust, key=key(name))
+
+    def _gear(self, gear: Gear) -> Item:
+        draft, what = self.draft, f"gear:{key(gear.name)}"
+        self._removers[what] = lambda: draft.count_gear(gear, -gear.count)
+        line = row(gear.name, gear.count, note=f"{plain(gear.weight * gear.count)} lb")
+        return Item(line, adjust=lambda step: draft.count_gear(gear, step), key=what)
 
     def _skill(self, skill: Skill) -> Item:
         draft, who = self.draft, self.draft.profile

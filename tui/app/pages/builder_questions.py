@@ -1,10 +1,12 @@
 """The questions that the builder asks about a thing that it does not know."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 
 from rules.amounts import plain
+from rules.book.library import Kind, Library, blank_in
 from rules.character.builder import SheetBuilder, usual_damage
 from rules.character.techniques import Technique, technique_line
 from rules.errors import Refusal
@@ -25,14 +27,30 @@ def _capital(name: str) -> str:
 
 
 class Questions:
-    def __init__(self, page: FormPage, draft: SheetBuilder) -> None:
-        self._page, self._draft = page, draft
+    def __init__(self, page: FormPage, draft: SheetBuilder, library: Library) -> None:
+        self._page, self._draft, self._library = page, draft, library
 
     def make(self, what: object, change: Callable[[], None]) -> None:
         """Make a change, and leave the cursor on what it changed."""
         change()
         self._page.changed()
         self._page.list.select(what)
+
+    def from_library(self, kind: Kind, name: str, value: Decimal | None) -> None:
+        def filled(blank: str, typed: str) -> None:
+            if not key(typed) or blank_in(typed):
+                raise Refusal("Type a name, or Esc to go back.")
+            self.from_library(kind, name.replace(blank, tidy(typed), 1), value)
+
+        if blank := re.search("<(.*?)>", name):
+            self._page.ask(blank[1], partial(filled, blank[0]), "", f"For {name}.")
+            return
+        wanted = None if value is None else whole(value, "A level or a count")
+        level = max(1, wanted or 1) if kind == "trait" else 1
+        if (found := self._library.find(kind, name, level)) is None:
+            raise Refusal(f"The library has no {name} any more.")
+        what = key(found.name) if kind in ("skill", "trait") else f"{kind}:{key(found.name)}"
+        self.make(what, lambda: self._draft.add_found(found, wanted))
 
     def trait(self, name: str, points: Decimal | None) -> None:
         def add(typed: str) -> None:
@@ -77,7 +95,10 @@ class Questions:
             self.make(f"spell:{key(name)}", lambda: self._draft.add_own(name, line, spell=True))
 
         def named(name: str) -> None:
-            self._page.ask("Energy to cast it", partial(priced, name), "1")
+            if self._library.find("spell", name):
+                self.from_library("spell", name, None)
+            else:
+                self._page.ask("Energy to cast it", partial(priced, name), "1")
 
         self._page.ask("Spell", named, "Light")
 

@@ -1,4 +1,4 @@
-"""A file picker for GCS sheets."""
+"""A file picker for GCS sheets and libraries."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -10,6 +10,8 @@ from rules.errors import Refusal
 from saves.campaign import Campaign
 from saves.disk import blaming
 from saves.importing import files_in, import_file, plan_import
+from saves.libraries import import_library, libraries_in, place_for
+from saves.library.files import kind_of
 from tui.app.menu import Item, Menu, Room, prose, say, searched
 from tui.app.pages.page import ListPage
 
@@ -48,13 +50,14 @@ class ImportPage(ListPage):
         try:
             with blaming(self._folder):
                 folders = sorted(p for p in self._folder.iterdir() if os.path.isdir(p))
+            libraries = libraries_in(self._folder)
         except Refusal as refusal:
             return [self._choice(self._folder.parent, ".."), *prose(str(refusal), room, "bad")]
         try:
             files = files_in(self._folder)
         except Refusal:
             files = []
-        paths = {p.name: p for p in (*files, *folders) if not p.name.startswith(".")}
+        paths = {p.name: p for p in (*files, *libraries, *folders) if not p.name.startswith(".")}
         found = [self._choice(paths[name], name) for name in searched(room.query, paths)]
         if room.query.strip():
             return found
@@ -64,6 +67,9 @@ class ImportPage(ListPage):
 
         every = f"Import the {counted(len(files), 'sheet')} here"
         top = [Item(((every, "strong"),), call=lambda: self._plan(files))] if files else []
+        if libraries:
+            lists = f"Import the {counted(len(libraries), 'library', 'libraries')} here"
+            top.append(Item(((lists, "strong"),), call=lambda: self._plan(libraries)))
         kind = (("Import as: ", "plain"), (self._kind, "strong"), ("  Enter changes it", "quiet"))
         up = self._choice(self._folder.parent, "..")
         return [*top, Item(kind, adjust=toggle, key="kind"), *found, up]
@@ -77,6 +83,10 @@ class ImportPage(ListPage):
         """A character who is here already changes only once the GM has seen how."""
         told: _Told = []
         for path in paths:
+            if kind_of(path):
+                if os.path.lexists(place := place_for(self._campaign, path)):
+                    told.append((f"This replaces library/{place.name}.", "strong"))
+                continue
             try:
                 report = plan_import(self._campaign, path, self._npc)
             except Refusal:
@@ -93,8 +103,13 @@ class ImportPage(ListPage):
         told: _Told = []
         done: dict[str, Path] = {}
         new: list[str] = []
+        lists = 0
         for path in paths:
             try:
+                if kind_of(path):
+                    shelved, lists = import_library(self._campaign, path), lists + 1
+                    told += [(shelved.title, "strong"), *((x, "plain") for x in shelved.lines)]
+                    continue
                 report = import_file(self._campaign, path, self._npc, done)
             except Refusal as refusal:
                 told[:0] = [(str(refusal), "bad")]
@@ -104,7 +119,7 @@ class ImportPage(ListPage):
             kind = "a PC" if self._campaign.state.characters[report.who].pc else "an NPC"
             told.append((f"{report.name} ({report.who}), {kind}", "strong"))
             told += [(line, "plain") for line in report.lines]
-        said = f"Imported {len(done)} of {counted(len(paths), 'file')}."
+        said = f"Imported {len(done) + lists} of {counted(len(paths), 'file')}."
         self.list.back()
         actions = {"Back to the table": lambda: self.host.close(said=said)}
         actions["Import more…"] = self.list.back

@@ -83,6 +83,9 @@ class SheetPage(Page):
         state, shown = self._beneath.now().state, self._parts
         if shown and self._query:
             shown = finding.found(state, self.who, shown, self._query)
+            if self._changes:
+                library = self._changes.campaign.shelf.library
+                shown += finding.in_library(state, self.who, library, self._query)
         self.grid.hold(shown)
 
     def changed(self) -> None:

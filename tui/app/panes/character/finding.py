@@ -4,13 +4,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules.book.library import Library
+from rules.language.library import typed as as_typed
 from rules.language.phrases import typed_name
 from rules.log.state import State
 from rules.magic.menus import for_caster
+from rules.sheet.build import id_of
 from rules.time.menus import for_character
 from tui.app.menu import INSIDE, rank, searched
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
 from tui.app.panes.character.parts import skill_cell
+from tui.app.panes.library import described, search
 
 _MOST_UNTRAINED = 60
 # After every match in a name.
@@ -52,6 +56,25 @@ def actions(state: State, who: str) -> Part:
         Cell(label, working=partial(str, f"Runs `{run}`."), run=run) for label, run in runs.items()
     ]
     return Part("Actions", [replace(cell, role="note") for cell in cells], "along")
+
+
+def in_library(state: State, who: str, library: Library, query: str) -> list[Part]:
+    """What they lack. Enter begins the line that buys it for a PC, or gives it to an NPC."""
+    profile, typed = state.profile(who), typed_name(who)
+    had = {*profile.skills, *(id_of("trait", name) for name in profile.sheet.traits)}
+    cells = []
+    for kind, name in search(library, query)[:_MOST_UNTRAINED]:
+        if kind == "gear":
+            start = f"give {typed}"
+        elif id_of(kind, name) in had or (kind == "skill" and state.book.catalogue.find(name)):
+            continue
+        elif profile.pc:
+            start = f"spend {typed}" if kind == "skill" else f"spend {typed} {kind}"
+        else:
+            start = f"grant {typed} {kind}"
+        working = partial(described, library, state.book, kind, name)
+        cells.append(Cell(name, facts=kind, working=working, fill=f"{start} {as_typed(name)}"))
+    return [Part("Library", cells, "wide")] if cells else []
 
 
 def _closeness(query: str, part: Part, cell: Cell) -> int | None:
