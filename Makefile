@@ -1,5 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+TOO_OLD = Hashmark needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) --version 2>&1). \
+	Name another, as in: make demo PYTHON=python3.12
+
+# An environment that an older Python left is made afresh.
+ifneq ($(shell $(BIN)/python -c '$(NEW_ENOUGH)' 2>/dev/null && echo sound),sound)
+.PHONY: $(BIN)/pip .venv/installed .venv/installed-dev
+endif
 
 .PHONY: demo test lint bench docs
 
@@ -23,7 +31,8 @@ docs: .venv/installed-dev
 	$(BIN)/python -m tests.manual
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c '$(NEW_ENOUGH)' || { echo "$(TOO_OLD)" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable .

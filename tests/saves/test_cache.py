@@ -53,14 +53,15 @@ def test_no_damage_to_the_cache_changes_a_result(played):
         place = dice.randrange(len(data))
         return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
-    files = sorted(cache.iterdir())
+    # Read first, since a view may replace any of them.
+    files = {path: path.read_bytes() for path in sorted(cache.iterdir())}
     assert {path.suffix for path in files} == {"", ".live", ".other", ".public"}
-    for path in files:
-        data, other = path.read_bytes(), dice.choice(files).read_bytes()
+    for path, data in files.items():
+        other = dice.choice(list(files.values()))
         for damaged in (b"", data[: len(data) // 2], flipped(data), other):
             path.write_bytes(damaged)
             assert views(played.folder) == expected
-        path.unlink()
+        path.unlink(missing_ok=True)
         assert views(played.folder) == expected
         path.write_bytes(data)
 

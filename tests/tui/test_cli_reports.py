@@ -243,3 +243,12 @@ def test_a_dumb_terminal_looks_things_up(table, monkeypatch, capsys):
     assert typed("find bell").endswith("bell 2\nFor any earlier: find bell before 1.4\n")
     assert [row[:3] for row in typed("find bell before 1.4").splitlines()] == ["1.3", "1.2"]
     assert "Say what to look for" in typed("find")
+
+
+def test_the_ledger_for_excel_begins_with_a_byte_order_mark(table):
+    campaign = table()
+    play(campaign, 'award rook +1 "déjà vu"')
+    line = [*PROGRAM, "-C", campaign.folder, "ledger", "--bom"]
+    data = subprocess.run(line, capture_output=True, check=True).stdout
+    assert data == b"\xef\xbb\xbf" + hashmark(campaign.folder, "ledger", "--csv").out.encode()
+    assert b"d\xc3\xa9j\xc3\xa0 vu" in data

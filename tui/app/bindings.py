@@ -93,6 +93,7 @@ TABLE = Keymap(
     Binding("take over", ("ctrl+t",), "Ctrl+T",
             "Take over the step or the called roll that has waited longest, as `answer` does.",
             brief="^T"),
+    Binding("repaint", ("ctrl+l",), "Ctrl+L", "Draw the screen again."),
     Binding("interrupt", ("ctrl+c",), "Ctrl+C",
             "Clear the line, stop waiting for another writer, or drop the question.",
             brief="^C", label="drop"),

@@ -78,6 +78,7 @@ class Hashmark(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self.poll)
+        self.app_resume_signal.subscribe(self, lambda _: self._repaint())
         if self.campaign:
             self._take_up(self.campaign)
         self.page.changed()
@@ -91,6 +92,9 @@ class Hashmark(App[None], inherit_bindings=False):
             bar = f" Replaying session {done + 1} of {total}".ljust(self.size.width - 1)
             self._driver.write(f"\x1b[{self.size.height};1H\x1b[0;7m{bar}\x1b[0m")
             self.page.footer.refresh()
+
+    def _repaint(self) -> None:
+        self.screen.refresh(layout=True)
 
     def on_resize(self) -> None:
         self.soon()
@@ -115,6 +119,8 @@ class Hashmark(App[None], inherit_bindings=False):
             self.app_focus = True
             if TABLE.action(event) == "quit":
                 self.guarded(self._quit)
+            elif TABLE.action(event) == "repaint":
+                self._repaint()
             else:
                 self._warned = False
                 self.guarded(lambda: self.page.press(event))

@@ -53,6 +53,8 @@ def _start(
 ) -> None:
     # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
     os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Under the kitty protocol, Ctrl and a key of a Cyrillic layout arrives as some other key.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
     from tui.app.hashmark import Hashmark
 
     keyboard.install()

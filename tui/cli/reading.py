@@ -4,6 +4,7 @@ import click
 
 from rules.interpreter import who_is
 from rules.log.edits import with_edits
+from rules.names import printable
 from rules.points.ledger import every_line
 from rules.views.view import View
 from saves.campaign import Campaign
@@ -75,10 +76,17 @@ def recap(campaign: Campaign, session: int | None, gm: bool, every: bool, sectio
 @click.command()
 @click.argument("who", nargs=-1)
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@click.option("--bom", is_flag=True, help="Print CSV in UTF-8 with the mark that Excel needs.")
 @pass_campaign
-def ledger(campaign: Campaign, who: tuple[str, ...], as_csv: bool) -> None:
+def ledger(campaign: Campaign, who: tuple[str, ...], as_csv: bool, bom: bool) -> None:
     """Print every award and purchase, with running balances."""
     history = with_edits(campaign.history, campaign.files)
     lines = every_line(history, who_is(" ".join(who), campaign.state) if who else "")
+    if bom:
+        click.echo(
+            "".join(f"{printable(row)}\n" for row in ledger_csv(lines)).encode("utf-8-sig"),
+            nl=False,
+        )
+        return
     for line in ledger_csv(lines) if as_csv else ledger_text(lines):
         say(line)
