@@ -39,6 +39,8 @@ class Done(Struct, frozen=True):
     ref: Ref
     text: str
     rolls: list[Rolled]
+    # False if the players' log has no line for it.
+    logged: bool
 
 
 class _Tellable(Refusal):
@@ -232,7 +234,10 @@ class Seat:
         way = asked.way_of(answer)
         assert way
         # Dice that were rolled before the target changed are kept.
-        given = answer.given or way.answer.given or Given()
+        given: Given | None = answer.given or way.answer.given or Given()
+        if "acrobatic" in answer.options and given == Given():
+            # The Acrobatics roll comes first, and the Dodge is asked for after it.
+            given = None
 
         def decide(play: SeatPlay) -> None:
             if exchange := asked.exchange:
@@ -245,11 +250,11 @@ class Seat:
                     raise _Tellable("That cannot go on as it is. The GM can see to it.") from None
             elif any(call.open == asked.call for call in play.state.called):
                 assert asked.call
-                deciding.answer_call(play, asked.call, given)
+                deciding.answer_call(play, asked.call, given or Given())
             else:
                 raise Settled("That roll has been made or withdrawn.")
 
-        line = f"answer {self.who}{'' if given == Given() else f' {given}'}"
+        line = f"answer {self.who}{'' if given in (None, Given()) else f' {given}'}"
         return self._perform(decide, line, manner)
 
     def _perform(
@@ -274,4 +279,4 @@ class Seat:
             events = [moment.event for moment in session.moments(place)]
             text = " ".join(sentences(session.rows(place)))
         rolls = [event for event in events if isinstance(event, Rolled)]
-        return Done(entry.ref, text or ("Undone." if entry.undoes else "Done."), rolls)
+        return Done(entry.ref, text or ("Undone." if entry.undoes else "Done."), rolls, bool(text))

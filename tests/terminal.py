@@ -38,7 +38,8 @@ _LULL = 0.01
 
 def environment(**changes):
     """A plain UTF-8 terminal's variables, whichever terminal the tests are run from."""
-    kept = {k: v for k, v in os.environ.items() if k in ("PATH", "HOME") or k.startswith("XDG_")}
+    names = ("PATH", "HOME", "PYTHONPATH")
+    kept = {k: v for k, v in os.environ.items() if k in names or k.startswith("XDG_")}
     return kept | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | changes
 
 

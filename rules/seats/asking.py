@@ -24,11 +24,21 @@ from rules.success import dice_for
 Peek = Callable[[Answers], tuple[Question | None, list[Event]]]
 
 
+_DODGES = {
+    "drop": "Dodge and drop: +3, and you end up prone",
+    "acrobatic": "Acrobatic Dodge: Acrobatics first, for +2 or -2",
+}
+
+
 class Way(Struct, frozen=True):
     """One way to answer, such as a Parry with a retreat."""
 
     text: str
     answer: Answer = Answer()
+
+
+def _choice(answer: Answer) -> object:
+    return answer.choice, bool(answer.retreat), answer.options
 
 
 class Asked(Struct, frozen=True):
@@ -58,10 +68,7 @@ class Asked(Struct, frozen=True):
             raise Refusal("That is not among the choices just now.")
 
     def way_of(self, answer: Answer) -> Way | None:
-        meant = answer.choice, bool(answer.retreat)
-        return next(
-            (w for w in self.ways if (w.answer.choice, bool(w.answer.retreat)) == meant), None
-        )
+        return next((way for way in self.ways if _choice(way.answer) == _choice(answer)), None)
 
 
 def of_call(table: State, call: Call) -> Asked:
@@ -95,6 +102,9 @@ def _defences(table: State, exchange: Exchange, first: Question, peek: Peek) -> 
             question, _ = peek(exchange.answers | {exchange.step: answer})
             if question and question.step == first.step:
                 yield Way(_text(table, question), replace(answer, asked=question.asked))
+    for word, text in _DODGES.items():
+        if word in offered:
+            yield Way(text, replace(old, given=None, asked="", choice="dodge", options=(word,)))
     yield Way("No defence", Answer(choice="nodef"))
 
 

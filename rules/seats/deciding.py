@@ -97,7 +97,7 @@ def carry_out_line(play: SeatPlay, intent: Intent, typed: str, table: State) -> 
     try:
         reading = _among_the_seen(play, table)
         command = dispatch.resolve(Words(intent.line), reading)
-        rights.require_right(who, intent.verb, command, reading)
+        rights.require_right(who, intent.verb, intent.line, command, reading)
         play.alone = not rights.others_named(who, command, reading)
         play.places, play.named, play.remarks = reading.places, reading.named, reading.remarks
         play.for_checks = reading.for_checks

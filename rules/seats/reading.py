@@ -24,7 +24,7 @@ from rules.play.command import Command, carry_out
 from rules.play.play import Play
 from rules.play.shelf import Shelf
 from rules.rolls.bracketed import Unbracketing
-from rules.seats import rights
+from rules.seats import belongings, rights
 from rules.success import dice_for
 from rules.telling.narrator import moments
 from rules.views.narration import narrated, sentences
@@ -103,6 +103,8 @@ class Reader:
             return self._bare(verb.name, turned)
         if turned.place and rights.right_to(verb.name) == "nobody":
             return self._try(line, 0, line)
+        if verb.name == "give" and words.tokens[0].text.lower() == "give":
+            return self._give(line)
         # The name goes after a verb that comes first, and otherwise at the start.
         first = turned.place and turned.tokens[0] == words.tokens[0]
         at = words.tokens[0].end if first else 0
@@ -119,6 +121,14 @@ class Reader:
             if another and not (first and verb.two_sided) and len(words.tokens) > 1:
                 raise rights.only_own(self._play(), self._who) from None
             raise
+
+    def _give(self, line: str) -> Intent:
+        whole = belongings.with_giver(line, self._who)
+        if whole != line and len(Words(line).tokens) < 3:
+            raise Incomplete("Say to whom and what, as in `give stash 2 torch`.")
+        if whole != line and self._names_at(line.lstrip()[len("give") :]) == [self._who]:
+            raise Refusal("Only the GM can give gear from nowhere. Add `from stash`, or `buy` it.")
+        return self._try(whole, 0, whole)
 
     def _names_at(self, text: str) -> list[str]:
         words = Words(text)
@@ -157,7 +167,7 @@ class Reader:
             command = dispatch.resolve(words, play)
         finally:
             self._offer(words.completions, at, len(line) - len(typed))
-        rights.require_right(self._who, verb, command, play)
+        rights.require_right(self._who, verb, line, command, play)
         return self._rehearse(Intent(line, verb), command, play)
 
     def _offer(self, found: list[Completion], at: int, longer: int) -> None:

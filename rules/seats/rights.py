@@ -8,6 +8,7 @@ from rules.play.answers import Given
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.schema import written
+from rules.seats import belongings
 
 # A seat's verb is about `nobody`, or its `own` PC alone. Or that PC may name `others`, or a `foe`,
 # whose dice come second. Whatever is not listed is the GM's.
@@ -15,20 +16,21 @@ Right = Literal["gm", "nobody", "own", "others", "foe"]
 
 _DECLARED: dict[Right, str] = {
     "nobody": "note dice answer undo",
-    "own": "roll selfcontrol self-control effort exert spend defend posture",
-    "others": "release aid bandage stabilize",
-    "foe": """attack grab pin break reduce lock choke wrench takedown disarm throw drag
-        cast psi slam""",
+    "own": """roll selfcontrol self-control effort exert spend defend posture wait ready concentrate
+        unjam reload lose stow carry pack money buy sell""",
+    "others": "release aid bandage stabilize aim evaluate use give maintain clear",
+    "foe": """attack feint slam grab pin break reduce lock choke wrench takedown disarm throw drag
+        cast psi""",
     "gm": """start end title gmnote away back retire contest regular ask hold spawn keep fight next
-        gang hit check hp fp qp pool condition fright react reaction time day rest sleep recover
-        timer timers poison disad award hash study mod clear set encounter table enter redo reveal
-        fix reroll blast fall""",
+        gang range cover hit blast fall check hp fp qp pool condition fright react reaction time day
+        rest sleep recover timer timers poison disad award hash study mod set mend item loot
+        encounter table enter redo reveal fix reroll""",
 }
 RIGHTS = {verb: right for right, verbs in _DECLARED.items() for verb in verbs.split()}
 
 _RULINGS = ("force", "secret", "nohash", "dr", "injury", "bane")
 # The steps of the other side that a line can give dice for by name.
-_THEIR_STEPS = ("versus", "resist", "defence")
+_THEIR_STEPS = ("versus", "resist", "defence", "second")
 FOES_OWN = "The other side's defence and dice are not yours to give."
 _PREFIX = "seat:"
 
@@ -64,18 +66,18 @@ def _fields(meant: Any) -> Iterator[tuple[str, Any]]:
             yield from _fields(inner)
 
 
-def _require_no_ruling(command: Command) -> None:
+def _require_no_ruling(who: str, command: Command) -> None:
     for name, value in _fields(written(command)):
         words = value if name == "options" else [name] if value is not False else []
         if ruling := next((word for word in words if word in _RULINGS), ""):
             raise gms(ruling)
         chosen = name == "guard" and any(value.values())
-        if chosen or (name == "subject" and isinstance(value, dict) and _is_altered(value)):
+        if chosen or (isinstance(value, dict) and _alters_anothers_roll(who, value)):
             raise Refusal(FOES_OWN)
 
 
-def _is_altered(attempt: dict[str, Any]) -> bool:
-    return bool(attempt.get("modifiers") or attempt.get("base"))
+def _alters_anothers_roll(who: str, attempt: dict[str, Any]) -> bool:
+    return attempt.get("who", who) != who and bool(attempt.get("modifiers") or attempt.get("base"))
 
 
 def others_named(who: str, command: Command | None, play: Play) -> set[str]:
@@ -83,7 +85,7 @@ def others_named(who: str, command: Command | None, play: Play) -> set[str]:
     return (named | set(command.people if command else ())) - {who, ""}
 
 
-def require_right(who: str, verb: str, command: Command | None, play: Play) -> None:
+def require_right(who: str, verb: str, line: str, command: Command | None, play: Play) -> None:
     """`play` has just read the line, as `command` or as the events that it has logged."""
     right, others = right_to(verb), others_named(who, command, play)
     if right == "gm":
@@ -94,8 +96,11 @@ def require_right(who: str, verb: str, command: Command | None, play: Play) -> N
     actor = meant.get("actor") or meant.get("who") or meant.get("attempt", {}).get("who") or who
     if actor not in (who, [who]) or (others and right in ("nobody", "own")):
         raise only_own(play, who)
+    belongings.require_own(who, verb, line, play)
+    if verb == "clear":
+        belongings.require_own_spell(who, play)
     if command:
-        _require_no_ruling(command)
+        _require_no_ruling(who, command)
     for given in (*play.places, *play.named.values()):
         require_fair(play, given)
     theirs = [given for step, given in play.named.items() if step.startswith(_THEIR_STEPS)]

@@ -41,6 +41,4 @@ def _ended(told: Narrator, event: CallEnded) -> None:
 
 @tells(RolledUnseen)
 def _unseen(told: Narrator, event: RolledUnseen) -> None:
-    told.state_of(
-        event.who, f"rolls {_trait(told.state, event.who, event.trait)} for the GM's eyes"
-    )
+    told.state_of(event.who, f"rolls {_trait(told.state, event.who, event.trait)} in secret")

@@ -1,11 +1,6 @@
 """Playing and watching through a real OpenSSH server, with throwaway keys, on the loopback."""
 
-import getpass
-import os
 import re
-import shlex
-import signal
-import socket
 import subprocess
 from pathlib import Path
 
@@ -25,17 +20,13 @@ from tests.terminal import (
     F6,
     F8,
     F9,
-    HASHMARK,
     PATIENCE,
     UP,
     Terminal,
-    alive,
     environment,
     eventually,
-    require,
 )
 
-SSHD = "/usr/sbin/sshd"
 ROOK = (Path(__file__).parents[2] / "party" / "rook.toml").read_text("utf-8")
 # Numbers that nothing else on the screen could be.
 OGRE = """
@@ -61,93 +52,11 @@ SECRET_LINES = [
 SECRETS = ["Falconry", "zanzibar", "smuggler", "437", "417", "359", "83", "73"]
 
 
-class Server:
-    """The key `gm` may run anything. The key `player` is forced to `watch`."""
-
-    def __init__(self, home, folder):
-        self.home, self.folder = home, folder
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        host, gm, player = map(self._key, ("host", "gm", "player"))
-        forced = f'restrict,pty,command="{self.remote("watch")}"'
-        self._write("authorized_keys", gm, f"{forced} {player}")
-        self._write("known_hosts", f"[127.0.0.1]:{self.port} {host}")
-        variables = environment(HOME=str(home))
-        del variables["TERM"]
-        self._write(
-            "sshd_config",
-            f"ListenAddress 127.0.0.1:{self.port}",
-            f"HostKey {home}/host",
-            f"AuthorizedKeysFile {home}/authorized_keys",
-            "AuthenticationMethods publickey",
-            "PidFile none",
-            "StrictModes no",
-            "PermitUserRC no",
-            "DisableForwarding yes",
-            "SetEnv " + " ".join(f'"{name}={value}"' for name, value in variables.items()),
-        )
-        self._write(
-            "ssh_config",
-            f"Port {self.port}",
-            f"User {getpass.getuser()}",
-            f"UserKnownHostsFile {home}/known_hosts",
-            "GlobalKnownHostsFile none",
-            "StrictHostKeyChecking yes",
-            "IdentitiesOnly yes",
-            "IdentityAgent none",
-            "BatchMode yes",
-        )
-        self._write("pids")
-        self._write("log")
-
-    def _write(self, name, *lines):
-        (self.home / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
-
-    def _key(self, name):
-        command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.home / name]
-        subprocess.run(command, check=True)
-        return (self.home / f"{name}.pub").read_text("utf-8").strip()
-
-    def remote(self, *arguments):
-        """A shell command that notes its process id and becomes Hashmark."""
-        command = shlex.join([*HASHMARK, "-C", str(self.folder), *arguments])
-        return f"echo $$ >> {shlex.quote(str(self.home / 'pids'))}; exec {command}"
-
-    def ssh(self, key, command, terminal="-t"):
-        files = ["-F", str(self.home / "ssh_config"), "-i", str(self.home / key)]
-        return ["ssh", *files, terminal, "127.0.0.1", command]
-
-    def running(self):
-        return [pid for pid in map(int, (self.home / "pids").read_text().split()) if alive(pid)]
-
-    def log(self):
-        return (self.home / "log").read_text("utf-8")
-
-
 @pytest.fixture
 def campaign(table):
     campaign = table(rook=ROOK, ogre=OGRE)
     campaign.do("start")
     return campaign
-
-
-@pytest.fixture
-def server(tmp_path_factory, campaign):
-    require(SSHD)
-    require("ssh")
-    if os.geteuid() == 0:
-        # As root, sshd insists on the empty folder that its service would have made.
-        Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
-    server = Server(tmp_path_factory.mktemp("ssh"), campaign.folder)
-    command = [SSHD, "-D", "-f", server.home / "sshd_config", "-E", server.home / "log"]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as sshd:
-        try:
-            eventually(lambda: "Server listening" in server.log(), server.log)
-            yield server
-        finally:
-            for pid in server.running():
-                os.kill(pid, signal.SIGKILL)
-            sshd.terminate()
 
 
 def lines(campaign):

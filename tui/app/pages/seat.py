@@ -1,5 +1,6 @@
 """A player's whole app. It knows only its `Seat`, and leads to no other page."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -28,6 +29,8 @@ from tui.app.typing_aids import Completer
 from tui.app.widgets.borders import shared
 from tui.app.widgets.pane import Pane
 
+# Seconds.
+_SLIP = 0.4
 _LEAST_LOG, _MOST_CHOICES = 4, 9
 # From this width the sheet is always beside the table.
 _TABLE_WIDTH, _WIDE = 80, 130
@@ -49,6 +52,7 @@ class SeatPage(Page):
         # What the choices were made for, and the turn in which the player has made their move.
         self._offered: object = None
         self._moved: object = None
+        self._safe_from = 0.0
         self.activate(self.choices)
         self.changed()
 
@@ -78,7 +82,11 @@ class SeatPage(Page):
         moving = self._turn != self._moved and not waits
         offered = self._asked[0].ways if self._asked else moving
         if offered != self._offered:
-            self._offered = offered
+            taken_away = isinstance(self._offered, tuple)
+            self._offered, self._safe_from = (
+                offered,
+                time.monotonic() + (_SLIP if taken_away else 0),
+            )
             self.choices.reset(self._menu(moving))
             if offered and not self.line.value:
                 self._show(self.choices)
@@ -240,7 +248,9 @@ class SeatPage(Page):
         elif self.active is not self.choices and not key.is_printable:
             self._show(self.choices)
         elif name == "enter":
-            self._enter(text)
+            # An Enter that was meant for a question must not make the move that took its place.
+            if self._asked or text[:1].isalpha() or key.time >= self._safe_from:
+                self._enter(text)
         elif name in ("tab", "shift+tab"):
             found = self._seat.preview(text).completions
             self.line.set(self._completer.complete(text, found, 1 if name == "tab" else -1))
@@ -304,7 +314,8 @@ class SeatPage(Page):
     def _did(self, done: Done | None) -> None:
         self.line.set("")
         self.changed()
-        if done and not self._asked:
+        # Anything else is there to be read in the log.
+        if done and not done.logged:
             self.message = done.text, "note"
 
     def _sheet_pointed(self, again: bool) -> None:

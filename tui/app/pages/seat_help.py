@@ -13,7 +13,15 @@ _BASICS = (
     "dice. Tab completes a word. Such a roll earns a hash only on your turn in a fight.",
     "F2 shows your sheet, and PgUp the earlier log. Ctrl+Q leaves; all is saved as you go.",
 )
-_OWN_USAGE = {"undo": "undo", "answer": "answer [=DICE]", "note": "note TEXT"}
+_OWN_USAGE = {
+    "undo": "undo",
+    "answer": "answer [=DICE]",
+    "note": "note TEXT",
+    "give": "give WHO|stash [N] ITEM [from stash]",
+    "money": "money -N [REASON]",
+    "clear": "clear SPELL",
+    **dict.fromkeys(("stow", "carry", "pack"), "stow|carry|pack ITEM"),
+}
 _NOT_THEIRS = re.compile(r" \[(secret|nohash|DEFENCE|dodge\|parry\|nodef|will ±N|meanwhile)\]")
 
 
