@@ -14,12 +14,12 @@ def fighting(table):
 async def test_a_scatter_asks_who_is_near_until_it_is_told(table, seated):
     campaign = fighting(table)
     async with seated(campaign) as gm:
-        await gm.type("attack ada orc1 grenade 20yd =11 scatter=1", "enter")
+        await gm.type("attack ada orc1 grenade 20yd =11 scatter=1")
         assert "It lands 3 yards long. Who is within 8 yd? So far: Orc 1 3yd" in gm.sees("hint")
-        await gm.type("orc2 1", "enter")
+        await gm.type("orc2 1")
         assert campaign.history.latest.entries[-1].line == "fight"
         await gm.press("ctrl+u")
-        await gm.type("orc2 1yd", "enter", "18", "enter")
+        await gm.type("orc2 1yd", "18")
     assert [left(campaign, who) for who in ("orc1", "orc2")] == [48, 44]
 
 
