@@ -125,7 +125,7 @@ def _readied(play: Play, order: Order) -> tuple[Order, Arm]:
     malfunctions.require_working(play, actor, arm)
     fumbles.warn_if_unready(play, actor, arm.name)
     arm = spells.charged(play, actor, arm)
-    explosives.vet(order, arm)
+    explosives.vet(play, order, arm)
     if OFF_HAND in order.options and not arm.ranged:
         # A blade beside a gun takes none of what the line says of the shot.
         order = replace(order, yards=None, speed=0, shots=1)

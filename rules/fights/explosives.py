@@ -20,6 +20,7 @@ from rules.health.injury import Blow
 from rules.language.nearness import OUT, Near, read_near
 from rules.language.phrases import typed_name
 from rules.language.words import Words
+from rules.names import words_of
 from rules.play.answers import Question
 from rules.play.later_steps import unplaced
 from rules.play.play import Play
@@ -40,12 +41,15 @@ class Shot(Struct, frozen=True):
     ground: bool = False
 
 
-def vet(order: Order, arm: Arm) -> None:
+def vet(play: Play, order: Order, arm: Arm) -> None:
     word = GROUND if GROUND in order.options else NEAR if order.near else ""
     if word and not explosions.bursts(arm.damage):
         raise Refusal(f"`{word}` is for a weapon that explodes, and {arm.name} has no `ex` damage.")
     if GROUND in order.options and not (arm.ranged and order.part == TORSO):
         raise Refusal(f"`{GROUND}` is for a ranged attack, and takes no hit location.")
+    labels = (words_of(modifier.label) for modifier in (*order.modifiers, *order.guard.modifiers))
+    if explosions.bursts(arm.damage) and any(NEAR in label[:-1] for label in labels):
+        wounds.remark(play, f"`{NEAR}` is read as a label; it counts before the modifiers")
 
 
 def shot_of(play: Play, order: Order, arm: Arm, blow: Blow) -> Shot:

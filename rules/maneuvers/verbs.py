@@ -19,6 +19,7 @@ from rules.fights import turns
 from rules.fights.arming import usual_arm
 from rules.fights.gang import read_band
 from rules.fights.reading import weapons
+from rules.health import pools
 from rules.language import phrases
 from rules.language.labels import free_text
 from rules.language.tail import distance, expect, read_tail
@@ -160,6 +161,8 @@ def spend_turn(words: Words, play: Play) -> None:
             plight = "down" if play[who].down else "stunned"
             raise Refusal(f"{play.name(who)} is {plight}, and can take no maneuver.")
         _take(play, ManeuverTaken(who, words.verb, note=note))
+        if words.verb == READY and UNREADY in play[who].conditions:
+            pools.condition(play, who, UNREADY, on=False)
         if words.verb == READY and UNREADY in play[who].conditions:
             play.log(EffectEnded(UNREADY, "condition", who))
 

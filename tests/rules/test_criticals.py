@@ -229,6 +229,7 @@ def test_an_unready_weapon_and_a_stumble_are_remarked_on(duel):
     campaign = duel()
     run(campaign, "fight ada orc", "attack ada orc sword =18 crit=8")
     assert "is unready" in said(run(campaign, "attack ada orc sword =15"))
+    assert "is unready" not in said(run(campaign, "ready ada", "attack ada orc sword =15"))
     assert "Left to you" in said(run(campaign, "attack ada orc punch =18 crit=7"))
 
 

@@ -183,6 +183,7 @@ def test_the_app_asks_who_is_near_and_a_fix_keeps_the_answer(yard):
 
 def test_ground_and_near_need_an_explosive(yard):
     assert "no `ex` damage" in refused(yard(), "attack ivo guard punch near mara 1yd")
+    assert "as a label" in run(yard(GRENADE), "attack ivo guard -1 dark near mara 9yd =16").text
     assert "no hit location" in refused(yard(GRENADE), f"{THROW} ground @face")
 
 
