@@ -305,6 +305,7 @@ class Profile:
         """What protects a location, not counting the skull's own DR. A stated DR is the total."""
         stated, own = self.sheet.dr.get(self.armour_place(part)), self.own_armour(part)
         layers = [] if stated and not stated.under else self.layers(part)
+        own = replace(own, under=False) if own.under else own
         return layered([own, *(armour for _, armour in layers)]) if layers else own
 
     def layers(self, part: str) -> list[tuple[str, Armour]]:

@@ -15,6 +15,7 @@ from rules.fights.footwork import ACROBATICS
 from rules.fights.malfunctions import MALFUNCTION
 from rules.fights.order import GROUND
 from rules.gear import ammunition
+from rules.gear.wielding import require_at_hand
 from rules.health.wounds import NAMED_STEPS
 from rules.language import phrases
 from rules.language.matching import Name, Names
@@ -138,6 +139,7 @@ def _read_rest(words: Words, play: Play, actor: str, target: str) -> _Said:
         elif said.weapon:
             said.off_hand = words.name("a weapon for the other hand", names).value
         else:
+            require_at_hand(words, state, actor, names)
             said.weapon = words.name("a weapon of theirs", names).value
 
 

@@ -1,8 +1,11 @@
 """Dropping and breaking a weapon, which stops it acting."""
 
 from rules.character.equipment import LIFTS, encumbrance_of, every_weapon
+from rules.errors import Refusal
 from rules.gear.events import GearPlaced, Place
+from rules.language.matching import Name, Names
 from rules.language.phrases import typed_name
+from rules.language.words import Words
 from rules.log.state import State
 from rules.names import key
 from rules.play.play import Play
@@ -26,6 +29,15 @@ def why_not_at_hand(state: State, who: str, weapon: str) -> str:
     if item.broken == item.count:
         return f"{whose} is broken. `mend` repairs it."
     return f"{whose} is {'not at hand' if item.ready else 'on the ground'}. `carry` takes it up."
+
+
+def require_at_hand(words: Words, state: State, who: str, at_hand: Names) -> None:
+    """Say what has become of the weapon at the cursor, if it is theirs but cannot be used."""
+    if not words.knows(at_hand):
+        profile = state.profile(who)
+        every = Names(Name(x.name, x.name) for x, _ in every_weapon(profile.sheet, profile.items))
+        for match in words.matches(every):
+            raise Refusal(why_not_at_hand(state, who, match.name.value))
 
 
 def _place(play: Play, who: str, weapon: str, place: Place) -> bool:

@@ -60,7 +60,8 @@ def item_of(sheet: Sheet, weapon: Weapon) -> str:
         return listed[0]
     spell = key(weapon.skill) in map(key, sheet.spells)
     bodily = weapon.trait or spell or key(family_of(weapon.skill)[0]) in _BODILY
-    return name if weapon.weight or weapon.thrown or weapon.db or not bodily else ""
+    made = weapon.weight or weapon.thrown or weapon.db or weapon.ammo or weapon.bulk
+    return name if made or not bodily else ""
 
 
 def written_gear(sheet: Sheet) -> dict[str, Gear]:

@@ -107,6 +107,9 @@ def convert_armour(converter: Converter) -> None:
             dr.subtract(_given(of_gear, place))
             armour = _armour(dr, body.location(part).dr)
             armour = _of_kind(converter, armour, layers, place)
+            if _given(of_gear, place)["all"]:
+                for layer in (one for one in layers if one.kinds and one.at(place) > 0):
+                    converter.layered.setdefault(layer.row.where, []).append(place.name)
             twice += [] if worn.setdefault(part, armour) == armour else [part]
         elif dr["all"]:
             unplaced.append(place.name)

@@ -37,13 +37,16 @@ def test_each_format_agrees_with_what_was_saved(name):
 
 
 def test_the_written_sheet_says_only_what_the_rules_do_not():
-    assert sheet_tables(Imported(fixture("version-2")).written) == {
+    imported = Imported(fixture("version-2"))
+    tables = sheet_tables(imported.written)
+    assert tables.pop("gear")[0] == {"name": "Broadsword", "weight": 3}
+    assert imported.who.encumbrance == 1
+    assert tables == {
         "name": "Brannoch Tull",
         "player": "Ada",
         "budget": 130,
-        "encumbrance": 1,
         "attributes": {"ST": 12, "DX": 12, "IQ": 10, "HT": 11, "PER": 11, "HP": 13},
-        "dr": {"torso": 4, "groin": 0},
+        "dr": {"torso": {"all": 4, "under": True}, "groin": {"under": True}},
         "traits": {
             "Combat Reflexes": 15,
             "Fearlessness": {"points": 4, "level": 2},
@@ -60,6 +63,7 @@ def test_the_written_sheet_says_only_what_the_rules_do_not():
                 "name": "Broadsword",
                 "damage": "sw+1 cut",
                 "skill": "Broadsword",
+                "gear": "Broadsword",
                 "defaults": {"Shortsword": -2},
                 "min_st": 10,
             }
@@ -96,7 +100,7 @@ def test_guns_and_split_dr():
     imported = Imported(fixture("version-5"))
     (pistol,) = imported.sheet.weapons
     assert (pistol.damage, pistol.accuracy, pistol.max_range) == ("2d+2(2) pi", 2, 1850)
-    assert imported.sheet.dr == {"torso": Armour(4, cr=2)}
+    assert imported.who.armour("torso") == Armour(4, cr=2)
     assert imported.who.dr("skull", "cr") == 2
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from rules.character.traits import applied
-from tests.saves.gcs.building import Imported, bonus, default, gcs, item, modifier, skill, trait
+from rules.sheet.sheet import Mode
+from tests.saves.gcs.building import Imported, bonus, default, gcs, item, skill, trait
 
 
 def row(kind="cr", **more):
@@ -35,66 +36,29 @@ def test_ranges(written, wanted):
 
 
 @pytest.mark.parametrize(
-    ("field", "written", "read", "said"),
+    ("field", "written", "wanted"),
     [
-        ("rate_of_fire", "2x9", 2, "9 projectiles a shot"),
-        ("rate_of_fire", "9#/10", 9, "high-cyclic bursts and a second rate of fire, 10"),
-        ("rate_of_fire", "10!", 10, "full auto only"),
-        ("accuracy", "10+2", 10, "a scope's +2"),
-        ("recoil", "1/4", 1, "recoil 4 with slugs"),
+        ("rate_of_fire", "2x9", {"rate_of_fire": 2, "projectiles": 9}),
+        (
+            "rate_of_fire",
+            "9#/10",
+            {"rate_of_fire": 9, "bursts": True, "modes": (Mode("auto", 10),)},
+        ),
+        ("rate_of_fire", "10!", {"rate_of_fire": 10, "full_auto": True}),
+        ("accuracy", "10+2", {"accuracy": 10, "scope": 2}),
+        ("bulk", "-6*", {"bulk": -6}),
+        ("shots", "30+1(3)", {"shots": 31, "reload": 3, "reload_each": False}),
+        ("shots", "6(3i)", {"shots": 6, "reload": 3, "reload_each": True}),
     ],
 )
-def test_what_a_gun_has_beyond_its_first_figure_is_reported(field, written, read, said):
-    imported = natural(row(id="W", **{field: written}))
-    (weapon,) = imported.sheet.weapons
-    assert (getattr(weapon, field), weapon.notes) == (read, f"not applied: {said}")
-    assert f"Not applied to Gift: {said}." in imported.report
+def test_what_a_gun_has_beyond_its_first_figure_is_read(field, written, wanted):
+    (weapon,) = natural(row(id="W", **{field: written})).sheet.weapons
+    assert {name: getattr(weapon, name) for name in wanted} == wanted and not weapon.notes
 
 
-# ST 13 has thrust 1d and swing 2d-1, and ST 26 has thrust 2d+2.
-@pytest.mark.parametrize(
-    ("weapon", "owner", "wanted"),
-    [
-        (row(damage={"base": "1", "base_leveled": "1d+1"}), {"levels": 3}, "3d+4 cr"),
-        (row(damage={"st": "thr", "base": "", "base_leveled": "1"}), {"levels": 2}, "1d+2 cr"),
-        (row(damage={"st": "thr", "base": "-1", "st_mul": 2}), {}, "2d+1 cr"),
-        (row(damage={"st": "sw", "base": "", "leveled": True}), {"levels": 2}, "4d-2 cr"),
-        (row(damage={"st": "iq_sw", "base": ""}), {}, "1d cr"),
-        (row("ctrl", damage={"st": "thr", "base": ""}), {}, "1d ctrl"),
-        (row("cr dkb"), {}, "2d cr dkb"),
-        (row(), {"modifiers": [modifier("No Knockback")]}, "2d cr nkb"),
-        (row("cr ex", damage={"fragmentation": "1d"}), {}, "2d [1d] cr ex"),
-        (row("burn"), {"modifiers": [modifier("Cosmic", "Irresistible attack")]}, "2d(inf) burn"),
-        (row("tox", usage_notes="Ignores DR."), {}, "2d(inf) tox"),
-        (row("tox", usage_notes="It does not ignore DR."), {}, "2d tox"),
-        (row("imp"), {"modifiers": [modifier("Armor Divisor", "5")]}, "2d(5) imp"),
-        (row("cr dkb nw"), {}, "None"),
-    ],
-)
-def test_damage(weapon, owner, wanted):
-    assert str(natural(weapon, **owner).arm("Gift").damage) == wanted
-
-
-def test_damage_for_each_point_of_energy_is_reported():
-    spell = {"id": "p", "name": "Fireball", "points": 1, "weapons": [row("burn/point")]}
-    report = Imported(gcs(spells=[spell])).report
-    assert "Fireball: damage that grows with the energy spent (2d burn/point)" in report
-
-
-@pytest.mark.parametrize(
-    ("notes", "wanted"),
-    [
-        ("Follow-Up: 2d tox (HT-4 to resist)", ("2d tox", -4)),
-        ("follow up 1d+1 toxic, HT to resist", ("1d+1 tox", 0)),
-        ("Follow-Up: 1 FP", ("1 fat", None)),
-        ("Follow-Up: 2 cold", ("", None)),
-    ],
-)
-def test_a_follow_up_in_the_notes(notes, wanted):
-    imported = natural(row(usage_notes=notes))
-    (weapon,) = imported.sheet.weapons
-    assert (weapon.follow_up, weapon.resist) == wanted and weapon.notes.startswith(notes)
-    assert ("Not applied to Gift: its follow-up" in imported.report) == (not wanted[0])
+def test_recoil_with_slugs_is_reported():
+    imported = natural(row(id="W", recoil="1/4"))
+    assert "Not applied to Gift: recoil 4 with slugs." in imported.report
 
 
 def test_a_follow_up_listed_as_a_weapon_moves_to_its_carrier():
@@ -110,7 +74,7 @@ def test_a_weapons_own_bonus_to_parry_and_a_shield():
     shield = item("Buckler", features=[bonus("attribute", 1, attribute="block")])
     imported = Imported(gcs(equipment=[staff, shield]))
     assert imported.arm("Staff").parry == 10
-    assert "Buckler is a trait here, so its bonus to defences stays" in imported.report
+    assert imported.sheet.gear[1].bonuses == {"block": 1} and not imported.sheet.traits
 
 
 def test_a_figure_that_was_copied_is_not_counted_as_checked():

@@ -165,7 +165,15 @@ def _gear():
         trait("Dormant", 5, DODGE | {"switchable": True}),
     ]
     heavy = [item("A", base_weight="25 lb", ignore_weight_for_skills=True, **bare)]
+    lighter = [{"type": "contained_weight_reduction", "reduction": "50%"}]
+    goods = [
+        item("Kit", local_notes="a", base_value="5", uses=2, max_uses=3, features=lighter),
+        item("Old", notes="b", value="6"),
+        item("Saved", calc={"weight": "2 lb", "value": 7, "resolved_notes": "c"}),
+        item("Lot", calc={"extended_value": 8}),
+    ]
     return [
+        gcs(other_equipment=goods),
         gcs(equipment=stuff, skills=[SABER], traits=gifts),
         gcs(
             equipment=[armed({"damage": {"type": "cr", "base": "2d"}} | fenced)],
@@ -179,6 +187,7 @@ def _gear():
 
 def _weapons():
     shot = {"accuracy": "2", "range": "10/20", "rate_of_fire": "3", "recoil": "2", "strength": "9"}
+    shot |= {"shots": "6(3)", "bulk": "-2"}
     burst = {"type": "cr", "base": "2d", "armor_divisor": 2, "fragmentation": "1d"}
     each = {"type": "cr", "st": "thr", "base_leveled": "1", "modifier_per_die": 1, "st_mul": 2}
     saved = {"level": 10, "parry": "8", "block": "8", "damage": "1d-2 cr"}
