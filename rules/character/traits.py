@@ -18,6 +18,8 @@ _APPLIED_WHEN = {
     "night-vision": ("darkness",),
 }  # fmt: skip
 
+RESERVE = "ER"
+
 
 def situations(name: str, trait: Trait) -> tuple[Situation, ...]:
     """The sheet's own, or else those that go with the name."""
@@ -55,6 +57,8 @@ def applied(who: Profile, name: str) -> bool:
     effects = (one for one in who.effects if one.name == name)
     if any(any(one.alters.values()) for one in effects) or situations(name, trait):
         return True
+    if is_reserve(name):
+        return bool(reserves(who))
     # A stated DR is the total, so it holds the trait's.
     if key(family_of(name)[0]).startswith("damage-resistance"):
         return bool(who.sheet.dr) and not limited(name, trait)
@@ -107,6 +111,15 @@ def regeneration(who: Profile) -> tuple[int, int] | None:
     # Healing is multiplied for those with many HP, and a stated rate has that in it already.
     rate = Fraction(daily, _DAY * (max(1, who.pools["HP"] // 10) if who.has("stated rate") else 1))
     return rate.numerator, rate.denominator
+
+
+def is_reserve(name: str) -> bool:
+    return f"{key(name)}-".startswith(("energy-reserve-", f"{key(RESERVE)}-"))
+
+
+def reserves(who: Profile) -> list[str]:
+    """Their pools that are Energy Reserves, which stop at 0 and refill without rest."""
+    return list(filter(is_reserve, who.pools))
 
 
 def healing_factor(who: Profile) -> int:

@@ -20,6 +20,7 @@ from rules.log.folding import (
     steadied,
 )
 from rules.log.ground import apart_from, with_distance
+from rules.log.spells import orphaned
 from rules.log.state import Character, Fight, Fighter, LastAttack, State
 from rules.sheet.build import Build
 from rules.sheet.sheet import Sheet
@@ -166,7 +167,7 @@ class Dismissed(Event, frozen=True, tag="dismissed"):
         if fight := state.fight:
             fight = replace(fight, fighters=tuple(x for x in fight.fighters if x.who != self.who))
         timers = tuple(x for x in state.timers if not (x.dose and x.dose.who == self.who))
-        return replace(state, characters=characters, fight=fight, timers=timers)
+        return orphaned(replace(state, characters=characters, fight=fight, timers=timers))
 
 
 class HoldsCleared(Event, frozen=True, tag="holds cleared"):

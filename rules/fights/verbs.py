@@ -138,8 +138,8 @@ def advance(words: Words, play: Play) -> Command:
     "Options: allout, strong, double, feint, deceptive [N], telegraphic, rapid, flurry, mighty, "
     "dual [WEAPON] [at WHO], moving, aim, braced, close, mode NAME, xN for shots, beam, bane, "
     "ground, near WHO DISTANCE, crit=DICE, "
-    "speed N, size ±N|Nyd, dr N, injury N. Defences: dodge, parry, block, nodef, with retreat, "
-    "drop, acrobatic or feverish; a modifier after one is its.",
+    "speed N, size ±N|Nyd, dr N, injury N. Defences: dodge, parry, block, cast SPELL, nodef, "
+    "with retreat, drop, acrobatic or feverish; a modifier after one is its.",
     short="a",
 )
 def attack(words: Words, play: Play) -> Command:

@@ -4,12 +4,10 @@ from msgspec.structs import replace
 
 from rules.book.conditions import DEAD, DOWN, UNCONSCIOUS
 from rules.character import traits
-from rules.character.profile import Profile
 from rules.health import armour
 from rules.health.events import ConditionChanged, PoolChanged, PostureChanged
 from rules.log.effects import EffectBegan, Tallied
 from rules.log.tallies import HALF_FP, SPELL_FP
-from rules.names import key
 from rules.play import status
 from rules.play.amount import Amount
 from rules.play.command import Command
@@ -18,12 +16,6 @@ from rules.sheet.effect import Effect
 
 # The reason that format 1 gave for what a rest restored.
 REST = "rest"
-_RESERVES = ("energy-reserve", "er")
-
-
-def reserves(who: Profile) -> list[str]:
-    """Their pools that are Energy Reserves, which stop at 0 and refill without rest."""
-    return [n for n in who.pools if any(f"{key(n)}-".startswith(f"{r}-") for r in _RESERVES)]
 
 
 def condition(play: Play, who: str, name: str, on: bool = True) -> None:
@@ -49,7 +41,7 @@ def fall(play: Play, who: str) -> None:
 def change(play: Play, who: str, name: str, amount: int, reason: str = "") -> None:
     """Each FP lost below 0 also costs 1 HP, and FP go no lower than minus their maximum."""
     left, most = status.pool(play.state, who, name)
-    if amount < 0 and name in reserves(play.profile(who)):
+    if amount < 0 and name in traits.reserves(play.profile(who)):
         play.log(PoolChanged(who, name, max(amount, min(0, -left)), reason))
     elif name != "FP" or amount > 0:
         play.log(PoolChanged(who, name, amount, reason))

@@ -12,10 +12,25 @@ from rules.log.folding import changed, character_in
 from rules.log.state import State
 from rules.sheet.effect import Effect
 
+# No id has a slash in it.
+_GONE = "/"
+
 
 def as_felt(spell: Effect) -> Effect:
     """An NPC's spell as the PC who bears it knows it: no caster, no cost and no end."""
     return Effect(spell.name, "spell", spell.alters)
+
+
+def orphaned(state: State) -> State:
+    """A spell outlasts a spawned caster who has left, but is not the next one's of that number."""
+    for who, character in state.characters.items():
+        if any(x.caster and x.caster not in state.characters for x in character.effects):
+            known = ("", *state.characters)
+            effects = (
+                x if x.caster in known else replace(x, caster=_GONE) for x in character.effects
+            )
+            state = changed(state, who, effects=tuple(effects))
+    return state
 
 
 class SpellBegan(Event, frozen=True, tag="spell"):

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.character.spellbook import is_missile
+from rules.character.traits import reserves
 from rules.errors import Refusal
 from rules.health import checks, pools
 from rules.play import status
@@ -87,7 +88,7 @@ def require_energy(play: Play, who: str, pool: str, cost: int) -> None:
     if play.book.settings.cast_on_credit or cost <= (has := available(play, who, pool)):
         return
     usual, profile = play.book.roles.energy, play.profile(who)
-    full = [name for name in pools.reserves(profile) if status.pool(play.state, who, name)[0] > 0]
+    full = [name for name in reserves(profile) if status.pool(play.state, who, name)[0] > 0]
     hint = f" `from {full[0]}` draws on their reserve." if full and not pool else ""
     if pool in ("", usual):
         has = status.pool(play.state, who, usual)[0]

@@ -66,7 +66,9 @@ def _tell_roll(narrator: Narrator, roll: Rolled | RollSeen, row: Row) -> None:
     part, result = _PARTS.get(roll.step.partition(":")[0], ""), row.result
     at = f" at {roll.target}" if isinstance(roll, Rolled) else ""
     brief = f"{short}{at}" if part else ""
-    if part == "defence" and roll.trait in _DEFENDS:
+    if part == "defence" and roll.action == "casts":
+        brief = f"{short} {roll.trait}{at}"
+    elif part == "defence" and roll.trait in _DEFENDS:
         brief = f"{narrator.short(roll.who)} {_DEFENDS[roll.trait]}{at}"
         what = what if isinstance(roll, Rolled) and roll.modifiers else brief
     elif roll.action in ("attacks", "slams"):

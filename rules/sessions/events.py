@@ -9,6 +9,7 @@ from rules.log.account import awarded
 from rules.log.clock import lapsed_marks, new_day, until_morning
 from rules.log.event import Event, Serial
 from rules.log.folding import Contradiction, character_in, disengaged, everyone, paid, steadied
+from rules.log.spells import orphaned
 from rules.log.state import Character, State
 
 
@@ -43,7 +44,7 @@ class Started(Event, frozen=True, tag="started"):
                 presence = "off" if character.presence == "in" else character.presence
                 characters[who] = replace(character, presence=presence, seen=False)
         state = replace(state, session=self.session, title=self.title, characters=characters)
-        return replace(state, open=True, unannounced=self.unannounced)
+        return replace(orphaned(state), open=True, unannounced=self.unannounced)
 
 
 def _unprepared(character: Character) -> Character:

@@ -3,10 +3,9 @@
 from rules.book.conditions import UNCONSCIOUS
 from rules.character import traits
 from rules.character.profile import Profile
-from rules.character.traits import healing_factor
+from rules.character.traits import healing_factor, reserves
 from rules.character.weapons import skill_ability
 from rules.health.armour import is_dr
-from rules.health.pools import reserves
 from rules.log.state import Character, State
 from rules.log.tallies import TOWARDS
 from rules.success import chance

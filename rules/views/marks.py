@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from rules.amounts import counted
 from rules.book.conditions import AIM, CONCENTRATE, EVALUATE, FEINT, READY, WAIT
+from rules.character.traits import reserves
 from rules.gear.describing import rounds
 from rules.log.state import Character, State
 from rules.play import defences, maneuvers, status
@@ -127,6 +128,9 @@ def _resources(state: State, character: Character) -> list[Mark]:
     if energy != "FP" and (state.profile(who).powers or energy in character.lost):
         left, most = status.pool(state, who, energy)
         found.append(Mark(f"{energy} {left}/{most}", "plain"))
+    for reserve in reserves(state.profile(who)):
+        left, most = status.pool(state, who, reserve)
+        found.append(Mark(f"{reserve} {left}/{most}", "plain"))
     return found
 
 

@@ -10,6 +10,7 @@ from rules.sheet.sheet import Weapon
 from saves.gcs import damage, marks
 from saves.gcs.converter import Converter, qualified, remarks, title
 from saves.gcs.node import Node, modifiers_of
+from saves.gcs.spells import damage_by_energy
 
 _UNDERSTOOD = re.compile(r"^(?:\(.*?\) ?)?[a-z]+[+-]{0,2}\.?|\b(?:exp?|dkb|nkb)\b")
 _BY_ENERGY = re.compile(r"/ ?\d* ?(?:points?|energy|fp)")
@@ -37,7 +38,8 @@ def weapon_notes(
         else:
             unapplied.append(f"damage of {whole}")
     elif _BY_ENERGY.search(kind):
-        unapplied.append(f"damage that grows with the energy spent ({whole})")
+        if not (owner.has("casting_cost") and damage_by_energy(owner)):
+            unapplied.append(f"damage that grows with the energy spent ({whole})")
     elif _UNDERSTOOD.sub("", kind.lower()).strip(" ,"):
         unapplied.append(f"the rest of {whole}")
     if written.has("fragmentation") and not (damage.plain_fragments(row) or follows):

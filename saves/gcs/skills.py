@@ -14,7 +14,7 @@ from saves.gcs.attributes import USUAL, Attributes
 from saves.gcs.converter import Converter, Entry, remarks, title
 from saves.gcs.features import criterion, summed
 from saves.gcs.node import Node
-from saves.gcs.spells import with_facts
+from saves.gcs.spells import add_reserve, with_facts
 
 _DIFFICULTIES: dict[str, Difficulty] = {
     "e": "easy", "a": "average", "h": "hard", "vh": "very hard", "w": "wildcard",
@@ -24,6 +24,7 @@ _EASIER: dict[Difficulty, Difficulty] = {"average": "easy", "hard": "average", "
 
 def convert_skills(converter: Converter, attributes: Attributes, unburdened: int) -> None:
     """`unburdened` is how many levels of encumbrance the file lets skills ignore."""
+    add_reserve(converter)
     lines = {e.id: _line(converter, attributes, e) for e in converter.entries}
     who = _profile(converter, lines)
     for entry in converter.entries:

@@ -1,18 +1,20 @@
 """A spell's free text, read where it is plain. The rest is kept word for word, to be asked for."""
 
 import re
+from decimal import Decimal
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.book.rulebook import Rulebook
 from rules.character.spellbook import INSTANT, LASTING, PERMANENT, span_of
+from rules.character.traits import RESERVE, is_reserve, reserves
 from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.limits import NUMBER
 from rules.names import key
-from rules.sheet.sheet import SkillLine, SpellClass
-from saves.gcs.converter import remarks
+from rules.sheet.sheet import Custom, SkillLine, SpellClass
+from saves.gcs.converter import Converter, remarks
 from saves.gcs.needs import needs_of
 from saves.gcs.node import Node, leading_number
 
@@ -37,6 +39,12 @@ _KNOWN: dict[tuple[str, str], Facts] = {
     ("armor", "2 per dr"): {"cost": 2, "per": 2, "most": "any", "gives": {"dr": 1}},
     ("haste", "2/pt"): {"cost": 2, "per": 2, "most": "any", "gives": {"move": 1, "dodge": 1}},
 }
+
+
+def _kind(row: Node) -> SpellClass:
+    written = row.text("spell_class").lower() or "regular"
+    named = [kind for word, kind in _CLASSES.items() if word in written]
+    return named[0] if named else "other"
 
 
 def _cost(text: str, kind: SpellClass) -> Facts | None:
@@ -91,9 +99,9 @@ def _duration(text: str) -> Facts | None:
         return None
 
 
-def _damage(row: Node, kind: SpellClass) -> Facts:
+def damage_by_energy(row: Node) -> Facts:
     """For a missile, a jet or a breath whose dice go by the energy."""
-    weapons = row.rows("weapons")
+    weapons, kind = row.rows("weapons"), _kind(row)
     if len(weapons) != 1:
         return {}
     weapon, damage = weapons[0], weapons[0].table("damage")
@@ -124,9 +132,7 @@ def _resisted(text: str, book: Rulebook) -> str:
 
 def with_facts(line: SkillLine, row: Node, book: Rulebook) -> SkillLine:
     """The line with all that a GCS row says of casting the spell, and of learning it."""
-    written = row.text("spell_class").lower() or "regular"
-    named = [kind for word, kind in _CLASSES.items() if word in written]
-    kind: SpellClass = named[0] if named else "other"
+    kind = _kind(row)
     texts = {what: row.text(field) for what, field in _TEXTS.items()}
     # A `#` sends the reader to the book for exceptions, so those words go into the notes too.
     plain = {what: text.lower().replace("–", "-").rstrip("# ") for what, text in texts.items()}
@@ -137,7 +143,7 @@ def with_facts(line: SkillLine, row: Node, book: Rulebook) -> SkillLine:
         "time": _time(plain["time"], kind),
         "duration": _duration(plain["duration"]),
     }
-    facts: Facts = {"kind": kind, **known, **_damage(row, kind)}
+    facts: Facts = {"kind": kind, **known, **damage_by_energy(row)}
     for found in filter(None, read.values()):
         facts |= found
     if kind == "missile" and "damage" not in facts and read["time"] == {}:
@@ -160,3 +166,13 @@ def with_facts(line: SkillLine, row: Node, book: Rulebook) -> SkillLine:
         varies=varies,
         notes=remarks(line.notes, *notes),
     )
+
+
+def add_reserve(converter: Converter) -> None:
+    """Many files have an Energy Reserve as a trait alone. Its price stays with the trait."""
+    rows = (row for row in converter.traits if is_reserve(row.text("name")))
+    size, who = min(NUMBER, sum(row.whole("levels") for row in rows)), converter.profile()
+    if size > 0 and not reserves(who) and not who.attribute(RESERVE):
+        converter.update(
+            custom=converter.sheet.custom | {RESERVE: Custom(Decimal(size), pool=True)}
+        )

@@ -9,6 +9,7 @@ from rules.character.weapons import Arm, arm_of, arms
 from rules.dice import read_damage
 from rules.names import family_of, key, listed
 from rules.sheet.sheet import Weapon
+from rules.tables import UNARMED
 from saves.gcs import damage, entries, marks
 from saves.gcs.attributes import Attributes
 from saves.gcs.converter import Converter, qualified, title, unused
@@ -26,7 +27,7 @@ def convert_weapons(converter: Converter, attributes: Attributes, trusted: bool)
     """Returns each weapon's row by name. With `trusted`, GCS's saved figures settle any gap."""
     who, rows, weapons = converter.profile(), dict[str, Node](), []
     owners: dict[str, Node] = {}
-    unarmed = {arm.name: _figures(arm) for arm in arms(who)}
+    unarmed = {arm.name: _figures(arm) for arm in arms(who) if arm.name in UNARMED}
     natural_last = sorted(converter.traits, key=lambda row: title(row) == "Natural Attacks")
     usable = (*converter.gear, *converter.skills, *converter.spells, *natural_last)
     for owner in (*usable, *converter.unequipped):
