@@ -5,6 +5,8 @@ from collections.abc import Collection
 from rules.errors import Refusal
 from rules.fights import turns
 from rules.fights.events import Dismissed, HoldsCleared
+from rules.gear.describing import has_gear
+from rules.gear.trading import has_loot
 from rules.log.effects import EffectEnded
 from rules.log.ground import CoverTaken, RangeSet
 from rules.log.state import Character, State
@@ -41,6 +43,8 @@ def clear_up(play: Play, spared: Collection[str], holds: bool, scene: bool) -> N
         play.log(HoldsCleared())
     for one in spawned(play.state):
         if one.id not in spared:
+            if one.down and has_gear(play.state, one.id) and has_loot(play.state, one.id):
+                play.say(f"{one.name} was not looted", one.id)
             play.log(Dismissed(one.id))
     for effect in play.state.scene if scene else ():
         play.log(EffectEnded(effect.name, effect.kind))

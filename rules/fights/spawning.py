@@ -12,6 +12,7 @@ from rules.names import key
 from rules.play.amount import Amount
 from rules.play.command import Command
 from rules.play.play import Play
+from rules.sheet.kit import restocked
 from rules.sheet.sheet import Sheet, StartingPoints
 
 
@@ -36,6 +37,7 @@ def template_of(state: State, who: str) -> Sheet:
     profile = state.profile(who)
     own = (name for name in state.book.ruleset.attributes if profile.levels[name])
     sheet = replace(profile.sheet, attributes={n: profile.exact(n, bonuses=False) for n in own})
+    sheet = restocked(sheet, profile.build.kit)
     # More of a kept Guard 2 are guards, not Guard 2 1.
     stem, _, number = sheet.name.rpartition(" ")
     numbered = state.characters[who].origin != "file" and stem and number.isdigit()

@@ -100,6 +100,8 @@ def rounds(state: State, who: str) -> list[tuple[str, bool]]:
     for magazine in reloading.at_hand(state, who)[:1]:
         name = magazine.item.name if magazine.item else magazine.weapon.name
         short = name.partition(",")[0].partition(" (")[0]
-        if state.fight or magazine.loaded < magazine.shots:
+        usual = character.last_attack.weapon or state.profile(who).weapons[0].name
+        in_use = owning.magazines(state, who).get(key(usual)) == magazine
+        if magazine.loaded < magazine.shots or (state.fight and (in_use or magazine.shots > 1)):
             found.append((f"{short} {magazine.loaded}/{magazine.shots}", not magazine.loaded))
     return found

@@ -21,7 +21,6 @@ from rules.telling.narrator import Narrator, tells
 from rules.telling.rows import Row
 
 _PARTS = {"given": "loses", "lost": "loses", "sold": "sells"}
-_GAINS = {"bought": "buys", "looted": "takes"}
 _PLACED = {
     "stowed": "stows", "carried": "takes up", "packed": "packs away", "dropped": "drops",
     "thrown": "throws", "broken": "breaks", "mended": "mends",
@@ -66,6 +65,17 @@ def _held(narrator: Narrator, who: str, name: str) -> int | None:
     return item.count if item else None
 
 
+def _looted(narrator: Narrator, who: str, what: str, whence: str) -> None:
+    """All that came from one of the fallen shares a line."""
+    last, told = narrator.rows[-1] if narrator.rows else None, _burden(narrator, who)
+    if last and last.subject == f"Loot{whence}":
+        narrator.rows.pop()
+        before = last.what.removesuffix(whence).partition(" gets ")[2]
+        what, told = f"{before}, {what}", told or last.note
+    _add(narrator, who, f" gets {what}{whence}", told)
+    narrator.rows[-1] = replace(narrator.rows[-1], subject=f"Loot{whence}")
+
+
 @tells(GearMoved)
 def _moved(narrator: Narrator, event: GearMoved) -> None:
     gear, who, source = event.gear, event.who, event.source
@@ -79,8 +89,11 @@ def _moved(narrator: Narrator, event: GearMoved) -> None:
         _add(narrator, source, f" {verb} {what}", told, _burden(narrator, source))
         return
     has = _held(narrator, who, gear.name) or 0
-    verb = "gets" if who == STASH and event.why == "looted" else _GAINS.get(event.why, "gets")
+    verb = "buys" if event.why == "bought" else "gets"
     whence = f" from {_name(narrator, source)}" if source else ""
+    if event.why == "looted":
+        _looted(narrator, who, what, whence)
+        return
     lighter = _burden(narrator, source) if source else ""
     lighter = lighter and f"{narrator.short(source)} {lighter}"
     total = f"{has} in all" if has > gear.count else ""
@@ -125,6 +138,9 @@ def _money(narrator: Narrator, event: MoneyChanged) -> None:
     has = f"has {dollars(owning.money(narrator.state, who))}" if _known(narrator, who) else ""
     reason = f" ({event.reason})" if event.reason else ""
     whence = f" from {_name(narrator, event.source)}" if event.source else ""
+    if whence and narrator.rows and narrator.rows[-1].subject == f"Loot{whence}":
+        _looted(narrator, who, dollars(amount), whence)
+        return
     verb = "gets" if amount > 0 else "pays"
     _add(narrator, who, f" {verb} {dollars(abs(amount))}{whence}{reason}", has)
 

@@ -203,6 +203,7 @@ def _missed(stage: Stage) -> Iterator[str]:
     for npc in stage.npcs:
         again = stage.rehearsed(npc.id)
         lost = [f"lost {pool}" for pool, n in npc.lost.items() if again.lost.get(pool) != n]
+        lost += ["spent shots"] if npc.spent else []
         yield from (f"{npc.name}'s {x}" for x in (*lost, *_lacking(npc.effects, again.effects)))
     for hold in wanted.holds:
         same = got.hold(*(stage.stand_in.get(who, "") for who in (hold.holder, hold.victim)))

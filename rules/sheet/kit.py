@@ -101,6 +101,20 @@ def items_of(sheet: Sheet, kit: Kit) -> dict[str, Item]:
     return items | {name: _edited(item, rows.get(name)) for name, item in kit.items.items()}
 
 
+def restocked(sheet: Sheet, kit: Kit) -> Sheet:
+    """The sheet with its gear and money as they stand, for a copy to start from."""
+    if kit == Kit():
+        return sheet
+    items, listed = items_of(sheet, kit), {key(gear.name) for gear in sheet.gear}
+    rows = {
+        name: item.gear
+        for name, item in items.items()
+        if name in listed or (item.gear != item.written and (item.count or item.written))
+    }
+    gear = (x if key(x.inside) in rows else replace(x, inside="") for x in rows.values())
+    return replace(sheet, gear=tuple(gear), money=max(ZERO, sheet.money + kit.money))
+
+
 def containers(items: dict[str, Item], item: Item) -> list[Item]:
     """Whatever it is inside, the innermost first."""
     found: list[Item] = []

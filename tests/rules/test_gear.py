@@ -235,3 +235,10 @@ def test_players_see_the_partys_gear_and_none_of_an_npcs(party):
     state = view.state()
     assert (state.profile("orc1").items, state.profile("orc1").money) == ({}, 0)
     assert list(state.stash.kit.items) == ["bone"] and state.profile("bob").money == 3
+
+
+def test_a_copy_starts_with_what_its_sheet_has_now(party):
+    run(party, "give orc 2 torch", "lose orc axe", "money orc +3", "spawn 2 orc", "use orc1 torch")
+    assert [counts(party, who)["Torch"] for who in ("orc", "orc1", "orc2")] == [2, 1, 2]
+    assert (shown(party, "orc2")["money"], shown(party, "orc2")["weapons"]) == (10, {})
+    assert "Orc 1 was not looted" in run(party, "condition orc1 dead", "fight end clear").text

@@ -10,6 +10,8 @@ from rules.amounts import counted, plain, signed
 from rules.book.conditions import DEAD, MORTAL, UNCONSCIOUS
 from rules.errors import Refusal
 from rules.fights.events import CriticalRead
+from rules.gear.events import GearMoved, MoneyChanged
+from rules.gear.owning import STASH
 from rules.log.event import Ref
 from rules.log.history import require_session
 from rules.log.rolled import Contested, Rolled, RollSeen, Thrown
@@ -131,6 +133,15 @@ def _falls(moment: Moment) -> bool:
     return any(_fallen(after.get(who)) not in ("", _fallen(before[who])) for who in people)
 
 
+def _changes_hands(moment: Moment) -> bool:
+    """The party gains or loses money or gear, as opposed to passing it among themselves."""
+    event, everyone = moment.event, moment.after.characters
+    if not isinstance(event, GearMoved | MoneyChanged):
+        return False
+    ours = [x == STASH or (x in everyone and everyone[x].pc) for x in (event.who, event.source)]
+    return ours[0] != ours[1]
+
+
 def _beats(happened: list[Moment]) -> Iterator[tuple[Kind, str]]:
     """What the story tells of one entry."""
     # A contest is a turn in the story whoever wins, and neither half means much alone.
@@ -147,6 +158,8 @@ def _beats(happened: list[Moment]) -> Iterator[tuple[Kind, str]]:
             yield "event", _said([moment])
     if days := [moment for moment in happened if isinstance(moment.event, DayBegan)]:
         yield "event", _said(days[-1:])
+    if gains := [moment for moment in happened if _changes_hands(moment)]:
+        yield "event", _said(gains)
     if paid := [moment for moment in happened if isinstance(moment.event, Awarded | Bought)]:
         yield "points", _said(paid)
 

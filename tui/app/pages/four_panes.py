@@ -134,7 +134,7 @@ class FourPanes(Page):
     def _needs(self, area: Region) -> Needs:
         state, width = self.scene.state, area.width - 3
         holds = grapple.rows(self.scene, width, self.active is self.grapple)
-        accounts = 0 if state.fight and self.active is not self.ledger else max(1, len(state.pcs))
+        accounts = 0 if state.fight and self.active is not self.ledger else ledger.rows(state)
         if is_wide(area) and accounts:
             accounts = min(3 * accounts, area.height // 3)
         needs = Needs(max(1, self._roster.rows(width)), holds, accounts)

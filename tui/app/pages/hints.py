@@ -67,7 +67,7 @@ def of_question(waiting: Waiting, state: State, width: int, overtaken: bool) -> 
     """`overtaken` is true while a whole command is being typed in place of an answer."""
     if isinstance(waiting, FightReview):
         also = " Also: n ends the fight and clears nothing", "quiet"
-        return [*hint_lines(f"Enter runs: {waiting.lines()[0]}", "note", width), (also,)]
+        return [*hint_lines(f"Enter runs: {'; '.join(waiting.lines())}", "note", width), (also,)]
     if isinstance(waiting, Review):
         return hint_lines(f"Enter runs: {'; '.join(waiting.lines())}", "note", width)
     if isinstance(waiting, Choice):

@@ -59,6 +59,12 @@ def _purses(state: State) -> dict[str, str]:
     return {who: f" {dollars(cash):>{width}}" for who, cash in sums.items()} if width else {}
 
 
+def rows(state: State) -> int:
+    """One for each PC, and one for the stash while it holds anything."""
+    stocked = owning.owned(state, STASH) or owning.money(state, STASH)
+    return max(1, len(state.pcs)) + bool(stocked)
+
+
 def accounts(now: Now) -> Menu:
     def items(room: Room) -> list[Item]:
         scene, found = now(), []
