@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from itertools import count
 from statistics import mean, median
 
-from tests.benchmarks import campaigns
+from tests.benchmarks import campaigns, seats
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.memory import peak_megabytes
 from tests.terminal import BACKSPACE, ENTER, ESCAPE, F6, HASHMARK, LEFT, RIGHT, Terminal
@@ -104,7 +104,7 @@ class Bench:
         _run([*self.command, "show"])
 
     @contextmanager
-    def _app(self, folder):
+    def app(self, folder):
         with Terminal([*HASHMARK, "-C", str(folder)]) as terminal:
             terminal.wait_for(*self.PAINTED)
             yield terminal
@@ -112,9 +112,9 @@ class Bench:
     def _paint(self):
         return _paint(self.command, *self.PAINTED)
 
-    def _roll(self, terminal):
+    def roll(self, terminal):
         # The label tells this roll's result from the others on the screen.
-        label = f"fog{next(self._rolls)}"
+        label = self.label = f"fog{next(self._rolls)}"
         return _enter(terminal, f"osric stealth -2 {label}", rf"{label}\b.*(success|failure)")
 
     def paint(self):
@@ -129,8 +129,8 @@ class Bench:
     def enter(self):
         new = campaigns.new_campaign(self.scratch / "new")
         with (
-            self._app(self.folder) as long,
-            self._app(new) as empty,
+            self.app(self.folder) as long,
+            self.app(new) as empty,
             Terminal(_module("bare", "echo")) as bare,
         ):
 
@@ -140,7 +140,7 @@ class Bench:
                 return figures
 
             bare.wait_for("Ready")
-            trials = (lambda: self._roll(long), lambda: self._roll(empty), echo)
+            trials = (lambda: self.roll(long), lambda: self.roll(empty), echo)
             (first, _), *_ = _medians(1, *trials)
             # Until its pane is full, the new campaign has fewer rows to draw.
             _medians(8, trials[1])
@@ -150,7 +150,7 @@ class Bench:
         yield Figure("The first Enter (one run)", first, "ms", "the later ones", roll)
 
     def traffic(self):
-        with self._app(self.folder) as app:
+        with self.app(self.folder) as app:
             keys = []
             for typed, letter in enumerate(ROLL, 1):
                 app.settle(QUIET)
@@ -161,7 +161,7 @@ class Bench:
                 keys.append(len(app.raw) - before)
             app.send(BACKSPACE * len(ROLL))
             app.wait_for_no("> o")
-            rolls = [self._roll(app)[1] for _ in range(3 * self.runs)]
+            rolls = [self.roll(app)[1] for _ in range(3 * self.runs)]
             before = len(app.raw)
             time.sleep(3)
             idle = len(app.raw) - before
@@ -171,11 +171,14 @@ class Bench:
         yield Figure("Sent for a key and its preview, at most", max(keys), "B", most=1_500)
         yield Figure("Sent in three idle seconds", idle, "B", most=0)
 
+    def seats(self):
+        return seats.measure(self)
+
     def step(self):
         session, times = max(1, self.sessions // 2), defaultdict(list)
-        with self._app(self.folder) as app:
+        with self.app(self.folder) as app:
             for turn in range(self.runs):
-                times["roll"] += [self._roll(app)[0] for _ in range(3)]
+                times["roll"] += [self.roll(app)[0] for _ in range(3)]
                 entry = 50 + turn * 400 // self.runs
                 _enter(app, f"replay {session}.{entry}", rf"{session}\.{entry} of")
                 for key, step in [(RIGHT, 1)] * 4 + [(LEFT, -1)] * 4:
@@ -193,7 +196,7 @@ class Bench:
         sessions = sorted(n for n in wanted if 1 <= n <= self.sessions)
         times = defaultdict(list)
         for _ in range(self.runs):
-            with self._app(self.folder) as app:
+            with self.app(self.folder) as app:
                 times["paint"].append((app.wait_for(*self.PAINTED) - app.sent_at) * 1000)
                 for n in sessions:
                     times[n].append(_enter(app, f"replay {n}", rf"{n}\.1 of")[0])
@@ -243,4 +246,4 @@ class Bench:
         yield Figure("Its peak memory", memory, "MB", small, small_memory, 1.2)
 
 
-NAMES = ("paint", "enter", "traffic", "step", "open", "do", "replay", "scale")
+NAMES = ("paint", "enter", "traffic", "seats", "step", "open", "do", "replay", "scale")

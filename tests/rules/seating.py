@@ -83,7 +83,7 @@ def twins(table, dice):
         "enter chief unseen", "bo will secret =17",
     ]  # fmt: skip
     dice.shuffle(secrets)
-    for line in ("start", 'back "ogre"', "award party +4", 'fight ann bo "ogre"'):
+    for line in ("start", "time +1min", 'back "ogre"', "award party +4", 'fight ann bo "ogre"'):
         plain.do(line)
         hiding.do(line)
     for line in secrets:

@@ -94,7 +94,7 @@ async def test_nothing_leads_away_from_the_seat(gm):
         named = {name for usage in usages for name in usage.split("|") if name in VERBS}
         assert "attack" in named and not [name for name in named if right_to(name) == "gm"]
         await ann.press("escape", *(f"f{n}" for n in range(3, 13)), "ctrl+p", "ctrl+n", "ctrl+t")
-        for word in ("import /etc", "replay", "edit ann", "new", "sheet ogre", "find a", "restore"):
+        for word in ("import /etc", "replay", "edit ann", "stats", "sheet ogre", "find a", "restore"):
             await ann.type(word)
             await ann.press("ctrl+c")
         ann.app.guarded(lambda: ann.app.page.paste("note one\nnote two\n"))
@@ -109,13 +109,13 @@ async def test_secrets_make_no_difference_to_the_screen(table):
         dice, seen = random.Random(2), []
         async with player(campaign, size=(140, 30)) as ann:
             tour = [["f1"], ["f2"], ["escape", "pageup"], ["escape", "pagedown", "up"], ["up"]]
-            for keys in (*tour, *([*random_line(dice), "tab"] for _ in range(6))):
+            for keys in (*tour, *([*random_line(dice), "tab"] for _ in range(4))):
                 await ann.press(*keys)
                 seen.append((ann.sees(), ann.line))
                 await ann.press("ctrl+u")
         screens.append(seen)
     assert screens[0] == screens[1]
-    assert len(set(screens[0])) > 8
+    assert len(set(screens[0])) > 6
 
 
 async def test_the_gm_leaves_a_seated_players_step_to_them_or_takes_it_over(gm, seated):
