@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -38,6 +39,9 @@ def _idle(seats):
 def measure(bench):
     """The GM who is alone has a copy of the campaign, so that the two can take turns."""
     copy = shutil.copytree(bench.folder, bench.scratch / "alone", dirs_exist_ok=True)
+    # The first look at each folds the whole campaign, which is not what is measured here.
+    for folder, *seat in ([copy], [bench.folder, "--seat", PCS[0]]):
+        subprocess.run([*HASHMARK, "-C", folder, "show", *seat], check=True, capture_output=True)
     with ExitStack() as windows:
         alone, gm = (windows.enter_context(bench.app(folder)) for folder in (copy, bench.folder))
         seats = []

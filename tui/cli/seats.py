@@ -23,6 +23,7 @@ from saves.disk import read_bytes
 from saves.seat import Seat, discreetly
 from saves.seated import sitting
 from tui.cli.common import (
+    Progress,
     campaign_folder,
     complain,
     folder_option,
@@ -51,7 +52,11 @@ def seat_for(name: str) -> Iterator[tuple[Campaign, Seat]]:
     try:
         with discreetly():
             campaign = open_campaign()
-        yield campaign, Seat(campaign, name)
+        # The first seat of a long campaign folds it all again, without its secrets.
+        with Progress() as campaign.log.progress:
+            taken = Seat(campaign, name)
+        campaign.log.progress = None
+        yield campaign, taken
     except (Refusal, OSError):
         raise
     except Exception:
