@@ -104,6 +104,8 @@ class HealingTried(Event, frozen=True, tag="healing tried"):
     spell: str
     subject: str
 
+    AUDIENCE = "gm"
+
     def fold(self, state: State) -> State:
         marks, mark = character_in(state, self.who).marks, repeat_mark(self.spell, self.subject)
         return changed(state, self.who, marks=marks | {mark: marks.get(mark, ZERO) + 1})

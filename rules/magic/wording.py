@@ -17,7 +17,8 @@ def _began(narrator: Narrator, event: SpellBegan) -> None:
     if spell.casting and spell.casting.damage:
         narrator.add(f" has {spell.name} ready{span}", event.who, spell.casting.damage)
     else:
-        narrator.add(f" has {spell.name} on{span}", event.who, bonuses_text(spell))
+        has = f"has {spell.name} on" if event.who == spell.caster else f"is under {spell.name}"
+        narrator.add(f" {has}{span}", event.who, bonuses_text(spell))
 
 
 @tells(SpellKept)

@@ -2,11 +2,18 @@
 
 import pytest
 
+from rules.character.builder import SheetBuilder
+from rules.dispatch import resolve
+from rules.errors import Refusal
+from rules.language.words import Words
 from rules.log.rolled import Remarked, Rolled, Thrown
 from rules.magic.energy import casting_time
+from rules.magic.rulings import ruling_in
+from rules.play.play import Play
+from rules.sheet.sheet import Sheet, SkillLine
 from rules.views.marks import marks
 from tests.rules.mage import answered, mage, spells_of, spent
-from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
+from tests.rules.playing import left, no_dice, npc, of, refused, rolls, run, sheet, shown, target
 
 BOTH = pytest.mark.parametrize("rules", ["house", "gurps4e"])
 
@@ -226,3 +233,22 @@ def test_learning_names_what_is_missing(table):
 )
 def test_a_spells_keys_are_checked(table, words, why):
     assert why in refused(mage(table), f"set ivo spell Ward {words}")
+
+
+def test_the_builder_checks_prerequisites_too(table):
+    book = table("gurps4e", NEEDS, ann=sheet("Ann")).state.book
+    builder = SheetBuilder(book, Sheet("Cy"))
+    with pytest.raises(Refusal, match="Cy needs Magery 1, Shape Fire"):
+        builder.add_own("Fireball", SkillLine(), spell=True)
+    assert builder.sheet.spells == {}
+
+
+def test_a_seat_may_choose_energy_but_not_overrule_the_sheet(table):
+    state = mage(table).state
+    lines = {
+        "fireball cost 3": "", "vague cost 1 for 1h": "",
+        "light cost 0": "cost", "light for 1h": "for", "light running 0": "running",
+    }  # fmt: skip
+    for line, word in lines.items():
+        command = resolve(Words(f"cast ivo {line}"), Play(state, no_dice))
+        assert ruling_in(state, command) == word, line

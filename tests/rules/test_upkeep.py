@@ -115,3 +115,27 @@ def test_players_know_their_own_spells_and_only_feel_an_npcs(table):
     (felt,) = seen.characters["bo"].effects
     assert (felt.value, felt.casting, felt.ends, felt.caster) == (-2, None, None, "")
     assert spells_of(seen, "hag") == {"Light": 60}
+
+
+def test_a_spell_is_not_inherited_by_the_next_of_its_casters_number(table):
+    hex_ = 'Hex = { level = 14, cost = 2, maintain = 1, duration = "1h" }'
+    campaign = mage(table, hag=npc("Hag", f"[spells]\n{hex_}"))
+    run(campaign, "spawn hag", "cast hag1 hex at bo =9", "fight end clear", "spawn hag")
+    assert target(campaign, "cast hag1 hex =9") == 14
+    run(campaign, "clear bo hex")
+    assert spells_of(campaign.state, "bo") == {}
+
+
+def test_a_fix_that_makes_it_fail_takes_the_spell_away(table):
+    campaign = mage(table)
+    run(campaign, "cast ivo shield at bo cost 4 =9", "fix 1 =15")
+    assert (spent(campaign), spells_of(campaign.state, "bo")) == (1, {})
+
+
+def test_a_fix_keeps_to_what_was_said_of_upkeep(table):
+    campaign = mage(table)
+    run(campaign, "hp bo -4", "cast ivo light =9")
+    answered(campaign, "aid bo bo =5 =1", "y")
+    kept = spent(campaign), spells_of(campaign.state, "ivo")
+    run(campaign, "fix 3 =6")
+    assert kept[1] and (spent(campaign), spells_of(campaign.state, "ivo")) == kept
