@@ -13,7 +13,7 @@ from rules.play.play import Play
 # The name by which a line gives the roll's dice.
 WILL = "will"
 _DISTRACTED = -3
-_KEEPS = {AIM: "keeps aim", CONCENTRATE: "keeps concentrating"}
+_KEEPS = {AIM: "to keep the aim", CONCENTRATE: "to keep concentrating"}
 
 
 def _keep(play: Play, who: str, name: str, why: str, after: str) -> None:
@@ -21,16 +21,14 @@ def _keep(play: Play, who: str, name: str, why: str, after: str) -> None:
     rolled = any(getattr(event, "step", "") == play.step(WILL) for event in play.events)
     step = f"{WILL}:2" if rolled else WILL
     if passed_over(play, (WILL, step), after):
-        play.remarks.append(
-            f"{play.name(who)}'s Will roll to {_KEEPS[name].replace('keeps', 'keep')} "
-            f"was not made; `{WILL}=?` would roll it"
-        )
+        told = f"{play.name(who)}'s Will roll {_KEEPS[name]} was not made"
+        play.remarks.append(f"{told}; `{WILL}=?` would roll it")
         return
     ability = ability_for(play.state, who, play.profile(who).attribute("WILL") or "IQ")
     own = [(_DISTRACTED if name == CONCENTRATE else 0, "distracted")]
     check = ready(play.state, who, ability, "check", play.typed(step), own)
     with unplaced(play):
-        result = play.roll(step, replace(check, action=_KEEPS[name]), asks=play[who].pc)
+        result = play.roll(step, replace(check, action=f"tries {_KEEPS[name]}"), asks=play[who].pc)
     if result and not result.success:
         maneuvers.end(play, who, why)
 
