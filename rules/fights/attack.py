@@ -200,7 +200,8 @@ def _blow(play: Play, order: Order, first: bool = True) -> None:
         return
     ammunition.fire(play, order.actor, arm, order.shots)
     spells.release(play, order.actor, arm)
-    if result:
+    # A jam is trouble enough, and takes the place of a critical miss.
+    if result and not (fault and result.outcome == "critical failure"):
         _resolve(play, order, arm, result, volley, damage)
         options.pay(play, order)
 

@@ -31,7 +31,8 @@ def fault_of(state: State, who: str, arm: Arm) -> str:
 def require_working(play: Play, who: str, arm: Arm) -> None:
     if fault := fault_of(play.state, who, arm):
         mend = "needs an hour's repair" if fault == FAULTY else "must be cleared"
-        play.limit(f"{play.name(who)}'s {arm.name} is {fault} and {mend}, with `unjam`")
+        state = f"has {fault}" if fault == MISFIRED else f"is {fault}"
+        play.limit(f"{play.name(who)}'s {arm.name} {state} and {mend}, with `unjam`")
 
 
 def befalls(play: Play, who: str, arm: Arm) -> str:

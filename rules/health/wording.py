@@ -15,6 +15,7 @@ from rules.health.events import (
 )
 from rules.health.pools import REST
 from rules.play import status
+from rules.tables import MALFUNCTIONS
 from rules.telling.narrator import Narrator, tells
 from rules.telling.rows import Row, Tone
 
@@ -73,6 +74,9 @@ def _condition(narrator: Narrator, event: ConditionChanged) -> None:
     if event.condition.startswith("crippled "):
         part = event.condition.removeprefix("crippled ")
         narrator.add(f"'s {part} is {'' if event.on else 'no longer '}crippled", event.who)
+    elif (words := event.condition.rpartition(" "))[0] and words[2] in MALFUNCTIONS:
+        now = f"has {words[2]}" if words[2] == "misfired" else f"is {words[2]}"
+        narrator.add(f"'s {words[0]} {now if event.on else 'works again'}", event.who)
     else:
         narrator.state_of(event.who, f"is {'' if event.on else 'no longer '}{event.condition}")
 

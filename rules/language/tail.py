@@ -110,7 +110,7 @@ def read_tail(
         if words.at("modifier"):
             typed = modifier(words, state, numbers, steps)
             *others, last = typed.label.lower().split() or [""]
-            if words.current and others and last in later:
+            if words.current and others and (last in later or (later and _BURST.fullmatch(last))):
                 words.remarks.append(f"`{last}` is read as a label; it counts before the modifiers")
             after_defence = found.defence in DEFENCES
             (found.defence_modifiers if after_defence else found.modifiers).append(typed)

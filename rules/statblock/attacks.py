@@ -43,16 +43,23 @@ LOOSE_ATTACK = re.compile(
 _CARRIED = re.compile(r"(?P<name>[^()]{1,70}) \((?P<body>.*)\)")
 _YARDS = r"\d{1,3}(?:,\d{3})+|\d{1,6}"
 _RANGED = {
-    "accuracy": r"Acc(?:uracy)?:? (\d{1,2})(?![+\d])",
+    "accuracy": r"Acc(?:uracy)?:? (\d{1,2})(?!\d)",
+    "scope": r"(?<=\x01)\+(\d{1,2})",
     "half_damage": rf"1/2D:? ({_YARDS})|Range:? ({_YARDS})(?= ?/ ?\d)",
     "max_range": rf"(?:Max(?: Range)?:? |Range:? |(?<=\x01) ?/ ?)({_YARDS})(?: ?(?:yards|yds?)\b)?",
-    "rate_of_fire": r"RoF:? ([1-9]\d{0,2})(?![x\d])",
+    "rate_of_fire": r"RoF:? ([1-9]\d{0,2})(?!\d)",
+    "projectiles": r"(?<=\x01) ?[x×] ?([1-9]\d{0,2})",
     "recoil": r"(?:Rcl|Recoil):? ([1-9]\d?)",
+    "bulk": r"Bulk:? (0|-[12]?\d)(?!\d)",
+    "malfunction": r"Malf\.?:? (1\d)(?!\d)",
+    "shots": r"Shots:? ([1-9]\d{0,3})(?=(?:\+1)?(?: ?\(\d{1,3}\)| ?[,;.]|$))",
+    "chambered": r"(?<=\x01)\+(1)",
+    "reload": r"(?<=\x01) ?\((\d{1,3})\)",
 }
 _REACH = r"C\b|\d\d?(?![\dd])\*?"
-# Figures that no rule here uses.
+# Figures that are kept as notes: Reach, and Shots that are thrown or loaded one by one.
 _IDLE = re.compile(
-    rf"Reach:? (?:{_REACH})(?:(?:, ?|-)(?:{_REACH}))*|Shots:? [\dT+]+(?: ?\(\w+\))?|Bulk:? -?\d+",
+    rf"Reach:? (?:{_REACH})(?:(?:, ?|-)(?:{_REACH}))*|Shots:? (?:T(?: ?\(\w+\))?|[\d+]+ ?\(\d+i\))",
     re.IGNORECASE,
 )
 _FOLLOWS = re.compile(
@@ -154,7 +161,7 @@ def _uses(weapon: Weapon, clause: str) -> tuple[list[Weapon], str]:
     """The damages that it offers as choices, and the words that are left."""
     close = "reach" in clause.lower()
     figures, text = _figures(_IDLE.sub("", clause))
-    if figures or (not close and re.search(r"(?i)\branged\b", text)):
+    if figures.keys() - {"bulk"} or (not close and re.search(r"(?i)\branged\b", text)):
         weapon = replace(weapon, ranged=True, **figures)
     elif close:
         weapon = replace(weapon, ranged=False)
@@ -196,4 +203,6 @@ def _figures(text: str) -> tuple[dict[str, Any], str]:
         if found := re.search(rf"(?<![a-z])(?:{pattern})", text, re.IGNORECASE):
             figures[field] = int(next(filter(None, found.groups())).replace(",", ""))
             text = f"{text[: found.start()]}\x01{text[found.end() :]}"
+    if figures.pop("chambered", 0) and "shots" in figures:
+        figures["shots"] += 1
     return figures, text.replace("\x01", "")

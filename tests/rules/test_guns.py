@@ -2,6 +2,7 @@
 
 from rules.gear import ammunition
 from rules.log.rolled import Thrown
+from rules.statblock.attacks import carried_weapon
 from saves.campaign import Campaign
 from saves.demo import demo_folder
 from tests.rules.playing import left, loaded, of, refused, rolls, run, target
@@ -183,3 +184,18 @@ def test_the_manuals_examples_go_as_written():
     for line, told in played:
         text = campaign.do(line).text
         assert agrees(told, text), f"{line} gave: {text}"
+
+
+def test_a_pasted_guns_figures_are_read():
+    def read(figures):
+        return carried_weapon(f"Gun (1d+1 pi, {figures})", 12).weapons[0]
+
+    gun = read("Acc 5+2, RoF 2x9, Shots 30+1(3), Bulk -6, Malf. 17")
+    assert (gun.accuracy, gun.scope, gun.rate_of_fire, gun.projectiles) == (5, 2, 2, 9)
+    assert (gun.shots, gun.reload, gun.bulk, gun.malfunction) == (31, 3, -6, 17)
+    assert not read("Reach 1, Bulk -6").ranged
+
+
+def test_a_jam_takes_the_place_of_a_critical_miss(table):
+    text = run(three(table, "gurps4e", UZI), "attack ann bo uzi =18 malfunction=10").text
+    assert text.endswith("Ann's Uzi is jammed.")
