@@ -7,14 +7,19 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.errors import Refusal
+from rules.amounts import counted, plain
+from rules.errors import BadValue, Refusal
 from rules.log.state import Character
 from rules.names import key, listed, printable
 from rules.rulings.reimport import merge, reimport
+from rules.rulings.returning import Bill, Return, settle, take_back
+from saves import originals
 from saves.campaign import Campaign
 from saves.disk import MEGABYTE, blaming, read_bytes
 from saves.gcs.convert import Conversion, convert
 from saves.gcs.file import MOST_BYTES
+from saves.gcs_export.edits import as_new, returned
+from saves.gcs_export.record import record_in
 
 
 class ImportReport(Struct, frozen=True):
@@ -26,6 +31,12 @@ class ImportReport(Struct, frozen=True):
     lines: list[str]
     # False for a file that says the same as the last time it was imported.
     changed: bool = True
+
+
+class _Read(Struct, frozen=True):
+    data: bytes
+    conversion: Conversion
+    back: Return | None
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -46,17 +57,24 @@ def import_file(
     campaign: Campaign, path: Path, npc: bool = False, earlier: Mapping[str, Path] | None = None
 ) -> ImportReport:
     """`earlier` holds the files imported along with this one, by the id that each became."""
-    report, conversion = _plan(campaign, path, npc)
+    report, read = _plan(campaign, path, npc)
     if other := (earlier or {}).get(report.who):
         raise Refusal(
             f"{_shown(path)} and {_shown(other)} both hold a character called {report.name}. "
             "Rename one in GCS, or import this file alone to update the other."
         )
+    back, line = read.back, f"import {_shown(Path(path.name))}"
     if not report.again:
-        return replace(report, who=campaign.add_sheet(conversion.written))
-    if report.changed:
-        line = f"import {_shown(Path(path.name))}"
-        campaign.perform(lambda play: reimport(play, report.who, conversion.sheet), line)
+        sheet = as_new(campaign.book, back) if back else read.conversion.written
+        report = replace(report, who=campaign.add_sheet(sheet))
+    elif report.changed and back:
+        campaign.perform(lambda play: take_back(play, report.who, back), line)
+    elif report.changed:
+        campaign.perform(lambda play: reimport(play, report.who, read.conversion.sheet), line)
+    try:
+        originals.keep(campaign.folder, report.who, read.data)
+    except Refusal as refusal:
+        return replace(report, lines=[*report.lines, f"No copy is kept for `export`: {refusal}"])
     return report
 
 
@@ -64,7 +82,7 @@ def _shown(path: Path) -> str:
     return printable(str(path))
 
 
-def _plan(campaign: Campaign, path: Path, npc: bool) -> tuple[ImportReport, Conversion]:
+def _plan(campaign: Campaign, path: Path, npc: bool) -> tuple[ImportReport, _Read]:
     if os.path.isfile(path) and os.path.getsize(path) > MOST_BYTES:
         raise Refusal(
             f"{_shown(path)} is larger than the limit of {MOST_BYTES // MEGABYTE} MB. If it is a "
@@ -74,13 +92,35 @@ def _plan(campaign: Campaign, path: Path, npc: bool) -> tuple[ImportReport, Conv
     try:
         conversion = convert(campaign.book, data, path.stem, npc)
         name = conversion.sheet.name
-        if (known := _namesake(campaign, name)) is None:
-            return ImportReport(name, "", False, conversion.lines), conversion
-        if known.pc == npc:
+        known = _namesake(campaign, name)
+        if known and known.pc == npc:
             conversion = convert(campaign.book, data, path.stem, not known.pc)
+        back, remarks = _returned(campaign, conversion)
     except Refusal as refusal:
         raise Refusal(f"{_shown(path)} {refusal}") from None
-    return _again(campaign, known, conversion, npc), conversion
+    if known:
+        report = _again(campaign, known, conversion, back, npc)
+    else:
+        report = ImportReport(name, "", False, conversion.creature if back else conversion.lines)
+    return replace(report, lines=remarks + report.lines), _Read(data, conversion, back)
+
+
+def _returned(campaign: Campaign, conversion: Conversion) -> tuple[Return | None, list[str]]:
+    """For a file that Hashmark exported, the character as it left and as it is now."""
+    file = conversion.origins.converter.file.data
+    if (record := record_in(file)) is None:
+        return None, []
+    why = "under other rules"
+    if record.ruleset == campaign.book.setup.ruleset:
+        try:
+            back = returned(campaign.book, file, record, conversion.sheet.kind == "npc")
+        except BadValue as error:
+            why = f"with something that this campaign cannot read ({error})"
+        else:
+            return back, [
+                "Exported by Hashmark, so read as the character then, with the edits since."
+            ]
+    return None, [f"Exported by Hashmark {why}, so read as any GCS sheet is."]
 
 
 def _namesake(campaign: Campaign, name: str) -> Character | None:
@@ -93,17 +133,36 @@ def _namesake(campaign: Campaign, name: str) -> Character | None:
     return found[0] if found else None
 
 
-def _again(campaign: Campaign, known: Character, conversion: Conversion, npc: bool) -> ImportReport:
-    found = merge(campaign.book, known.build, conversion.sheet, known.account.earned, known.lost)
+def _payment(bill: Bill) -> list[str]:
+    shares = [f"{plain(points)} tied to {gain.name}" for gain, points in bill.tied]
+    shares += [f"{plain(bill.free)} free"] if bill.free else []
+    lines = [f"Paid with CP: {listed(shares, 'and', most=12)}."] if shares else []
+    if bill.unpaid:
+        lines.append(
+            f"That is {counted(bill.unpaid, 'point')} more than they had. `undo` takes it back."
+        )
+    return lines
+
+
+def _again(
+    campaign: Campaign, known: Character, conversion: Conversion, back: Return | None, npc: bool
+) -> ImportReport:
+    book, bill = campaign.book, Bill()
+    if back:
+        found, bill = settle(book, known, back) or (None, bill)
+    else:
+        found = merge(book, known.build, conversion.sheet, known.account.earned, known.lost)
     if found is None:
-        lines = ["Nothing has changed since the last import."]
+        lines = ["Nothing in it is new." if back else "Nothing has changed since the last import."]
     elif not found.changes:
         lines = ["The file has changed, but the character here is already up to date."]
     else:
         lines = ["Changes:", *(f"  {change}" for change in found.changes)]
     if npc and known.pc:
         lines.append(f'{known.name} stays a PC; set kind = "npc" on the sheet to change that.')
-    if found:
+    if back:
+        lines += _payment(bill)
+    elif found:
         lines.append("Hashes and points to spend stay as they are here.")
         lines += conversion.creature + conversion.comparison
     return ImportReport(known.name, known.id, True, lines, changed=found is not None)

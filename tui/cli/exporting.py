@@ -19,10 +19,28 @@ from tui.reports.printed.as_html import as_html
 from tui.reports.printed.as_markdown import as_markdown
 from tui.reports.printed.sections import outline
 
+# A file's text, and what there is to say about it.
+Written = tuple[str, list[str]]
+
+
+def _as_gcs(campaign: Campaign, state: State, who: str) -> Written:
+    from saves.gcs_export.export import export_from
+
+    made = export_from(campaign.folder, state, who)
+    return made.text, made.lines
+
+
 # Each kind of file, by its flag: what it is for, and how one character is written as it.
-FORMS: dict[str, tuple[str, Callable[[State, str], str]]] = {
-    "html": ("A sheet to print, in one file.", lambda state, who: as_html(outline(state, who))),
-    "markdown": ("A sheet for a wiki.", lambda state, who: as_markdown(outline(state, who))),
+FORMS: dict[str, tuple[str, Callable[[Campaign, State, str], Written]]] = {
+    "gcs": ("A sheet to edit in GCS, and import again.", _as_gcs),
+    "html": (
+        "A sheet to print, in one file.",
+        lambda _, state, who: (as_html(outline(state, who)), []),
+    ),
+    "markdown": (
+        "A sheet for a wiki.",
+        lambda _, state, who: (as_markdown(outline(state, who)), []),
+    ),
 }
 
 
@@ -64,7 +82,7 @@ def export(
         state = View(campaign.history, players=True).state(campaign.files)
     for warning in campaign.sheets.warnings:
         complain(f"Warning: {warning}")
-    text = FORMS[chosen[0]][1](state, whose)
+    text, report = FORMS[chosen[0]][1](campaign, state, whose)
     if output is None or output == Path("-"):
         if isinstance(sys.stdout, io.TextIOWrapper):
             # It is a file's contents, so the locale has no say in it.
@@ -73,6 +91,8 @@ def export(
     else:
         _write(output, text.encode("utf-8"), force)
         complain(f"Wrote {state.name(whose)} to {output}.")
+    for line in report:
+        complain(line)
 
 
 def _write(path: Path, data: bytes, force: bool) -> None:

@@ -1,0 +1,194 @@
+"""From a character in play to the text of a GCS file, and a report on it."""
+
+import json
+import secrets
+from copy import deepcopy
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.amounts import ZERO
+from rules.character.profile import Profile
+from rules.errors import BadValue, Refusal
+from rules.log.state import Character, State
+from rules.names import key
+from rules.sheet.build import Section, id_of
+from rules.systems import basic
+from saves import originals
+from saves.gcs.convert import Conversion, convert
+from saves.gcs.file import read_gcs
+from saves.gcs.node import Node
+from saves.gcs_export import comparing, saved
+from saves.gcs_export.attributes import write_attributes
+from saves.gcs_export.body import make_up_dr, write_body
+from saves.gcs_export.draft import Draft
+from saves.gcs_export.gear import save_totals, write_gear
+from saves.gcs_export.points import timestamp, write_points
+from saves.gcs_export.profile import write_notes, write_profile
+from saves.gcs_export.reckoning import Reckoning, Sums
+from saves.gcs_export.record import Record, as_played, as_text, read_back, record_in, tables_of
+from saves.gcs_export.rows import Row, add, dumped, every_row, mark, new_id, ours, put, remove
+from saves.gcs_export.skills import ruled, write_skills
+from saves.gcs_export.traits import total_containers, write_traits
+from saves.gcs_export.upgrade import VERSION, upgrade
+from saves.gcs_export.weapons import write_weapons
+
+_RULINGS = "rulings"
+
+
+class Export(Struct, frozen=True):
+    text: str
+    lines: list[str]
+    figures: list[comparing.Figure]
+
+
+def export_from(folder: Path, state: State, whose: str) -> Export:
+    """Into the file that the campaign has kept for them, if there is one."""
+    original, remark = originals.kept(folder, state.characters[whose])
+    made = export(state, whose, original)
+    return replace(made, lines=[remark, *made.lines])
+
+
+def export(state: State, whose: str, original: bytes | None = None) -> Export:
+    """`original` is the file that the character was imported from."""
+    who, character = state.profile(whose), state.characters[whose]
+    try:
+        return _export(who, character, original)
+    except (Refusal, BadValue) as error:
+        problem = str(error).removesuffix(".")
+        raise Refusal(f"{who.name} cannot be written for GCS: the file {problem}.") from None
+
+
+def _blank() -> Row:
+    rows = [{"attr_id": name} for name in ("st", "dx", "iq", "ht")]
+    return {"version": VERSION, "id": new_id("A"), "total_points": 0, "attributes": rows}
+
+
+def _export(who: Profile, character: Character, original: bytes | None) -> Export:
+    file = read_gcs(original).data if original else _blank()
+    version, earlier = Node(file).whole("version"), record_in(file)
+    upgrade(file)
+    _drop_rulings(file)
+    read = convert(who.book, json.dumps(file).encode(), who.name, not who.pc)
+    draft = Draft(who, read, earlier.aliases if earlier else {}, fresh=not original)
+    draft.reckoned.update(earlier.reckoned if earlier else ())
+    there = _patch(draft, character, file)
+    lines = write_points(draft, character, Sums(file).spent, earlier.earned if earlier else ZERO)
+    draft.file.setdefault("created_date", timestamp())
+    draft.file["modified_date"] = timestamp()
+    figures = list(comparing.figures(draft, there))
+    mark(draft.file, as_text(_record(draft, character)))
+    if version != VERSION:
+        lines.insert(
+            0, f"It was in GCS format {version}, and is now in {VERSION}, for GCS 5.36 or later."
+        )
+    return Export(
+        dumped(draft.file), lines + comparing.differences(figures) + draft.unsaid, figures
+    )
+
+
+def _drop_rulings(file: Row) -> None:
+    """Those of an earlier export, which are worked out again."""
+    for row in [row for row in every_row(file) if ours(row) == _RULINGS]:
+        before = deepcopy(file)
+        remove(file.get("traits"), row)
+        saved.save_sums(file, Sums(before))
+        saved.save_figures(file, Reckoning(before), Reckoning(file))
+
+
+def _patch(draft: Draft, character: Character, before: Row) -> Reckoning:
+    file = draft.file
+    write_profile(draft)
+    write_attributes(draft, character.lost)
+    write_body(draft)
+    write_skills(draft)
+    write_traits(draft)
+    write_gear(draft)
+    save_totals(file, before)
+    write_weapons(draft)
+    write_notes(draft, character)
+    if file.get("traits") != before.get("traits"):
+        total_containers(draft)
+    rulings = mark({"id": new_id("t"), "name": "As played", "calc": {"points": 0}}, _RULINGS)
+    rulings["local_notes"] = "Rulings and stated figures from Hashmark"
+    rulings["features"] = draft.rulings
+    add(file, "traits", rulings)
+    saved.save_sums(file, Sums(before))
+    summed = Sums(deepcopy(file))
+    make_up_dr(draft, Sums(before))
+    if draft.aims:
+        _buy_levels(draft, Reckoning(file))
+        _make_up_levels(draft, Reckoning(file))
+    if not put(rulings, features=draft.rulings).get("features"):
+        put(file, traits=file["traits"][:-1])
+    saved.save_sums(file, summed)
+    there = Reckoning(file)
+    if file != before:
+        saved.save_figures(file, Reckoning(before), there)
+    if draft.now.levels != draft.was.levels:
+        own = "GCS works these out by the file's own formulas, which may move them"
+        draft.cannot_say(own, (summed.scores[name].label for name in sorted(summed.opaque)))
+    return there
+
+
+def _make_up_levels(draft: Draft, there: Reckoning) -> None:
+    """A technique rises with its skill's ruling, so it needs only what that leaves."""
+    for techniques in (False, True):
+        rows = [r for r in every_row(draft.file) if r["id"] in draft.aims]
+        rows = [row for row in rows if (row["id"][0] in "qr") == techniques]
+        there = Reckoning(draft.file) if rows and techniques else there
+        for row in rows:
+            if (level := there.level(row["id"])) is not None:
+                draft.rulings += ruled(row, draft.aims[row["id"]] - level)
+
+
+def _buy_levels(draft: Draft, there: Reckoning) -> None:
+    """A stated or a percentile level is given the points that it would cost in GCS."""
+    system = basic.System(there.who.book.settings)
+    for row in every_row(draft.file):
+        skill, level = there.skills.get(row["id"]), there.level(row["id"])
+        if row["id"] in draft.aims and skill and level is not None and not skill.technique_of:
+            steps = (
+                (system.steps(skill, Node(row).number("points")) or 0)
+                + draft.aims[row["id"]]
+                - level
+            )
+            put(row, points=system.price(skill, max(0, steps)))
+
+
+def _record(draft: Draft, character: Character) -> Record:
+    who, book, reckoned = draft.now, draft.book, sorted(draft.reckoned)
+    read = read_back(book, draft.file, reckoned, who.name, not who.pc)
+    return Record(
+        secrets.token_hex(8),
+        book.setup.ruleset,
+        tables_of(book, as_played(who, character)),
+        tables_of(book, read.sheet),
+        _aliases(draft, read),
+        reckoned,
+        Decimal(str(draft.file["total_points"])),
+        character.account.earned,
+    )
+
+
+def _aliases(draft: Draft, read: Conversion) -> dict[str, str]:
+    origins, converter = read.origins, read.origins.converter
+    rows: list[tuple[Section, str, Node]] = [
+        *(
+            ("trait", converter.names[r.where], r)
+            for r in converter.traits
+            if r.where in converter.names
+        ),
+        *(
+            ("spell" if e.spell else "skill", origins.moved.get(e.id, e.name), e.row)
+            for e in converter.entries
+        ),
+        *(("weapon", name, row) for name, row in origins.weapons.items()),
+    ]
+    names = [(section, name, draft.names.get(row.text("id"), name)) for section, name, row in rows]
+    own = {gcs_id: name for name, gcs_id in draft.ids.items()}
+    sources = origins.attributes.sources
+    names += [("attribute", n, own.get(sources[n].id, n)) for n in read.sheet.custom]
+    return {id_of(section, old): new for section, old, new in names if key(old) != key(new)}

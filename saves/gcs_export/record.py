@@ -1,0 +1,92 @@
+"""What an export keeps in the file for its own return, where GCS leaves it alone."""
+
+import json
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.book.rulebook import Rulebook
+from rules.character.costs import attribute_points
+from rules.character.profile import Profile
+from rules.character.reading import as_written, read_sheet, sheet_tables
+from rules.log.state import Character
+from rules.sheet.kit import Kit
+from rules.sheet.sheet import Sheet, StartingPoints
+from saves.gcs.convert import Conversion, convert
+from saves.gcs_export.reckoning import forget_figures
+from saves.gcs_export.rows import Row, every_row, ours, put
+
+
+class Record(Struct, frozen=True):
+    stamp: str
+    ruleset: str
+    # The character as played, and what an import made of the file before anyone edited it.
+    sent: dict[str, Any]
+    read: dict[str, Any]
+    # By the id that an import gives a row, its name here, where the two differ.
+    aliases: dict[str, str] = {}
+    # The weapons whose saved figures are Hashmark's guess, which GCS's own may differ from.
+    reckoned: list[str] = []
+    total: Decimal = Decimal(0)
+    earned: Decimal = Decimal(0)
+
+
+def record_in(file: Row) -> Record | None:
+    """It is one string, since GCS would turn its numbers into floats and sort its keys."""
+    text = ours(file)
+    try:
+        return msgspec.json.decode(text, type=Record) if isinstance(text, str) else None
+    except msgspec.DecodeError:
+        return None
+
+
+def as_text(record: Record) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+def read_back(book: Rulebook, file: Row, reckoned: list[str], name: str, npc: bool) -> Conversion:
+    """The file as an import reads it, without what saving it again in GCS could alter."""
+    file = json.loads(json.dumps(file))
+    put(file.get("profile") or {}, portrait="")
+    for weapon in (one for row in every_row(file) for one in row.get("weapons") or ()):
+        fixed = any(default.get("type") == "10" for default in weapon.get("defaults") or ())
+        if weapon.get("id") in reckoned and not fixed:
+            forget_figures(weapon)
+    return convert(book, json.dumps(file).encode(), name, npc)
+
+
+def tables_of(book: Rulebook, sheet: Sheet) -> dict[str, Any]:
+    """As a sheet's file would have it, which `read_sheet` checks when it comes back."""
+    traits = {name: as_written(book, name, trait) for name, trait in sheet.traits.items()}
+    return sheet_tables(replace(sheet, traits=traits))
+
+
+def as_played(who: Profile, character: Character) -> Sheet:
+    """One sheet that holds the build, the gear, the ledger and the wounds as they stand."""
+    book, account = who.book, character.account
+    bought = (n for n in book.settings.costs if who.levels[n] or n in who.sheet.attributes)
+    custom = {
+        name: replace(row, value=who.exact(name, bonuses=False), points=attribute_points(who, name))
+        for name, row in who.sheet.custom.items()
+    }
+    carried = StartingPoints(
+        account.earned,
+        account.free,
+        {account.names[what]: points for what, points in account.tied.items()},
+        {account.names[what]: count for what, count in account.hashes.items()},
+        {pool: lost for pool, lost in character.lost.items() if lost > 0 and pool in who.pools},
+    )
+    sheet = replace(
+        who.sheet,
+        attributes={name: who.exact(name, bonuses=False) for name in bought},
+        custom=custom,
+        carried=carried if who.pc else StartingPoints(lost=carried.lost),
+    )
+    if who.build.kit != Kit():
+        sheet = replace(
+            sheet, money=who.money, gear=tuple(item.gear for item in who.items.values())
+        )
+    return read_sheet(book, tables_of(book, sheet))
