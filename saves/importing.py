@@ -1,5 +1,6 @@
 """Bring a GCS file into a campaign: as a new sheet, or as changes to a character already there."""
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,6 +21,7 @@ from saves.gcs.convert import Conversion, convert
 from saves.gcs.file import MOST_BYTES
 from saves.gcs_export.edits import as_new, returned
 from saves.gcs_export.record import record_in
+from saves.gcs_export.rulings import drop_rulings
 
 
 class ImportReport(Struct, frozen=True):
@@ -96,6 +98,9 @@ def _plan(campaign: Campaign, path: Path, npc: bool) -> tuple[ImportReport, _Rea
         if known and known.pc == npc:
             conversion = convert(campaign.book, data, path.stem, not known.pc)
         back, remarks = _returned(campaign, conversion)
+        # Its rulings are on the character here already.
+        if known and not back and drop_rulings(file := conversion.origins.converter.file.data):
+            conversion = convert(campaign.book, json.dumps(file).encode(), path.stem, not known.pc)
     except Refusal as refusal:
         raise Refusal(f"{_shown(path)} {refusal}") from None
     if known:

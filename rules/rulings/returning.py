@@ -70,8 +70,10 @@ def settle(book: Rulebook, character: Character, back: Return) -> tuple[Merge, B
     last = build.returned.get(back.stamp, back.sent)
     since = account.earned - back.sent.carried.earned
     found = merge(book, build, back.edited, since, character.lost, last)
-    if found is None or not character.pc:
-        return found and (found, Bill())
+    if found is None:
+        return None
+    if not character.pc:
+        return found, Bill()
     # The budget may have risen with these changes.
     after = build.patched(found.patch)
     unused = unused_budget(book, replace(character, build=after)) or ZERO

@@ -60,7 +60,7 @@ def shooting(weapon: Weapon) -> Row:
         accuracy=f"{weapon.accuracy}+{weapon.scope}" if weapon.scope else str(weapon.accuracy),
         range=weapon.max_range
         and (f"{weapon.half_damage}/{reach}" if weapon.half_damage else reach),
-        rate_of_fire="/".join(map(_rate, (weapon, *weapon.modes[:1]))),
+        rate_of_fire="/".join([_rate(weapon), *map(_rate, weapon.modes[:1])]),
         shots=held and f"{held}{seconds}",
         bulk=weapon.bulk and str(weapon.bulk),
         recoil=str(weapon.recoil),

@@ -16,7 +16,8 @@ _LABELS = {"WILL": "Will", "PER": "Per", "MELEE": "Melee", "RANGED": "Ranged"}
 _RESERVED = ("skill", "parry", "block", "dodge", "sm", "10", "move", "all", "spell", "technique")
 _CHECKS = {
     "fright_check": ("Fright Check", "WILL"), "vision": ("Vision", "PER"),
-    "hearing": ("Hearing", "PER"), "taste_smell": ("Taste & Smell", "PER"), "touch": ("Touch", "PER"),
+    "hearing": ("Hearing", "PER"), "taste_smell": ("Taste & Smell", "PER"),
+    "touch": ("Touch", "PER"),
 }  # fmt: skip
 _CHECK_COST = 2
 _SLOWED = ["halve_move", "halve_dodge"]

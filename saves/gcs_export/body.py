@@ -7,10 +7,8 @@ from rules.book.bodies import Body
 from rules.character.profile import Profile
 from saves.gcs.armour import saved_dr
 from saves.gcs.body import Place, places
-from saves.gcs_export.reckoning import Sums
-from saves.gcs.converter import Converter
-from saves.gcs.node import Node
 from saves.gcs_export.draft import Draft
+from saves.gcs_export.reckoning import Sums
 from saves.gcs_export.rows import Row, put, table
 
 _TOTALS = range(3, 19)

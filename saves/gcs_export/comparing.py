@@ -62,7 +62,8 @@ def figures(draft: Draft, there: Reckoning) -> Iterator[Figure]:
     calc = Node(draft.file).calc
     for name, dice in zip(("Thrust", "Swing"), now.muscle(), strict=True):
         yield name, str(dice), calc.text(name.lower())
-    yield "Basic Lift", *(f"{plain(who.lift(who.score('LST')))} lb" for who in (now, gcs))
+    ours, theirs = (f"{plain(who.lift(who.score('LST')))} lb" for who in (now, gcs))
+    yield "Basic Lift", ours, theirs
     yield "Encumbrance level", now.encumbrance, gcs.encumbrance
     yield "Dodge", now.dodge + now.db, gcs.dodge + gcs.db
     weapons = (one for row in every_row(draft.file) for one in row.get("weapons") or ())

@@ -37,8 +37,6 @@ class Draft:
         self.aims: dict[str, int] = {}
         # The features that stand for whatever no row accounts for.
         self.rulings: list[Row] = []
-        # The ids of the weapons whose figures were worked out here, and not by GCS.
-        self.reckoned: set[str] = set()
         self._unsaid: dict[str, list[str]] = {}
 
     def alias(self, section: Section, name: str) -> str:
@@ -50,7 +48,8 @@ class Draft:
         """Each row's name and value in the file, and then here. A side that lacks it has None."""
         before = {key(self.alias(section, name)): (name, row) for name, row in was.items()}
         for name, row in now.items():
-            yield *before.pop(key(name), ("", None)), name, row
+            old, had = before.pop(key(name), ("", None))
+            yield old, had, name, row
         for name, row in before.values():
             yield name, row, "", None
 

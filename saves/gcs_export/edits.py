@@ -131,7 +131,7 @@ class _Edits:
             return who.sheet.dr.get("all" if part == "all" else who.armour_place(part), Armour())
 
         return {
-            part: _fieldwise(*(stated(who, part) for who in (self.old, self.new, self.own)))
+            part: _fieldwise(stated(self.old, part), stated(self.new, part), stated(self.own, part))
             for part in old.dr | new.dr | own.dr
             if part in places
         }

@@ -29,13 +29,13 @@ from saves.gcs_export.points import timestamp, write_points
 from saves.gcs_export.profile import write_notes, write_profile
 from saves.gcs_export.reckoning import Reckoning, Sums
 from saves.gcs_export.record import Record, as_played, as_text, read_back, record_in, tables_of
-from saves.gcs_export.rows import Row, add, dumped, every_row, mark, new_id, ours, put, remove
+from saves.gcs_export.rows import Row, add, dumped, every_row, every_weapon, mark, new_id, ours, put, remove
+from saves.gcs_export.rulings import drop_rulings, write_rulings
 from saves.gcs_export.skills import ruled, write_skills
 from saves.gcs_export.traits import total_containers, write_traits
 from saves.gcs_export.upgrade import VERSION, upgrade
 from saves.gcs_export.weapons import write_weapons
 
-_RULINGS = "rulings"
 
 
 class Export(Struct, frozen=True):
@@ -70,10 +70,9 @@ def _export(who: Profile, character: Character, original: bytes | None) -> Expor
     file = read_gcs(original).data if original else _blank()
     version, earlier = Node(file).whole("version"), record_in(file)
     upgrade(file)
-    _drop_rulings(file)
+    drop_rulings(file)
     read = convert(who.book, json.dumps(file).encode(), who.name, not who.pc)
     draft = Draft(who, read, earlier.aliases if earlier else {}, fresh=not original)
-    draft.reckoned.update(earlier.reckoned if earlier else ())
     there = _patch(draft, character, file)
     lines = write_points(draft, character, Sums(file).spent, earlier.earned if earlier else ZERO)
     draft.file.setdefault("created_date", timestamp())
@@ -89,15 +88,6 @@ def _export(who: Profile, character: Character, original: bytes | None) -> Expor
     )
 
 
-def _drop_rulings(file: Row) -> None:
-    """Those of an earlier export, which are worked out again."""
-    for row in [row for row in every_row(file) if ours(row) == _RULINGS]:
-        before = deepcopy(file)
-        remove(file.get("traits"), row)
-        saved.save_sums(file, Sums(before))
-        saved.save_figures(file, Reckoning(before), Reckoning(file))
-
-
 def _patch(draft: Draft, character: Character, before: Row) -> Reckoning:
     file = draft.file
     write_profile(draft)
@@ -111,63 +101,28 @@ def _patch(draft: Draft, character: Character, before: Row) -> Reckoning:
     write_notes(draft, character)
     if file.get("traits") != before.get("traits"):
         total_containers(draft)
-    rulings = mark({"id": new_id("t"), "name": "As played", "calc": {"points": 0}}, _RULINGS)
-    rulings["local_notes"] = "Rulings and stated figures from Hashmark"
-    rulings["features"] = draft.rulings
-    add(file, "traits", rulings)
-    saved.save_sums(file, Sums(before))
-    summed = Sums(deepcopy(file))
-    make_up_dr(draft, Sums(before))
-    if draft.aims:
-        _buy_levels(draft, Reckoning(file))
-        _make_up_levels(draft, Reckoning(file))
-    if not put(rulings, features=draft.rulings).get("features"):
-        put(file, traits=file["traits"][:-1])
-    saved.save_sums(file, summed)
+    write_rulings(draft, before)
     there = Reckoning(file)
     if file != before:
         saved.save_figures(file, Reckoning(before), there)
     if draft.now.levels != draft.was.levels:
+        summed = Sums(file)
         own = "GCS works these out by the file's own formulas, which may move them"
         draft.cannot_say(own, (summed.scores[name].label for name in sorted(summed.opaque)))
     return there
 
 
-def _make_up_levels(draft: Draft, there: Reckoning) -> None:
-    """A technique rises with its skill's ruling, so it needs only what that leaves."""
-    for techniques in (False, True):
-        rows = [r for r in every_row(draft.file) if r["id"] in draft.aims]
-        rows = [row for row in rows if (row["id"][0] in "qr") == techniques]
-        there = Reckoning(draft.file) if rows and techniques else there
-        for row in rows:
-            if (level := there.level(row["id"])) is not None:
-                draft.rulings += ruled(row, draft.aims[row["id"]] - level)
-
-
-def _buy_levels(draft: Draft, there: Reckoning) -> None:
-    """A stated or a percentile level is given the points that it would cost in GCS."""
-    system = basic.System(there.who.book.settings)
-    for row in every_row(draft.file):
-        skill, level = there.skills.get(row["id"]), there.level(row["id"])
-        if row["id"] in draft.aims and skill and level is not None and not skill.technique_of:
-            steps = (
-                (system.steps(skill, Node(row).number("points")) or 0)
-                + draft.aims[row["id"]]
-                - level
-            )
-            put(row, points=system.price(skill, max(0, steps)))
-
-
 def _record(draft: Draft, character: Character) -> Record:
-    who, book, reckoned = draft.now, draft.book, sorted(draft.reckoned)
-    read = read_back(book, draft.file, reckoned, who.name, not who.pc)
+    who, book = draft.now, draft.book
+    weapons = [weapon["id"] for weapon in every_weapon(draft.file)]
+    read = read_back(book, draft.file, weapons, who.name, not who.pc)
     return Record(
         secrets.token_hex(8),
         book.setup.ruleset,
         tables_of(book, as_played(who, character)),
         tables_of(book, read.sheet),
         _aliases(draft, read),
-        reckoned,
+        weapons,
         Decimal(str(draft.file["total_points"])),
         character.account.earned,
     )

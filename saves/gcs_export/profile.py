@@ -1,5 +1,8 @@
 """Who the character is, which table their damage comes from, and the pages of notes."""
 
+from collections.abc import Mapping
+from decimal import Decimal
+
 from rules.amounts import plain
 from rules.log.state import Character
 from rules.names import key
@@ -39,7 +42,10 @@ def write_notes(draft: Draft, character: Character) -> None:
     file, account = draft.file, character.account
     for row in [row for row in every(file.get("notes")) if ours(row) in (_NOTES, _LEDGER)]:
         remove(file["notes"], row)
-    held = {"Tied CP": account.tied, "Hashes": account.hashes}
+    held: dict[str, Mapping[str, Decimal | int]] = {
+        "Tied CP": account.tied,
+        "Hashes": account.hashes,
+    }
     ledger = [
         f"{title}: " + "; ".join(f"{account.names[what]} {plain(n)}" for what, n in amounts.items())
         for title, amounts in held.items()

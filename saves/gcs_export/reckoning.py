@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import cache
 from math import floor
 
+from msgspec.structs import replace
+
 from rules.amounts import ZERO
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
@@ -98,12 +100,18 @@ class Sums:
             self._values[name] = value if decimal else Decimal(floor(value))
         return self._values.get(name, ZERO)
 
+    def cost(self, name: str) -> Decimal:
+        score = self.scores[name]
+        return replace(score, row=Node({"adj": score.row.data.get("adj")})).points
+
     def _base(self, name: str) -> Decimal:
         if not (found := _FORMULA.fullmatch(self.scores[name].formula.replace(" ", ""))):
             self.opaque.add(name)
             return ZERO
         terms = (self.value(t[1:]) if t[0] == "$" else Decimal(t) for t in found[2].split("+"))
         total = sum(terms, ZERO) / int(found[3] or 1)
+        if self.opaque.intersection(re.findall(r"\w+", found[2])):
+            self.opaque.add(name)
         return Decimal(floor(total)) if found[1] else total
 
     def dr(self, place: Node) -> Counter[str]:
@@ -139,10 +147,6 @@ class Reckoning:
             put(row.get("calc") or {}, level=0)
             for weapon in row.get("weapons") or ():
                 forget_figures(weapon)
-                # An import takes a level that rests on a plain number from what was saved.
-                for default in Node(weapon).rows("defaults"):
-                    if default.text("type") == "10":
-                        weapon["calc"] = {"level": 10 + default.whole("modifier")}
         read = convert(basic_set(), json.dumps(file).encode(), "GCS", npc=True)
         sheet, self.converter = read.sheet, read.origins.converter
         self.who = who = profile_of(basic_set(halved), sheet)
@@ -162,3 +166,7 @@ def forget_figures(weapon: Row) -> None:
     calc = put(weapon.get("calc") or {}, level=0, parry="", block="")
     if Node(weapon).table("damage").has("st"):
         calc.pop("damage", None)
+    # An import takes a level that rests on a plain number from what was saved.
+    for default in Node(weapon).rows("defaults"):
+        if default.text("type") == "10":
+            weapon["calc"] = calc | {"level": 10 + default.whole("modifier")}

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.amounts import plain
 from rules.book.rulebook import Rulebook
 from rules.character.costs import attribute_points
 from rules.character.profile import Profile
@@ -16,8 +17,8 @@ from rules.log.state import Character
 from rules.sheet.kit import Kit
 from rules.sheet.sheet import Sheet, StartingPoints
 from saves.gcs.convert import Conversion, convert
-from saves.gcs_export.reckoning import forget_figures
-from saves.gcs_export.rows import Row, every_row, ours, put
+from saves.gcs_export.reckoning import Sums, forget_figures
+from saves.gcs_export.rows import Row, every_weapon, ours, put
 
 
 class Record(Struct, frozen=True):
@@ -28,8 +29,8 @@ class Record(Struct, frozen=True):
     read: dict[str, Any]
     # By the id that an import gives a row, its name here, where the two differ.
     aliases: dict[str, str] = {}
-    # The weapons whose saved figures are Hashmark's guess, which GCS's own may differ from.
-    reckoned: list[str] = []
+    # The ids of the weapons that it left with.
+    weapons: list[str] = []
     total: Decimal = Decimal(0)
     earned: Decimal = Decimal(0)
 
@@ -47,13 +48,19 @@ def as_text(record: Record) -> str:
     return msgspec.json.encode(record).decode()
 
 
-def read_back(book: Rulebook, file: Row, reckoned: list[str], name: str, npc: bool) -> Conversion:
-    """The file as an import reads it, without what saving it again in GCS could alter."""
+def read_back(book: Rulebook, file: Row, weapons: list[str], name: str, npc: bool) -> Conversion:
+    """The file as an import reads it, but for saved figures that only follow from the rest.
+
+    GCS works those out again when it saves, and a difference in them would pass for an edit.
+    """
     file = json.loads(json.dumps(file))
     put(file.get("profile") or {}, portrait="")
-    for weapon in (one for row in every_row(file) for one in row.get("weapons") or ()):
-        fixed = any(default.get("type") == "10" for default in weapon.get("defaults") or ())
-        if weapon.get("id") in reckoned and not fixed:
+    sums = Sums(file)
+    for name, score in sums.scores.items():
+        if name not in sums.opaque:
+            score.row.data["calc"] = {"value": plain(sums.value(name)), "points": plain(sums.cost(name))}
+    for weapon in every_weapon(file):
+        if weapon.get("id") in weapons:
             forget_figures(weapon)
     return convert(book, json.dumps(file).encode(), name, npc)
 

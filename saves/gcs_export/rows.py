@@ -29,6 +29,10 @@ def every_row(file: Row) -> Iterator[Row]:
     return (row for name in LISTS for row in every(file.get(name)))
 
 
+def every_weapon(file: Row) -> Iterator[Row]:
+    return (weapon for row in every_row(file) for weapon in row.get("weapons") or ())
+
+
 def add(owner: Row, name: str, *rows: Row) -> None:
     if rows:
         owner[name] = [*(owner.get(name) or ()), *rows]

@@ -35,8 +35,7 @@ def save_sums(file: Row, old: Sums) -> None:
         calc["value"] = plain(value)
         prices = [s and (s.row.number("adj"), s.definition.data, s.discount) for s in (was, score)]
         if prices[0] != prices[1] or "points" not in calc:
-            unsaved = Node({"adj": score.row.data.get("adj")})
-            calc["points"] = plain(replace(score, row=unsaved).points)
+            calc["points"] = plain(new.cost(name))
         if score.definition.text("type").startswith("pool"):
             calc["current"] = plain(value - score.row.number("damage"))
     before = {place.where: place for place in old.places}

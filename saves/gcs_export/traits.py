@@ -4,9 +4,9 @@ from collections import defaultdict
 from decimal import Decimal
 
 from rules.amounts import ONE, ZERO, plain
+from rules.book.qualities import limited
 from rules.names import key
 from rules.sheet.sheet import Trait
-from rules.book.qualities import limited
 from saves.gcs.kinds import is_hide
 from saves.gcs.node import Node, walk
 from saves.gcs.pricing import trait_costs
@@ -124,11 +124,9 @@ def _price(draft: Draft, row: Row, points: Decimal) -> None:
 
     if (start := cost(base)) != points and (slope := (cost(base + 1000) - start) / 1000):
         guess = base + (points - start) / slope
-        tries = (
-            round(guess),
-            *(round(guess + step / slope / 4, 2) for step in (0, -1, 1, -2, 2, -3, 3)),
-        )
-        base = min(map(Decimal, tries), key=lambda at: abs(cost(at) - points))
+        # GCS rounds, so the cost that gives these points is near the guess.
+        near = [round(guess + step / slope / 4, 2) for step in (0, -1, 1, -2, 2, -3, 3)]
+        base = min([Decimal(round(guess)), *near], key=lambda at: abs(cost(at) - points))
     if (priced := cost(base)) != points:
         draft.cannot_say("GCS prices these otherwise", [f"{row['name']} at {plain(priced)}"])
     # A row's own figure is before the discount for alternative abilities.

@@ -50,7 +50,6 @@ def write_weapons(draft: Draft) -> None:
             if not was or was[0] != now[0]:
                 amend(row, _figures(draft, was[0]) if was else {}, _figures(draft, now[0]))
                 row.pop("calc", None)
-                draft.reckoned.add(row["id"])
     own = set(map(key, (*draft.names.values(), *rows)))
     for arm in arms(draft.now) if draft.fresh else ():
         if key(arm.name) not in own:
@@ -70,7 +69,6 @@ def _arm_spells(draft: Draft) -> None:
             )
             weapon = {"id": new_id("W" if line.kind == "missile" else "w")} | spell_weapon(line)
             add(row, "weapons", weapon | {"defaults": [default_row(draft, _THROWING), *others]})
-            draft.reckoned.add(weapon["id"])
 
 
 def _rebase(draft: Draft) -> None:
@@ -105,7 +103,6 @@ def _add(draft: Draft, name: str, weapon: Weapon, item: Item | None) -> None:
     row = put({"id": new_id("W" if ranged else "w"), "sv": 1}, usage=usage)
     add(owner, "weapons", row | _figures(draft, weapon))
     draft.names[row["id"]] = name
-    draft.reckoned.add(row["id"])
 
 
 def _defaults(draft: Draft, weapon: Weapon) -> list[Row]:
