@@ -359,7 +359,8 @@ def profile_of(book: Rulebook, build: Build | Sheet) -> Profile:
 
 def shown_level(who: Profile, gain: Gain) -> str:
     if gain.section == "attribute":
-        return str(plain(who.exact(gain.name)))
+        # A payment for several changes at once names no attribute.
+        return str(plain(who.exact(gain.name))) if gain.name in who.attributes else ""
     if gain.section == "trait":
         level = next(
             (t.level for n, t in who.sheet.traits.items() if key(n) == key(gain.name)), None

@@ -1,10 +1,11 @@
 """The bonuses of a trait or an item, as GCS's features."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 
 from rules.book.catalogue import Skill
 from rules.names import family_of, key
+from rules.sheet.sheet import Situation
 from rules.tables import REWARDS, TRAIT_REWARDS
 from saves.gcs_export.draft import Draft
 from saves.gcs_export.rows import Row, exactly, put
@@ -98,6 +99,12 @@ def features(
             for row in _targets(draft, target, covers):
                 by_level = "leveled" if row["type"].startswith("weapon_") else "per_level"
                 yield put(dict(row), amount=amount, **{by_level: each})
+
+
+def reminders(situations: Iterable[Situation], levels: int = 1) -> Iterator[Row]:
+    for one in situations:
+        kind = "reaction_bonus" if one.to == ("reaction",) else "conditional_modifier"
+        yield {"type": kind, "situation": one.when, "amount": one.bonus + one.per_level * levels}
 
 
 def rewards(skill: Skill) -> list[Row]:

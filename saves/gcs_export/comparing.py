@@ -65,7 +65,7 @@ def figures(draft: Draft, there: Reckoning) -> Iterator[Figure]:
     ours, theirs = (f"{plain(who.lift(who.score('LST')))} lb" for who in (now, gcs))
     yield "Basic Lift", ours, theirs
     yield "Encumbrance level", now.encumbrance, gcs.encumbrance
-    yield "Dodge", now.dodge + now.db, gcs.dodge + gcs.db
+    yield "Dodge", now.dodge + now.db, gcs.dodge + there.db
     weapons = (one for row in every_row(draft.file) for one in row.get("weapons") or ())
     rows = {key(draft.names.get(one["id"], one.get("usage") or "")): Node(one) for one in weapons}
     for arm in arms(now):

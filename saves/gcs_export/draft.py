@@ -5,11 +5,14 @@ from typing import TypeVar
 
 from rules.character.profile import Profile, profile_of
 from rules.names import key, listed
-from rules.sheet.build import Section, id_of
 from saves.gcs.convert import Conversion
 from saves.gcs_export.rows import Row
 
 V = TypeVar("V")
+
+
+def alias_key(section: str, name: str) -> str:
+    return f"{section}:{key(name)}"
 
 
 class Draft:
@@ -39,11 +42,11 @@ class Draft:
         self.rulings: list[Row] = []
         self._unsaid: dict[str, list[str]] = {}
 
-    def alias(self, section: Section, name: str) -> str:
-        return self._aliases.get(id_of(section, name), name)
+    def alias(self, section: str, name: str) -> str:
+        return self._aliases.get(alias_key(section, name), name)
 
     def pairs(
-        self, section: Section, was: Mapping[str, V], now: Mapping[str, V]
+        self, section: str, was: Mapping[str, V], now: Mapping[str, V]
     ) -> Iterator[tuple[str, V | None, str, V | None]]:
         """Each row's name and value in the file, and then here. A side that lacks it has None."""
         before = {key(self.alias(section, name)): (name, row) for name, row in was.items()}

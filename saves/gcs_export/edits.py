@@ -15,23 +15,23 @@ from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.costs import surplus
 from rules.character.profile import Profile, profile_of
-from rules.character.reading import as_written, read_sheet
+from rules.character.reading import as_written, read_sheet, sheet_tables
 from rules.names import key
 from rules.rulings.returning import Return, bill
 from rules.sheet.build import Build, Patch, Section, id_of
 from rules.sheet.kit import written_gear
 from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, StartingPoints, Weapon
 from saves.gcs.node import Node
-from saves.gcs_export.record import Record, read_back, tables_of
+from saves.gcs_export.draft import alias_key
+from saves.gcs_export.record import Record, read_back
 from saves.gcs_export.rows import Row
 
 S = TypeVar("S", bound=Struct)
 # These move by as much as they did in the file. Anything else is replaced.
 _AMOUNTS = ("points", "level", "bonus", "credit", "count", "used", "sm", "money")
-_WHOLE = ("name", "player", "sex", "sm", "body", "strength", "money")
 
 
-def _fieldwise(old: S, new: S, own: S, names: tuple[str, ...] = ()) -> S:
+def fieldwise(old: S, new: S, own: S, names: tuple[str, ...] = ()) -> S:
     changes: dict[str, Any] = {}
     for name in names or (field.name for field in fields(own)):
         before, after, here = (getattr(row, name) for row in (old, new, own))
@@ -48,16 +48,16 @@ def _fieldwise(old: S, new: S, own: S, names: tuple[str, ...] = ()) -> S:
     return replace(own, **changes)
 
 
-class _Edits:
+class Edits:
     def __init__(self, old: Profile, new: Profile, own: Profile, aliases: dict[str, str]) -> None:
         self.old, self.new, self.own, self._aliases = old, new, own, aliases
 
-    def _alias(self, section: Section | None, name: str) -> str:
-        return self._aliases.get(id_of(section, name), name) if section else name
+    def _alias(self, section: str, name: str) -> str:
+        return self._aliases.get(alias_key(section, name), name)
 
     def rows(
         self,
-        section: Section | None,
+        section: str,
         part: Callable[[Sheet], Mapping[str, S]],
         both: Callable[[str, S, S, S], S] | None = None,
     ) -> dict[str, S]:
@@ -75,13 +75,13 @@ class _Edits:
                 spelled, here = rows[slot]
                 rows[slot] = (
                     spelled,
-                    both(name, was, row, here) if both else _fieldwise(was, row, here),
+                    both(name, was, row, here) if both else fieldwise(was, row, here),
                 )
         return dict(rows.values())
 
     def lines(self, section: Section) -> dict[str, SkillLine]:
         def both(name: str, old: SkillLine, new: SkillLine, own: SkillLine) -> SkillLine:
-            line = _fieldwise(old, new, own)
+            line = fieldwise(old, new, own)
             if old.points == new.points or old.points == own.points:
                 return line
             if own.level is None:
@@ -108,7 +108,7 @@ class _Edits:
         for sheet in (self.new.sheet, self.own.sheet):
             holders |= {one.name: key(gear.name) for gear in sheet.gear for one in gear.weapons}
             holders |= dict.fromkeys((one.name for one in sheet.weapons), "")
-        held, items = self.rows("weapon", weapons).values(), self.rows(None, bare)
+        held, items = self.rows("weapon", weapons).values(), self.rows("gear", bare)
         implied = {n: g for n, g in bare(self.own.sheet).items() if g not in self.own.sheet.gear}
         listed = {gear.name for gear in self.own.sheet.gear}
         gear = (
@@ -131,7 +131,7 @@ class _Edits:
             return who.sheet.dr.get("all" if part == "all" else who.armour_place(part), Armour())
 
         return {
-            part: _fieldwise(stated(self.old, part), stated(self.new, part), stated(self.own, part))
+            part: fieldwise(stated(self.old, part), stated(self.new, part), stated(self.own, part))
             for part in old.dr | new.dr | own.dr
             if part in places
         }
@@ -165,61 +165,3 @@ def _named(weapons: list[Weapon]) -> dict[str, Weapon]:
             name += " again"
         found[name] = weapon
     return found
-
-
-def returned(book: Rulebook, file: Row, record: Record, npc: bool) -> Return:
-    """Raises a BadValue if the record does not fit the campaign's rules."""
-    sent = replace(read_sheet(book, record.sent), kind="npc" if npc else "pc")
-    was = read_sheet(book, record.read)
-    now = read_back(book, file, record.reckoned, sent.name, was.kind == "npc").sheet
-    old, new, own = (profile_of(book, sheet) for sheet in (was, now, sent))
-    edits = _Edits(old, new, own, record.aliases)
-    weapons, gear = edits.arms()
-    lost = {
-        pool: sent.carried.lost.get(pool, 0)
-        + now.carried.lost.get(pool, 0)
-        - was.carried.lost.get(pool, 0)
-        for pool in sent.carried.lost | now.carried.lost
-    }
-    sheet = replace(
-        _fieldwise(was, now, sent, _WHOLE),
-        dr=edits.dr(),
-        traits=edits.rows("trait", lambda sheet: sheet.traits),
-        skills=edits.lines("skill"),
-        spells=edits.lines("spell"),
-        weapons=weapons,
-        gear=gear,
-        carried=replace(sent.carried, lost={pool: n for pool, n in lost.items() if n > 0}),
-    )
-    if sent.encumbrance is not None and old.encumbrance != new.encumbrance:
-        sheet = replace(sheet, encumbrance=new.encumbrance)
-    raised = Node(file).number("total_points") - record.total
-    if raised and (allowed := budget.budget(own)) is not None:
-        sent = replace(sent, budget=allowed)
-        sheet = replace(sheet, budget=max(Decimal(0), allowed + raised))
-    sheet = edits.attributes(sheet)
-    return Return(record.stamp, sent, read_sheet(book, tables_of(book, sheet)))
-
-
-def as_new(book: Rulebook, back: Return) -> Sheet:
-    """For a campaign that lacks the character: the sheet to write, with its edits paid for."""
-    sheet, carried = back.edited, back.edited.carried
-    before, after = (profile_of(book, one) for one in (back.sent, sheet))
-    names = {id_of("spell" if n in sheet.spells else "skill", n): n for n in carried.tied}
-    names |= {id_of("attribute", n): n for n in carried.tied if n in after.attributes}
-    unused = (
-        (budget.budget(after) or ZERO)
-        - (budget.budget(before) or ZERO)
-        - min(ZERO, surplus(before))
-    )
-    due = bill(
-        before, after, {what: carried.tied[n] for what, n in names.items()}, unused, carried.free
-    )
-    tied = carried.tied | {names[gain.id]: carried.tied[names[gain.id]] - n for gain, n in due.tied}
-    carried = replace(
-        carried, free=carried.free - due.free, tied={k: n for k, n in tied.items() if n}
-    )
-    traits = {name: as_written(book, name, trait) for name, trait in sheet.traits.items()}
-    return replace(
-        sheet, traits=traits, carried=carried if after.pc else StartingPoints(lost=carried.lost)
-    )

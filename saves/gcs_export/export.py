@@ -2,7 +2,6 @@
 
 import json
 import secrets
-from copy import deepcopy
 from decimal import Decimal
 from pathlib import Path
 
@@ -14,28 +13,32 @@ from rules.character.profile import Profile
 from rules.errors import BadValue, Refusal
 from rules.log.state import Character, State
 from rules.names import key
-from rules.sheet.build import Section, id_of
-from rules.systems import basic
 from saves import originals
 from saves.gcs.convert import Conversion, convert
 from saves.gcs.file import read_gcs
 from saves.gcs.node import Node
 from saves.gcs_export import comparing, saved
 from saves.gcs_export.attributes import write_attributes
-from saves.gcs_export.body import make_up_dr, write_body
-from saves.gcs_export.draft import Draft
-from saves.gcs_export.gear import save_totals, write_gear
+from saves.gcs_export.body import write_body
+from saves.gcs_export.draft import Draft, alias_key
+from saves.gcs_export.gear import write_gear
+from saves.gcs_export.loads import save_totals
 from saves.gcs_export.points import timestamp, write_points
 from saves.gcs_export.profile import write_notes, write_profile
 from saves.gcs_export.reckoning import Reckoning, Sums
-from saves.gcs_export.record import Record, as_played, as_text, read_back, record_in, tables_of
-from saves.gcs_export.rows import Row, add, dumped, every_row, every_weapon, mark, new_id, ours, put, remove
+from saves.gcs_export.record import Record, as_played, as_text, read_back, record_in
+from saves.gcs_export.rows import (
+    Row,
+    dumped,
+    every_weapon,
+    mark,
+    new_id,
+)
 from saves.gcs_export.rulings import drop_rulings, write_rulings
-from saves.gcs_export.skills import ruled, write_skills
+from saves.gcs_export.skills import write_skills
 from saves.gcs_export.traits import total_containers, write_traits
 from saves.gcs_export.upgrade import VERSION, upgrade
 from saves.gcs_export.weapons import write_weapons
-
 
 
 class Export(Struct, frozen=True):
@@ -119,8 +122,8 @@ def _record(draft: Draft, character: Character) -> Record:
     return Record(
         secrets.token_hex(8),
         book.setup.ruleset,
-        tables_of(book, as_played(who, character)),
-        tables_of(book, read.sheet),
+        as_played(who, character),
+        read.sheet,
         _aliases(draft, read),
         weapons,
         Decimal(str(draft.file["total_points"])),
@@ -130,7 +133,7 @@ def _record(draft: Draft, character: Character) -> Record:
 
 def _aliases(draft: Draft, read: Conversion) -> dict[str, str]:
     origins, converter = read.origins, read.origins.converter
-    rows: list[tuple[Section, str, Node]] = [
+    rows: list[tuple[str, str, Node]] = [
         *(
             ("trait", converter.names[r.where], r)
             for r in converter.traits
@@ -140,10 +143,11 @@ def _aliases(draft: Draft, read: Conversion) -> dict[str, str]:
             ("spell" if e.spell else "skill", origins.moved.get(e.id, e.name), e.row)
             for e in converter.entries
         ),
+        *(("gear", converter.items.get(row.where, ""), row) for row in converter.equipment),
         *(("weapon", name, row) for name, row in origins.weapons.items()),
     ]
     names = [(section, name, draft.names.get(row.text("id"), name)) for section, name, row in rows]
     own = {gcs_id: name for name, gcs_id in draft.ids.items()}
     sources = origins.attributes.sources
     names += [("attribute", n, own.get(sources[n].id, n)) for n in read.sheet.custom]
-    return {id_of(section, old): new for section, old, new in names if key(old) != key(new)}
+    return {alias_key(section, old): new for section, old, new in names if key(old) != key(new)}

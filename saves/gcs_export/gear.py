@@ -1,52 +1,76 @@
 """Gear and money, as rows of the two lists of equipment."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
-from rules.amounts import ZERO, plain
+from rules.amounts import ONE, plain
 from rules.character.equipment import DAMAGE_KINDS, every_weapon
 from rules.names import key
 from rules.sheet.kit import Item
 from rules.sheet.sheet import Gear
-from saves.gcs.converter import title
-from saves.gcs.gear import pounds
-from saves.gcs.node import Node, walk
+from saves.gcs.node import Node
 from saves.gcs_export import bonuses
 from saves.gcs_export.body import dr_features
 from saves.gcs_export.draft import Draft
 from saves.gcs_export.rows import Row, add, amend, every, new_id, put, remove, set_notes, table
 
 _CARRIED, _STOWED = "equipment", "other_equipment"
-_MONEY = "Money"
-
-
-def _rows(draft: Draft) -> dict[str, Row]:
-    file = Node(draft.file)
-    rows = walk(file.rows(_CARRIED) + file.rows(_STOWED))
-    return {key(title(row)): row.data for row in reversed(list(rows))}
+_AMMO = "AmmoType:"
 
 
 def write_gear(draft: Draft) -> None:
-    rows, was, now = _rows(draft), draft.was.items, draft.now.items
-    moves = []
-    for name, item in now.items():
-        old, row = was.get(name), rows.get(name)
-        if row is None and item.count:
-            row, old = {"id": new_id("e"), "description": item.name}, None
-        if row is None:
+    converter, moves, gone = draft.origins.converter, [], []
+    rows = {converter.items.get(row.where): row.data for row in converter.equipment}
+    totals = {row["id"]: total for row, total, _ in _counted(_lists(draft))}
+    was, now = ({i.name: i for i in who.items.values()} for who in (draft.was, draft.now))
+    wanted: dict[str, Decimal] = {}
+    for had, old, name, item in draft.pairs("gear", was, now):
+        row = rows.get(had) if old else None
+        emptied = item is None or (not item.count and (old is None or old.count > 0))
+        # An empty row of ammunition still says what it is for.
+        if item is None or (emptied and not (row and _AMMO in " ".join(Node(row).tags))):
+            gone += [row] if row else []
             continue
-        draft.items[name] = row
-        if old is None or old.gear != item.gear or _place(old) != _place(item):
-            _write(draft, row, old, item)
+        if row is None:
+            row, old = {"id": new_id("e"), "description": name}, None
+        draft.items[key(name)] = row
+        # A quantity that was not whole was rounded up.
+        share = totals[row["id"]] / old.count if old and old.count else ONE
+        wanted[row["id"][1:]] = share * item.count
+        _write(draft, row, old, item)
         if old is None or _place(old) != _place(item):
             moves.append((row, item))
-    gone = [rows[name] for name in was.keys() - now.keys() if name in rows]
-    gone += [rows[n] for n in was if n in rows and n in now and was[n].count and not now[n].count]
     for row, item in moves:
         _move(draft, row, item)
     for row in gone:
         _take_out(draft, row, contents=True)
-    _write_money(draft)
+    for row, total, times in _counted(_lists(draft)):
+        if times and total != (count := wanted.get(row["id"][1:], total)):
+            put(row, quantity=round(count / times, 4))
+    draft.names |= {row["id"]: draft.now.items[name].name for name, row in draft.items.items()}
+    _tie_ammunition(draft)
+    _write_money(draft, [row for row in converter.equipment if row.where not in converter.items])
     draft.cannot_say("GCS will take these as whole", (i.name for i in now.values() if i.broken))
+
+
+def _lists(draft: Draft) -> list[Row]:
+    return [row for name in (_CARRIED, _STOWED) for row in draft.file.get(name) or ()]
+
+
+def _counted(rows: list[Row], times: Decimal = ONE) -> Iterator[tuple[Row, Decimal, Decimal]]:
+    """Each row, how many there are in all, and how many there are of what holds it."""
+    for row in rows:
+        yield row, times * Node(row).number("quantity"), times
+        yield from _counted(row.get("children") or [], times * Node(row).number("quantity"))
+
+
+def _tie_ammunition(draft: Draft) -> None:
+    known = {(w.name, w.ammo) for w, _ in every_weapon(draft.was.sheet, draft.was.items)}
+    for weapon, item in every_weapon(draft.now.sheet, draft.now.items):
+        rows = draft.items.get(key(item.name) if item else ""), draft.items.get(key(weapon.ammo))
+        if rows[0] and rows[1] and (weapon.name, weapon.ammo) not in known:
+            for row, tag in ((rows[0], f"Uses{_AMMO}"), (rows[1], _AMMO)):
+                row["tags"] = list(dict.fromkeys([*Node(row).tags, tag + weapon.ammo]))
 
 
 def _place(item: Item) -> tuple[bool, str]:
@@ -57,8 +81,7 @@ def _fields(item: Item) -> Row:
     gear = item.gear
     return put(
         {},
-        quantity=gear.count,
-        equipped=not gear.packed and item.ready > 0,
+        equipped=not gear.packed and item.broken < max(1, item.count),
         base_value=gear.cost and str(plain(gear.cost)),
         base_weight=gear.weight and f"{gear.weight.normalize():f} lb",
         max_uses=gear.uses,
@@ -90,6 +113,7 @@ def _features(draft: Draft, gear: Gear) -> list[Row]:
         armour = gear.dr[place]
         amounts = {"all": armour.all} | {k: armour.against(k) - armour.all for k in DAMAGE_KINDS}
         found += dr_features(kinds, amounts) if kinds else []
+    found += bonuses.reminders(gear.situations)
     if gear.lightens:
         found.append({"type": "contained_weight_reduction", "reduction": f"{gear.lightens}%"})
     return found
@@ -105,7 +129,7 @@ def _write(draft: Draft, row: Row, old: Item | None, item: Item) -> None:
             table(row, "calc")[name] = figure
             if old and any(not one.get("disabled") for one in every(row.get("modifiers"))):
                 draft.cannot_say(f"GCS will apply their modifiers to the {name} of", [gear.name])
-    if old is None or _features(draft, old.gear) != _features(draft, gear):
+    if old is None or (old.gear != gear and _features(draft, old.gear) != _features(draft, gear)):
         put(row, features=_features(draft, gear))
     heals = (
         f"Restores {gear.heals} {gear.pool}" if gear.heals and not (old and old.gear.heals) else ""
@@ -140,54 +164,14 @@ def _move(draft: Draft, row: Row, item: Item) -> None:
         add(draft.file, _STOWED if stowed else _CARRIED, row)
 
 
-def _write_money(draft: Draft) -> None:
-    if gained := draft.now.money - draft.was.money:
-        row = {"id": new_id("e"), "description": _MONEY, "quantity": 1, "equipped": True}
-        add(draft.file, _CARRIED, row | {"base_value": str(plain(gained))})
-
-
-def _each(row: Node) -> tuple[Decimal, Decimal]:
-    """What one weighs and costs, with its modifiers if GCS has worked them in."""
-    weight = row.calc.text("weight") or row.text("base_weight", "weight")
-    if "value" in row.calc.data:
-        return pounds(weight), row.calc.number("value")
-    return pounds(weight), pounds(row.text("base_value", "value"))
-
-
-def _totals(row: Node) -> tuple[Decimal, Decimal, Decimal]:
-    """Its weight, its weight for skills and its value, with its contents."""
-    weight, value = _each(row)
-    inside = [_totals(child) for child in row.rows("children")]
-    heavy, hampering, worth = (sum((each[n] for each in inside), ZERO) for n in range(3))
-    cuts = [f.text("reduction") for f in row.rows("features") if f.has("reduction")]
-    left = max(ZERO, 1 - sum((pounds(cut) for cut in cuts if cut.endswith("%")), ZERO) / 100)
-    felt = ZERO if row.flag("ignore_weight_for_skills") and row.flag("equipped") else weight
-    count = row.number("quantity")
-    return (
-        count * (weight + heavy * left),
-        count * (felt + hampering * left),
-        count * (value + worth),
-    )
-
-
-def save_totals(file: Row, before: Row) -> None:
-    """Each row's saved weight and value move by as much as play has moved them."""
-
-    def rows(of: Row) -> list[Node]:
-        return list(walk(Node(of).rows(_CARRIED) + Node(of).rows(_STOWED)))
-
-    old = {row.text("id")[1:]: row for row in rows(before)}
-    for row in rows(file):
-        was, (weight, felt, value) = old.get(row.text("id")[1:]), _totals(row)
-        if was and (then := _totals(was)) == (weight, felt, value):
-            continue
-        if (
-            was
-            and was.calc.has("extended_weight")
-            and row.number("quantity") == was.number("quantity")
-        ):
-            gap = pounds(was.calc.text("extended_weight")) - then[0]
-            weight, felt = max(ZERO, weight + gap), max(ZERO, felt + gap)
-        calc = table(row.data, "calc")
-        calc |= {"extended_value": plain(value), "extended_weight": f"{weight.normalize():f} lb"}
-        put(calc, extended_weight_for_skills="" if felt == weight else f"{felt.normalize():f} lb")
+def _write_money(draft: Draft, cash: list[Node]) -> None:
+    """The file's rows of cash become one, if play has changed what they come to."""
+    if draft.now.money == draft.was.money:
+        return
+    for other in cash[1:]:
+        _take_out(draft, other.data)
+    row = cash[0].data if cash else {"id": new_id("e"), "description": "Cash", "equipped": True}
+    if not any(one is row for one in _lists(draft)):
+        _take_out(draft, row)
+        add(draft.file, _CARRIED, row)
+    put(row, quantity=draft.now.money, base_value="1", value=0, modifiers=None, calc=None)

@@ -150,6 +150,8 @@ class Reckoning:
         read = convert(basic_set(), json.dumps(file).encode(), "GCS", npc=True)
         sheet, self.converter = read.sheet, read.origins.converter
         self.who = who = profile_of(basic_set(halved), sheet)
+        # GCS adds up the bonuses of every shield.
+        self.db = sum(gear.db for gear in who.worn)
         self.attributes = read.origins.attributes
         self.skills = {e.row.text("id"): who.skills[e.id] for e in self.converter.entries}
         held = {key(arm.name): arm for arm in arms(who)}

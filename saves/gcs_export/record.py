@@ -25,8 +25,8 @@ class Record(Struct, frozen=True):
     stamp: str
     ruleset: str
     # The character as played, and what an import made of the file before anyone edited it.
-    sent: dict[str, Any]
-    read: dict[str, Any]
+    sent: Sheet
+    read: Sheet
     # By the id that an import gives a row, its name here, where the two differ.
     aliases: dict[str, str] = {}
     # The ids of the weapons that it left with.
@@ -58,17 +58,14 @@ def read_back(book: Rulebook, file: Row, weapons: list[str], name: str, npc: boo
     sums = Sums(file)
     for name, score in sums.scores.items():
         if name not in sums.opaque:
-            score.row.data["calc"] = {"value": plain(sums.value(name)), "points": plain(sums.cost(name))}
+            score.row.data["calc"] = {
+                "value": plain(sums.value(name)),
+                "points": plain(sums.cost(name)),
+            }
     for weapon in every_weapon(file):
         if weapon.get("id") in weapons:
             forget_figures(weapon)
     return convert(book, json.dumps(file).encode(), name, npc)
-
-
-def tables_of(book: Rulebook, sheet: Sheet) -> dict[str, Any]:
-    """As a sheet's file would have it, which `read_sheet` checks when it comes back."""
-    traits = {name: as_written(book, name, trait) for name, trait in sheet.traits.items()}
-    return sheet_tables(replace(sheet, traits=traits))
 
 
 def as_played(who: Profile, character: Character) -> Sheet:
@@ -96,4 +93,4 @@ def as_played(who: Profile, character: Character) -> Sheet:
         sheet = replace(
             sheet, money=who.money, gear=tuple(item.gear for item in who.items.values())
         )
-    return read_sheet(book, tables_of(book, sheet))
+    return sheet

@@ -67,5 +67,3 @@ def _buy_levels(draft: Draft, there: Reckoning) -> None:
                 - level
             )
             put(row, points=system.price(skill, max(0, steps)))
-
-

@@ -94,6 +94,7 @@ def _save_arm(row: Row, old: Reckoning, new: Reckoning, arm: Arm) -> None:
     put(calc, level=max(0, _moved(Node(row).saved_level, level, untaught(new.who, arm)) or 0))
     for name in ("parry", "block"):
         before, after = getattr(was, name, None), getattr(arm, name)
+        before, after = before and before + old.db, after and after + new.db
         if after is not None and (after != before or not saved.has(name)):
             score = _moved(leading_number(saved.text(name)), before, after)
             calc[name] = f"{score}{Node(row).text(name).lstrip('+-0123456789')}"

@@ -95,10 +95,8 @@ def _write(draft: Draft, row: Row, old: Trait | None, now: Trait) -> None:
     )
     each = _gap(_each(was), _each(now))
     add(row, "features", *bonuses.features(draft, each, levelled, now.covers))
-    for one in (one for one in now.situations if one not in was.situations):
-        kind = "reaction_bonus" if one.to == ("reaction",) else "conditional_modifier"
-        amount = one.bonus + one.per_level * now.levels
-        add(row, "features", {"type": kind, "situation": one.when, "amount": amount})
+    situations = (one for one in now.situations if one not in was.situations)
+    add(row, "features", *bonuses.reminders(situations, now.levels))
     if old is None or (points, now.level, now.self_control) != (
         was.points,
         was.level,

@@ -162,8 +162,8 @@ def test_notes_stay_text(tmp_path):
 @pytest.mark.parametrize("rules", RULESETS)
 def test_out_and_in_again_is_the_same_character(tmp_path, rules):
     table = Table(tmp_path / "a", rules)
-    table.do("award tess 40 rescue", "spend tess DX", "spend tess Swimming", "fp tess -2")
-    table.do("give tess 2 rope weight 1.5", "money tess +12.50")
+    table.do("award tess 60 rescue", "spend tess DX", "spend tess Swimming", "fp tess -2")
+    table.do("spend tess trait Luck 15", "give tess 2 rope weight 1.5", "money tess +12.50")
     file = table.export()
     assert played(Table(tmp_path / "b", rules, file)) == played(table)
     assert not table.take(file).changed

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rules.character import budget
-from tests.saves.gcs.building import bonus, skill, trait
+from tests.saves.gcs.building import bonus, item, skill, trait
 from tests.saves.gcs.editing import Table, raise_attribute, row, tess
 from tests.saves.running import hashmark
 
@@ -67,7 +67,7 @@ def test_a_higher_total_pays_first_and_overspending_is_told(table):
     table.take(file)
     assert (table.account.free, budget.budget(table.who), table.who.score("ST")) == (13, 80, 12)
     file["traits"].append(trait("Luck", 15, base_points=15))
-    assert any("2 points more than they had" in line for line in table.take(file).lines)
+    assert "2 points more than they had" in "".join(table.take(file).lines)
     assert table.account.free == 0
 
 
@@ -142,11 +142,32 @@ def test_a_record_that_cannot_be_used_leaves_an_ordinary_import(table, tmp_path)
 
 def test_from_the_shell_the_report_goes_to_standard_error_and_the_ledger_has_the_payment(table):
     sent = hashmark(table.folder, "export", "tess", "--gcs")
-    file = json.loads(sent.stdout)
-    assert "with 13 unspent" in sent.stderr
+    file = json.loads(sent.out)
+    assert "with 13 unspent" in sent.err
     file["skills"].append(skill("Swimming", "ht/e", 1))
     table.take(file)
-    assert "changes in GCS" in hashmark(table.folder, "ledger").stdout
+    assert "changes in GCS" in hashmark(table.folder, "ledger").out
     edited = table.folder.parent / "edited.gcs"
     again = hashmark(table.folder, "export", "tess", "--gcs", "-o", str(edited))
-    assert again.exit_code == 1 and json.loads(edited.read_text()) == file
+    assert again.status == 1 and json.loads(edited.read_text()) == file
+
+
+def test_gear_and_money_go_out_and_come_back_once(table):
+    table.do("money tess +100", "buy tess 10 arrow 20", "stow tess Sword")
+    file = table.export()
+    assert row(file, "other_equipment", "Sword")["base_value"] == "500"
+    assert row(file, "equipment", "Cash")["quantity"] == 80
+    table.do("use tess 4 arrow", "give tess lantern weight 2")
+    row(file, "equipment", "Cash")["quantity"] = 50
+    row(file, "equipment", "Arrow")["quantity"] = 6
+    file["equipment"].append(item("Rope", "5 lb", base_weight="5 lb", base_value="30"))
+    table.take(file)
+    items = table.who.items
+    counts = {name: one.count for name, one in items.items()}
+    assert counts == {"sword": 1, "arrow": 6, "lantern": 1, "rope": 1}
+    assert (table.who.money, table.who.load, items["sword"].gear.stowed) == (50, 7, True)
+    again = table.export()
+    again["other_equipment"] = []
+    table.take(again)
+    assert not table.who.sheet.weapons and table.who.money == 50
+    assert {n for n, one in table.who.items.items() if one.count} == {"arrow", "lantern", "rope"}

@@ -1,0 +1,92 @@
+"""An export that has come back, as the character who left and the one who returns."""
+
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from rules.amounts import ZERO
+from rules.book.rulebook import Rulebook
+from rules.character import budget
+from rules.character.costs import surplus
+from rules.character.profile import Profile, profile_of
+from rules.character.reading import as_written, read_sheet, sheet_tables
+from rules.names import key
+from rules.rulings.returning import Return, bill
+from rules.sheet.build import Build, Patch, Section, id_of
+from rules.sheet.kit import written_gear
+from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, StartingPoints, Weapon
+from saves.gcs.node import Node
+from saves.gcs_export.draft import alias_key
+from saves.gcs_export.record import Record, read_back
+from saves.gcs_export.rows import Row
+
+from saves.gcs_export.edits import Edits, fieldwise
+
+_WHOLE = ("name", "player", "sex", "sm", "body", "strength", "money")
+
+
+def _checked(book: Rulebook, sheet: Sheet) -> Sheet:
+    read_sheet(book, sheet_tables(sheet))
+    return sheet
+
+
+def returned(book: Rulebook, file: Row, record: Record, npc: bool) -> Return:
+    """Raises a BadValue if the record does not fit the campaign's rules."""
+    sent = replace(_checked(book, record.sent), kind="npc" if npc else "pc")
+    was = _checked(book, record.read)
+    now = read_back(book, file, record.weapons, sent.name, was.kind == "npc").sheet
+    old, new, own = (profile_of(book, sheet) for sheet in (was, now, sent))
+    edits = Edits(old, new, own, record.aliases)
+    weapons, gear = edits.arms()
+    lost = {
+        pool: sent.carried.lost.get(pool, 0)
+        + now.carried.lost.get(pool, 0)
+        - was.carried.lost.get(pool, 0)
+        for pool in sent.carried.lost | now.carried.lost
+    }
+    sheet = replace(
+        fieldwise(was, now, sent, _WHOLE),
+        dr=edits.dr(),
+        traits=edits.rows("trait", lambda sheet: sheet.traits),
+        skills=edits.lines("skill"),
+        spells=edits.lines("spell"),
+        weapons=weapons,
+        gear=gear,
+        carried=replace(sent.carried, lost={pool: n for pool, n in lost.items() if n > 0}),
+    )
+    if sent.encumbrance is not None and old.encumbrance != new.encumbrance:
+        sheet = replace(sheet, encumbrance=new.encumbrance)
+    raised = Node(file).number("total_points") - record.total
+    if raised and (allowed := budget.budget(own)) is not None:
+        sent = replace(sent, budget=allowed)
+        sheet = replace(sheet, budget=max(Decimal(0), allowed + raised))
+    sheet = edits.attributes(sheet)
+    return Return(record.stamp, sent, _checked(book, sheet))
+
+
+def as_new(book: Rulebook, back: Return) -> Sheet:
+    """For a campaign that lacks the character: the sheet to write, with its edits paid for."""
+    sheet, carried = back.edited, back.edited.carried
+    before, after = (profile_of(book, one) for one in (back.sent, sheet))
+    names = {id_of("spell" if n in sheet.spells else "skill", n): n for n in carried.tied}
+    names |= {id_of("attribute", n): n for n in carried.tied if n in after.attributes}
+    unused = (
+        (budget.budget(after) or ZERO)
+        - (budget.budget(before) or ZERO)
+        - min(ZERO, surplus(before))
+    )
+    due = bill(
+        before, after, {what: carried.tied[n] for what, n in names.items()}, unused, carried.free
+    )
+    tied = carried.tied | {names[gain.id]: carried.tied[names[gain.id]] - n for gain, n in due.tied}
+    carried = replace(
+        carried, free=carried.free - due.free, tied={k: n for k, n in tied.items() if n}
+    )
+    traits = {n: replace(as_written(book, n, t), points=t.points) for n, t in sheet.traits.items()}
+    return replace(
+        sheet, traits=traits, carried=carried if after.pc else StartingPoints(lost=carried.lost)
+    )
