@@ -19,8 +19,8 @@ from saves.campaign import Campaign
 from saves.disk import MEGABYTE, blaming, read_bytes
 from saves.gcs.convert import Conversion, convert
 from saves.gcs.file import MOST_BYTES
-from saves.gcs_export.returns import as_new, returned
 from saves.gcs_export.record import record_in
+from saves.gcs_export.returns import as_new, returned
 from saves.gcs_export.rulings import drop_rulings
 
 

@@ -4,27 +4,18 @@ Whatever GCS cannot say was read alike before and after, and so is no edit.
 """
 
 from collections.abc import Callable, Mapping
-from decimal import Decimal
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
 from rules.amounts import ZERO
-from rules.book.rulebook import Rulebook
-from rules.character import budget
-from rules.character.costs import surplus
-from rules.character.profile import Profile, profile_of
-from rules.character.reading import as_written, read_sheet, sheet_tables
+from rules.character.profile import Profile
 from rules.names import key
-from rules.rulings.returning import Return, bill
 from rules.sheet.build import Build, Patch, Section, id_of
 from rules.sheet.kit import written_gear
-from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, StartingPoints, Weapon
-from saves.gcs.node import Node
+from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, Weapon
 from saves.gcs_export.draft import alias_key
-from saves.gcs_export.record import Record, read_back
-from saves.gcs_export.rows import Row
 
 S = TypeVar("S", bound=Struct)
 # These move by as much as they did in the file. Anything else is replaced.

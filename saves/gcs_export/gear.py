@@ -174,4 +174,4 @@ def _write_money(draft: Draft, cash: list[Node]) -> None:
     if not any(one is row for one in _lists(draft)):
         _take_out(draft, row)
         add(draft.file, _CARRIED, row)
-    put(row, quantity=draft.now.money, base_value="1", value=0, modifiers=None, calc=None)
+    put(row, quantity=draft.now.money, base_value="1", value=0, modifiers=None, calc={"value": 1})

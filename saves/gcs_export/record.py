@@ -2,7 +2,6 @@
 
 import json
 from decimal import Decimal
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -12,7 +11,6 @@ from rules.amounts import plain
 from rules.book.rulebook import Rulebook
 from rules.character.costs import attribute_points
 from rules.character.profile import Profile
-from rules.character.reading import as_written, read_sheet, sheet_tables
 from rules.log.state import Character
 from rules.sheet.kit import Kit
 from rules.sheet.sheet import Sheet, StartingPoints

@@ -1,30 +1,22 @@
 """An export that has come back, as the character who left and the one who returns."""
 
-
-from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import Any, TypeVar
 
-from msgspec import Struct
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from rules.amounts import ZERO
 from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.costs import surplus
-from rules.character.profile import Profile, profile_of
+from rules.character.profile import profile_of
 from rules.character.reading import as_written, read_sheet, sheet_tables
-from rules.names import key
 from rules.rulings.returning import Return, bill
-from rules.sheet.build import Build, Patch, Section, id_of
-from rules.sheet.kit import written_gear
-from rules.sheet.sheet import Armour, Gear, Sheet, SkillLine, StartingPoints, Weapon
+from rules.sheet.build import id_of
+from rules.sheet.sheet import Sheet, StartingPoints
 from saves.gcs.node import Node
-from saves.gcs_export.draft import alias_key
+from saves.gcs_export.edits import Edits, fieldwise
 from saves.gcs_export.record import Record, read_back
 from saves.gcs_export.rows import Row
-
-from saves.gcs_export.edits import Edits, fieldwise
 
 _WHOLE = ("name", "player", "sex", "sm", "body", "strength", "money")
 
