@@ -25,11 +25,12 @@ def script_lines(text: str) -> list[str]:
 
 
 def build(rules: str, folder: Path) -> None:
-    """Copy a sample's sheets, then play its past sessions as real commands, a week apart."""
+    """Copy a sample's files, then play its past sessions as real commands, a week apart."""
     sample = SAMPLES / rules
-    (folder / "characters").mkdir(parents=True)
-    for path in (sample / CAMPAIGN_FILE, *(sample / "characters").glob("*.toml")):
-        shutil.copyfile(path, folder / path.relative_to(sample))
+    for path in sample.rglob("*.toml"):
+        copy = folder / path.relative_to(sample)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
     lines = script_lines((sample / "past.txt").read_text("utf-8"))
     weeks = sum(line.startswith("start") for line in lines)
     campaign, now = Campaign.open(folder, cache=False), datetime.now(UTC)

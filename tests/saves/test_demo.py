@@ -6,7 +6,7 @@ from tests.saves.running import hashmark
 
 def test_the_sample_is_sound_and_has_something_in_every_pane():
     folder = demo.demo_folder()
-    told = "Read 7 sheets and replayed 2 sessions: no errors, 0 warnings.\n"
+    told = "Read 7 sheets, 1 encounter, 1 table and replayed 2 sessions: no errors, 0 warnings.\n"
     assert hashmark(folder, "check") == (0, told, "")
     state = Campaign.open(folder).state
     assert (state.session, state.open, state.fight, len(state.holds)) == (2, False, None, 1)
