@@ -10,9 +10,12 @@ from pathlib import Path
 
 import click
 
+from tests.benchmarks import library
 from tests.benchmarks.campaigns import SESSION
 from tests.benchmarks.figures import HEADING
 from tests.benchmarks.measures import NAMES, Bench
+
+PARTS = (*NAMES, "library")
 
 
 def _processor():
@@ -27,7 +30,7 @@ def _processor():
     default=100_000,
     help=f"The campaign's length, in sessions of {SESSION}. `scale` also makes one ten times that.",
 )
-@click.option("--only", type=click.Choice(NAMES), multiple=True, help="May be given repeatedly.")
+@click.option("--only", type=click.Choice(PARTS), multiple=True, help="May be given repeatedly.")
 @click.option("--runs", type=click.IntRange(min=1), default=9, help="Rounds for each median.")
 @click.option(
     "--keep",
@@ -45,9 +48,9 @@ def main(entries, only, runs, keep):
         if keep:
             shutil.copytree(bench.folder, keep)
         click.echo(f"\n{HEADING}")
-        for name in dict.fromkeys(only or NAMES):
+        for name in dict.fromkeys(only or PARTS):
             bench.rewind()
-            for figure in getattr(bench, name)():
+            for figure in library.figures(bench) if name == "library" else getattr(bench, name)():
                 click.echo(figure)
 
 
