@@ -12,6 +12,7 @@ from rules.log.effects import EffectBegan
 from rules.log.state import State
 from rules.log.steps import Step
 from rules.names import key
+from rules.play import maneuvers
 from rules.play.command import Command
 from rules.play.effects import ready
 from rules.play.play import Play
@@ -94,6 +95,7 @@ class Reload(Command, frozen=True, tag="reload"):
             check = ready(play.state, who, fast, "action", play.typed(Step.ROLL, self.modifiers))
             if (result := play.roll(Step.ROLL, check, asks=True)) and result.success:
                 seconds, why = seconds - 1, ", ".join(filter(None, (why, "1 saved by Fast-Draw")))
+        maneuvers.end(play, who, "reloading")
         play.log(Reloaded(who, weapon.name, rounds, weapon.ammo, seconds, why))
         if play.state.fight and seconds:
             busy = Effect(RELOADING, "condition", until="fight end", weapon=magazine.id)

@@ -11,6 +11,7 @@ from rules.health import pools
 from rules.limits import Positive
 from rules.log.steps import Step
 from rules.names import key
+from rules.play import maneuvers
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.sheet.kit import on_them
@@ -45,6 +46,8 @@ class Use(Command, frozen=True, tag="use"):
             raise Refusal(f"{capital(name)} has only {has} of {gear.name}, not {self.count}.")
         if not on_them(items, item):
             play.limit(f"{gear.name} is not on {name}")
+        if self.who != owning.STASH:
+            maneuvers.end(play, self.who, f"using {gear.name}")
         play.log(GearUsed(self.who, gear.name, self.count, self.target))
         if gear.heals:
             self._heal(play, gear, self.target or self.who)

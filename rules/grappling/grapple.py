@@ -73,6 +73,7 @@ class Move(Command, frozen=True, tag="grapple"):
             _overpower(play, move)
         else:
             _lock(play, move)
+        maneuvers.end(play, move.actor)
 
     def revised(self, step: str, revision: Revision) -> "Move":
         if step == Step.DEFENCE and not revision.who:

@@ -199,3 +199,10 @@ def test_a_pasted_guns_figures_are_read():
 def test_a_jam_takes_the_place_of_a_critical_miss(table):
     text = run(three(table, "gurps4e", UZI), "attack ann bo uzi =18 malfunction=10").text
     assert text.endswith("Ann's Uzi is jammed.")
+
+
+def test_reloading_using_a_thing_and_a_takedown_each_lose_an_aim(table):
+    campaign = three(table, "gurps4e", UZI)
+    run(campaign, "attack ann bo uzi =15", "give ann flare", "hold ann cy 3")
+    for line in ("reload ann uzi", "use ann flare", "takedown ann cy =16 =9"):
+        assert target(campaign, "aim ann bo rifle", line, SHOT) == 12, line
