@@ -76,8 +76,9 @@ def _export(who: Profile, character: Character, original: bytes | None) -> Expor
     drop_rulings(file)
     read = convert(who.book, json.dumps(file).encode(), who.name, not who.pc)
     draft = Draft(who, read, earlier.aliases if earlier else {}, fresh=not original)
-    there = _patch(draft, character, file)
-    lines = write_points(draft, character, Sums(file).spent, earlier.earned if earlier else ZERO)
+    before = Sums(file)
+    there = _patch(draft, character, before)
+    lines = write_points(draft, character, before.spent, earlier.earned if earlier else ZERO)
     draft.file.setdefault("created_date", timestamp())
     draft.file["modified_date"] = timestamp()
     figures = list(comparing.figures(draft, there))
@@ -91,8 +92,8 @@ def _export(who: Profile, character: Character, original: bytes | None) -> Expor
     )
 
 
-def _patch(draft: Draft, character: Character, before: Row) -> Reckoning:
-    file = draft.file
+def _patch(draft: Draft, character: Character, sums: Sums) -> Reckoning:
+    file, before = draft.file, sums.converter.file.data
     write_profile(draft)
     write_attributes(draft, character.lost)
     write_body(draft)
@@ -104,7 +105,7 @@ def _patch(draft: Draft, character: Character, before: Row) -> Reckoning:
     write_notes(draft, character)
     if file.get("traits") != before.get("traits"):
         total_containers(draft)
-    write_rulings(draft, before)
+    write_rulings(draft, sums)
     there = Reckoning(file)
     if file != before:
         saved.save_figures(file, Reckoning(before), there)

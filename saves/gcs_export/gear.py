@@ -31,6 +31,9 @@ def write_gear(draft: Draft) -> None:
         if item is None or (emptied and not (row and _AMMO in " ".join(Node(row).tags))):
             gone += [row] if row else []
             continue
+        if row is None and old == item:
+            # It stands for a weapon that the file has on a skill or a trait.
+            continue
         if row is None:
             row, old = {"id": new_id("e"), "description": name}, None
         draft.items[key(name)] = row

@@ -24,10 +24,10 @@ def write_points(draft: Draft, character: Character, before: Decimal, earned: De
     total, spent = Node(file).number("total_points"), Sums(file).spent
     unspent = account.total + max(ZERO, unused_budget(draft.book, character) or ZERO)
     idle = spent == before and account.total == draft.was.sheet.carried.free and not account.earned
-    if draft.fresh or (character.pc and not (idle and total < spent)):
+    if draft.fresh or (character.pc and (draft.restated or not idle)):
         wanted = spent + unspent
     else:
-        # An NPC has nothing to spend, and a sheet that came overspent is left so.
+        # An NPC has nothing to spend, and a sheet that play has not touched keeps its total.
         wanted = total + spent - before
     awards = account.earned - earned
     other = "Starting points" if draft.fresh else "Rulings, and prices that differ in Hashmark"

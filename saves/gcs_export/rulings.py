@@ -27,21 +27,22 @@ def drop_rulings(file: Row) -> bool:
     return bool(found)
 
 
-def write_rulings(draft: Draft, before: Row) -> None:
+def write_rulings(draft: Draft, before: Sums) -> None:
     """It also saves the attributes and the DR, which the gaps are measured from."""
     file = draft.file
     row = mark({"id": new_id("t"), "name": "As played", "calc": {"points": 0}}, _RULINGS)
     row |= {"local_notes": "Rulings and stated figures from Hashmark", "features": draft.rulings}
     add(file, "traits", row)
-    saved.save_sums(file, Sums(before))
-    summed = Sums(deepcopy(file))
-    make_up_dr(draft, Sums(before))
+    saved.save_sums(file, before)
+    unruled = deepcopy(file)
+    make_up_dr(draft, before)
     if draft.aims:
         _buy_levels(draft, Reckoning(file))
         _make_up_levels(draft, Reckoning(file))
+    if file != unruled:
+        saved.save_sums(file, Sums(unruled))
     if not draft.rulings:
         put(file, traits=file["traits"][:-1])
-    saved.save_sums(file, summed)
 
 
 def _make_up_levels(draft: Draft, there: Reckoning) -> None:
