@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from rules.errors import Refusal
+from rules.magic.rulings import ruling_in
 from rules.play.answers import Given
 from rules.play.command import Command
 from rules.play.play import Play
@@ -102,6 +103,8 @@ def require_right(who: str, verb: str, line: str, command: Command | None, play:
         belongings.require_own_spell(who, play)
     if command:
         _require_no_ruling(who, command)
+        if word := ruling_in(play.state, command):
+            raise gms(word)
     for given in (*play.places, *play.named.values()):
         require_fair(play, given)
     theirs = [given for step, given in play.named.items() if step.startswith(_THEIR_STEPS)]
