@@ -128,7 +128,6 @@ def _lands(play: Play, move: Move, check: Check, prompt: str) -> bool:
         lands = not (defended and defended.success)
     elif result:
         fumbles.missed(play, move.actor, result)
-    maneuvers.end(play, move.actor)
     return lands
 
 

@@ -1,7 +1,7 @@
 """Range, cover, shotguns, firing modes and malfunctions. Each gun's level is 12."""
 
 from rules.gear import ammunition
-from rules.log.rolled import Thrown
+from rules.log.rolled import Remarked, Thrown
 from rules.statblock.attacks import carried_weapon
 from saves.campaign import Campaign
 from saves.demo import demo_folder
@@ -206,3 +206,10 @@ def test_reloading_using_a_thing_and_a_takedown_each_lose_an_aim(table):
     run(campaign, "attack ann bo uzi =15", "give ann flare", "hold ann cy 3")
     for line in ("reload ann uzi", "use ann flare", "takedown ann cy =16 =9"):
         assert target(campaign, "aim ann bo rifle", line, SHOT) == 12, line
+
+
+def test_only_a_pcs_count_of_hits_is_public(table):
+    campaign = three(table, "gurps4e")
+    for pair, private in (("ann bo", False), ("bo ann", True)):
+        said = of(run(campaign, f"attack {pair} rifle x3 nodef =10 =2 =2"), Remarked)
+        assert [(x.text, x.private) for x in said] == [("2 of 3 shots hit", private)]
