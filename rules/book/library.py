@@ -1,19 +1,18 @@
 """The GM's lists of traits, skills, spells and gear. Whatever is taken from them is copied."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Literal
 
-from msgspec import Struct
-
 from rules.errors import Refusal
-from rules.sheet.sheet import Gear, SkillLine, Trait, Weapon
+from rules.names import key
+from rules.sheet.sheet import Gear, Record, SkillLine, Trait, Weapon
 
 Kind = Literal["trait", "skill", "spell", "gear"]
 KINDS: tuple[Kind, ...] = ("trait", "skill", "spell", "gear")
 
 
-class Found(Struct, frozen=True):
+class Found(Record, frozen=True):
     """One row, under the campaign's rules. Its kind says which of the parts it has."""
 
     kind: Kind
@@ -68,3 +67,45 @@ class Unlisted(Library):
         except Refusal:
             # Its words name the GM's files.
             raise Refusal(f"{name} cannot be looked up. Ask the GM.") from None
+
+
+class Copy(Record, frozen=True):
+    """A row as it was read, at a level."""
+
+    found: Found
+    level: int = 1
+
+
+class Noting(Library):
+    """It keeps a copy of each row that is read through it."""
+
+    def __init__(self, whole: Library) -> None:
+        self._whole = whole
+        self.copies: list[Copy] = []
+
+    def names(self, kind: Kind) -> Sequence[str]:
+        return self._whole.names(kind)
+
+    def find(self, kind: Kind, name: str, level: int = 1) -> Found | None:
+        found = self._whole.find(kind, name, level)
+        if found and Copy(found, level) not in self.copies:
+            self.copies.append(Copy(found, level))
+        return found
+
+    def trouble(self, kind: Kind) -> str:
+        return self._whole.trouble(kind)
+
+
+class Copied(Library):
+    """Only the rows that were once read, as they were then."""
+
+    def __init__(self, copies: Iterable[Copy]) -> None:
+        self._rows = {(x.found.kind, key(x.found.name), x.level): x.found for x in copies}
+        rows = self._rows.values()
+        self._names = {k: tuple(dict.fromkeys(x.name for x in rows if x.kind == k)) for k in KINDS}
+
+    def names(self, kind: Kind) -> Sequence[str]:
+        return self._names[kind]
+
+    def find(self, kind: Kind, name: str, level: int = 1) -> Found | None:
+        return self._rows.get((kind, key(name), level))

@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 
+from rules.book.library import Copied
 from rules.log.drawn import FRIGHT, Drawn, Table, TableRead
 from rules.log.entries import Entry
 from rules.log.rolled import Thrown
 from rules.log.steps import Step
 from rules.play.shelf import Encounter, Prepared, Shelf
-from rules.preparing.events import EncounterBegan
+from rules.preparing.events import EncounterBegan, LibraryRead
 
 
 class AsItWas(Shelf):
     """`entries` are its session's, ending with it. What it never used is read from today's file."""
 
     def __init__(self, today: Shelf, entries: Sequence[Entry]) -> None:
-        super().__init__(today.library)
         events = entries[-1].events
+        rows = (row for x in events if isinstance(x, LibraryRead) for row in x.rows)
+        scripted = any(isinstance(x, EncounterBegan) for x in events)
+        super().__init__(Copied(rows) if scripted else today.library)
         used = {name for x in events if isinstance(x, Drawn) for name in x.tables}
         copies = (x.table for entry in entries for x in entry.events if isinstance(x, TableRead))
         self._today = today

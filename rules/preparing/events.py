@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.book.library import Copy
 from rules.log.event import Event
 from rules.log.folding import involved
 from rules.log.state import State
@@ -15,6 +16,14 @@ class EncounterBegan(Event, frozen=True, tag="encounter"):
 
     AUDIENCE = "gm"
     MANY_LINES = True
+
+
+class LibraryRead(Event, frozen=True, tag="library read"):
+    """What an encounter's lines found in the library, by which a fix finds it again."""
+
+    rows: tuple[Copy, ...]
+
+    AUDIENCE = "gm"
 
 
 class EncounterSaved(Event, frozen=True, tag="encounter saved"):

@@ -1,11 +1,13 @@
 """An encounter's lines, run one after another inside one entry."""
 
 import re
+from copy import copy
 from typing import Any
 
 from msgspec import Struct
 
 from rules import dispatch, limits
+from rules.book.library import Noting
 from rules.character.reading import read_sheet
 from rules.errors import BadValue, Refusal
 from rules.fights.events import Spawned
@@ -17,7 +19,7 @@ from rules.play.amount import Amount
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.play.shelf import Encounter
-from rules.preparing.events import EncounterBegan
+from rules.preparing.events import EncounterBegan, LibraryRead
 from rules.schema import read
 from rules.sessions.events import Noted
 from rules.sheet.sheet import Sheet
@@ -176,9 +178,14 @@ class RunEncounter(Command, frozen=True, tag="encounter"):
             raise Refusal(f"Encounters go at most {limits.NESTING} deep.")
         encounter = play.shelf.encounter(self.name)
         inside.append(self.name)
+        shelf, play.shelf = play.shelf, copy(play.shelf)
+        play.shelf.library = noting = Noting(shelf.library)
         try:
             _run(play, encounter)
+            if noting.copies:
+                play.log(LibraryRead(tuple(noting.copies)))
         finally:
             inside.pop()
+            play.shelf = shelf
             if play.manner == "preview":
                 play.forecast = summary(encounter)

@@ -8,7 +8,8 @@ from rules.book.ruleset import RULESETS
 from saves.campaign import Campaign
 from saves.seat import Seat
 from tests.rules.playing import npc, refused, run, sheet, shown
-from tests.saves.library.lists import stocked
+from tests.rules.shelved import encounter
+from tests.saves.library.lists import stocked, text_of, written
 from tests.test_manual import ROOT, examples
 
 ANN = sheet(
@@ -115,6 +116,19 @@ def test_what_was_used_outlives_the_library(table, tmp_path, rules):
     assert {who: shown(again, who) for who in before} == before
     assert again.state.profile("toad").sheet.spells["Great Wisp"].cost == 6
     assert "has no traits" in refused(again, "grant toad trait sure footing")
+
+
+def test_a_fix_runs_an_encounter_with_the_rows_that_it_found(campaign):
+    encounter(campaign, "bog", "ann per =9", "give ann punt pole", *USES[3:], "give toad net")
+    campaign.do("encounter bog")
+    before = [campaign.state.characters[who].build for who in ("ann", "toad")]
+    shutil.rmtree(campaign.folder / "library")
+    (campaign.folder / "library").mkdir()
+    written(campaign.folder / "library", "new.eqp", text_of([{"description": "Net", "value": 9}]))
+    campaign.do("fix 1 =8")
+    again = Campaign.open(campaign.folder, cache=False)
+    assert [again.state.characters[who].build for who in ("ann", "toad")] == before
+    assert again.state.profile("ann").load == 5
 
 
 def test_a_seat_may_name_a_row_but_is_never_shown_one(campaign):
