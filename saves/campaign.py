@@ -27,7 +27,7 @@ from rules.seats.rights import seat_of
 from rules.sessions.events import Started
 from rules.sessions.sessions import next_session
 from rules.sheet.sheet import Sheet
-from saves.disk import BadFile, Overtaken
+from saves.disk import BadFile, Overtaken, stamp_of
 from saves.doubts import bought_twice, doubts
 from saves.freshness import Freshness
 from saves.garbage import seldom_collected
@@ -134,6 +134,15 @@ class Campaign:
         if self.sheets.look() != self._freshness.sheets:
             return self.refresh()
         return self._waiting.look()
+
+    def pulse(self) -> object:
+        """Far cheaper than `poll`. It differs once an entry lands, or a question comes or goes."""
+        latest = self.log.files.path(self.history.sessions[-1] if self.history.sessions else 1)
+        found = []
+        for path in (latest, self._waiting.folder):
+            with suppress(OSError):
+                found.append(stamp_of(os.stat(path)))
+        return found
 
     @property
     def waiting(self) -> list[Exchange]:

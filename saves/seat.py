@@ -222,7 +222,7 @@ class Seat:
         if not cleaned(text).strip():
             return replace(way.answer, given=None)
         confirms = way.answer.choice in ("yes", "no")
-        question = Question(asked.step, "", asked=way.answer.asked)
+        question = Question(asked.step, "", asked=way.answer.asked, choices=asked.choices)
         question.kind = "confirm" if confirms else "roll"
         question.answers = {asked.step: way.answer}
         if answer := interpreter.reply(text, question):

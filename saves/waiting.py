@@ -32,14 +32,14 @@ class Waiting:
     """Only a writer who holds the lock may change it."""
 
     def __init__(self, campaign: Path) -> None:
-        self._folder = campaign / FOLDER
+        self.folder = campaign / FOLDER
         self._files: dict[str, tuple[Stamp, Exchange | None]] = {}
 
     def look(self) -> bool:
         """Catch up with the folder; true if it has changed."""
         stamps = {}
         with suppress(BadFile):
-            stamps = listing(self._folder)
+            stamps = listing(self.folder)
         if stamps == {name: stamp for name, (stamp, _) in self._files.items()}:
             return False
         self._files = {name: (stamp, self._read(name)) for name, stamp in stamps.items()}
@@ -47,7 +47,7 @@ class Waiting:
 
     def _read(self, name: str) -> Exchange | None:
         """Nothing has been logged of an exchange, so one that cannot be read is passed over."""
-        path = self._folder / name
+        path = self.folder / name
         with suppress(BadFile, msgspec.ValidationError):
             exchange = msgspec.convert(parse_toml(path, read_bytes(path, _MOST_BYTES)), Exchange)
             return exchange if name == f"{exchange.id}.toml" and exchange.at.tzinfo else None
@@ -62,18 +62,18 @@ class Waiting:
     def keep(self, exchange: Exchange) -> None:
         import tomli_w  # readers never need it
 
-        if not os.path.lexists(self._folder / ".gitignore"):
-            make_folder(self._folder)
-            write_file(self._folder / ".gitignore", b"*\n")
+        if not os.path.lexists(self.folder / ".gitignore"):
+            make_folder(self.folder)
+            write_file(self.folder / ".gitignore", b"*\n")
         name = f"{exchange.id}.toml"
         was = self._files[name][0] if name in self._files else None
-        stamp = write_file(self._folder / name, tomli_w.dumps(written(exchange)).encode(), was)
+        stamp = write_file(self.folder / name, tomli_w.dumps(written(exchange)).encode(), was)
         self._files[name] = stamp, exchange
 
     def keep_only(self, exchanges: Iterable[Exchange]) -> None:
         """Remove the files of all the others: those just ended, and any that were left behind."""
         names = {f"{exchange.id}.toml" for exchange in exchanges}
-        for name in self._files.keys() - names if not os.path.islink(self._folder) else ():
+        for name in self._files.keys() - names if not os.path.islink(self.folder) else ():
             with suppress(OSError):
-                (self._folder / name).unlink()
+                (self.folder / name).unlink()
             del self._files[name]

@@ -50,6 +50,8 @@ class Asked(Struct, frozen=True):
     so_far: tuple[str, ...] = ()
     exchange: Exchange | None = None
     call: Call | None = None
+    # The words that may be typed at it.
+    choices: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -105,6 +107,9 @@ def _defences(table: State, exchange: Exchange, first: Question, peek: Peek) -> 
     for word, text in _DODGES.items():
         if word in offered:
             yield Way(text, replace(old, given=None, asked="", choice="dodge", options=(word,)))
+    for choice in (choice for choice in first.choices if choice.startswith("cast ")):
+        spell = choice.removeprefix("cast ").rpartition(" (")[0]
+        yield Way(f"C{choice[1:]}", Answer(choice=spell))
     yield Way("No defence", Answer(choice="nodef"))
 
 
@@ -119,7 +124,8 @@ def of_exchange(
         )
     ways: tuple[Way, ...]
     if question.kind == "confirm":
-        ways = tuple(Way(f"{question.prompt} {x.title()}", Answer(choice=x)) for x in ("yes", "no"))
+        words = ("no", "yes") if question.usual == "no" else ("yes", "no")
+        ways = tuple(Way(f"{x.title()}: {question.prompt}", Answer(choice=x)) for x in words)
     elif question.stale:
         kept = replace(old, given=question.stale, asked=question.asked)
         ways = (Way(f"{_text(table, question)}, with the dice that were rolled", kept),)
@@ -129,4 +135,4 @@ def of_exchange(
         ways = (Way(_text(table, question), replace(old, given=None, asked=question.asked)),)
         if Step.DEFENCE.names(question.step):
             ways = tuple(_defences(table, exchange, question, peek))
-    return Asked(ways, dice, exchange.step, tuple(tell(events)), exchange)
+    return Asked(ways, dice, exchange.step, tuple(tell(events)), exchange, None, question.choices)

@@ -17,7 +17,7 @@ from rules.language.tail import dice
 from rules.language.verbs import VERBS
 from rules.language.words import Completion, Incomplete, Words
 from rules.log.state import State
-from rules.names import printable
+from rules.names import key, printable
 from rules.play.answers import Given, Question
 from rules.play.check import Check
 from rules.play.command import Command, carry_out
@@ -110,6 +110,8 @@ class Reader:
         at = words.tokens[0].end if first else 0
         named = self._names_at(line[at:])
         if turned.place and rights.right_to(verb.name) == "gm":
+            if first and (own := self._own_called(verb.name)):
+                return self._try(f'{own} "{self._who}" {line}', 0, line)
             raise rights.gms(verb.name)
         name = f' "{self._who}" ' if at else f'"{self._who}" '
         try:
@@ -121,6 +123,12 @@ class Reader:
             if another and not (first and verb.two_sided) and len(words.tokens) > 1:
                 raise rights.only_own(self._play(), self._who) from None
             raise
+
+    def _own_called(self, word: str) -> str:
+        """The verb for a skill or spell of theirs that shares its name with one of the GM's."""
+        skills = self._state.profile(self._who).skills.values()
+        found = next((skill for skill in skills if key(skill.name) == word), None)
+        return "" if found is None else "cast" if found.spell else "roll"
 
     def _give(self, line: str) -> Intent:
         whole = belongings.with_giver(line, self._who)
@@ -171,7 +179,17 @@ class Reader:
         return self._rehearse(Intent(line, verb), command, play)
 
     def _offer(self, found: list[Completion], at: int, longer: int) -> None:
-        barred = {"secret", "nohash", "force", "party", "bane", "nodef", "retreat", "feverish"}
+        barred = {
+            "secret",
+            "nohash",
+            "force",
+            "party",
+            "bane",
+            "near",
+            "nodef",
+            "retreat",
+            "feverish",
+        }
         barred |= {verb for verb in VERBS if rights.right_to(verb) == "gm"}
         for one in found:
             if one.text not in barred and one.start - longer >= at:
@@ -180,12 +198,17 @@ class Reader:
     def _rehearse(self, intent: Intent, command: Command | None, play: Play) -> Intent:
         others = rights.others_named(self._who, command, play)
         opposed = bool(others) and rights.right_to(intent.verb) == "foe"
+        # A spell with no one to resist it has only willing subjects.
+        opposed = opposed and getattr(command, "subject", True) is not None
         blind = any(self._state.characters[who].veiled for who in others)
         first, play.places, play.named = next(iter(play.places), Given()), [], {}
         try:
             if command:
                 carry_out(command, play)
         except Question as question:
+            if question.kind == "amount":
+                how = "Put it on the line, after `cost`, `takes` or `for`."
+                raise Incomplete(f"{question.prompt} {how}") from None
             check = question.check
             thrown = dice_for(check.ability.die) if check else read_dice(question.thrown or "3d")
             if misfit := first.misfit(thrown):

@@ -30,9 +30,9 @@ _DECLARED: dict[Right, str] = {
 }
 RIGHTS = {verb: right for right, verbs in _DECLARED.items() for verb in verbs.split()}
 
-_RULINGS = ("force", "secret", "nohash", "dr", "injury", "bane")
+_RULINGS = ("force", "secret", "nohash", "dr", "injury", "bane", "near")
 # The steps of the other side that a line can give dice for by name.
-_THEIR_STEPS = ("versus", "resist", "defence", "second")
+_THEIR_STEPS = ("versus", "resist", "defence", "second", "scatter")
 FOES_OWN = "The other side's defence and dice are not yours to give."
 _PREFIX = "seat:"
 
@@ -70,7 +70,9 @@ def _fields(meant: Any) -> Iterator[tuple[str, Any]]:
 
 def _require_no_ruling(who: str, command: Command) -> None:
     for name, value in _fields(written(command)):
-        words = value if name == "options" else [name] if value is not False else []
+        # `dr 0` is a ruling, though it is no more true than an unset flag.
+        unset = value is False or value == []
+        words = value if name == "options" else [] if unset else [name]
         if ruling := next((word for word in words if word in _RULINGS), ""):
             raise gms(ruling)
         chosen = name == "guard" and any(value.values())

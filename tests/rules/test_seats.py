@@ -293,3 +293,48 @@ def test_a_broken_file_is_not_named(gm, ann):
     (gm.folder / "characters" / "spy.toml").write_text("marmalade = ", "utf-8")
     with pytest.raises(Refusal, match=r"^The campaign's files need the GM's attention"):
         ann.do("stealth")
+
+
+MAGE = """
+name = "Zoe"
+traits = { Magery = { points = 15, level = 1 } }
+
+[spells]
+Light = { points = 12, cost = 2, duration = "1min", maintain = 1 }
+Mend = { points = 12, heals = 2, most = 4 }
+Blink = { points = 12, cost = 2, kind = "blocking" }
+"""
+
+
+def test_a_seats_spells(table):
+    gm = table("gurps4e", **SHEETS, zoe=MAGE)
+    zoe = seat_at(gm, "zoe")
+    for line, why in [("light cost 0", "`cost` is for the GM"), ("mend", "after `cost`")]:
+        with pytest.raises(Refusal, match=why):
+            zoe.do(line)
+    zoe.do("light =9")
+    zoe.do("clear light")
+    assert shown(gm, "zoe")["effects"] == []
+    zoe.do("light =9")
+    with pytest.raises(Question):
+        gm.ask("time +1min")
+    assert [way.answer.choice for way in asked(zoe)[0].ways] == ["no", "yes"]
+    answer(zoe, "y")
+    assert [effect["name"] for effect in shown(gm, "zoe")["effects"]] == ["Light"]
+    attacks(gm, "attack ogre zoe =9")
+    assert "Blink" in answer(zoe, "cast bl 8").text
+
+
+def test_who_is_near_a_blast_waits_for_the_gm(table):
+    bomb = """name = "Cy"
+skills = { Throwing = { level = 14 } }
+weapons = [{ name = "Bomb", skill = "Throwing", damage = "2d cr ex", ranged = true }]"""
+    gm = table("gurps4e", **SHEETS, cy=bomb)
+    gm.do("back ogre")
+    cy = seat_at(gm, "cy", faces=[5])
+    with pytest.raises(Refusal, match="`near` is for the GM"):
+        cy.do("attack ogre bomb 5yd near bo 1yd")
+    assert cy.do("attack ogre bomb 5yd =9", "asking") is None
+    assert cy.waits() == ["`attack ogre bomb 5yd =9` waits on the GM."]
+    gm.do("answer")
+    assert last(gm).by == "seat:cy"
