@@ -137,9 +137,9 @@ class Campaign:
 
     def pulse(self) -> object:
         """Far cheaper than `poll`. It differs once an entry lands, or a question comes or goes."""
-        latest = self.log.files.path(self.history.sessions[-1] if self.history.sessions else 1)
-        found = []
-        for path in (latest, self._waiting.folder):
+        files, found = self.log.files, []
+        latest = files.paths(self.history.sessions[-1]) if self.history.sessions else []
+        for path in (*latest, files.folder, self._waiting.folder):
             with suppress(OSError):
                 found.append(stamp_of(os.stat(path)))
         return found

@@ -21,6 +21,7 @@ from rules.names import key, printable
 from rules.play.answers import Given, Question
 from rules.play.check import Check
 from rules.play.command import Command, carry_out
+from rules.play.defences import DEFENCES
 from rules.play.play import Play
 from rules.play.shelf import Shelf
 from rules.rolls.bracketed import Unbracketing
@@ -174,11 +175,11 @@ class Reader:
         try:
             command = dispatch.resolve(words, play)
         finally:
-            self._offer(words.completions, at, len(line) - len(typed))
+            self._offer(words.completions, verb, at, len(line) - len(typed))
         rights.require_right(self._who, verb, line, command, play)
         return self._rehearse(Intent(line, verb), command, play)
 
-    def _offer(self, found: list[Completion], at: int, longer: int) -> None:
+    def _offer(self, found: list[Completion], verb: str, at: int, longer: int) -> None:
         barred = {
             "secret",
             "nohash",
@@ -190,7 +191,9 @@ class Reader:
             "retreat",
             "feverish",
         }
-        barred |= {verb for verb in VERBS if rights.right_to(verb) == "gm"}
+        barred |= {name for name in VERBS if rights.right_to(name) == "gm"}
+        if rights.right_to(verb) == "foe":
+            barred |= {*DEFENCES, "drop", "acrobatic", "will"}
         for one in found:
             if one.text not in barred and one.start - longer >= at:
                 self.completions.append(Completion(one.start - longer, one.text))

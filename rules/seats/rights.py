@@ -24,8 +24,7 @@ _DECLARED: dict[Right, str] = {
         cast psi""",
     "gm": """start end title gmnote away back retire contest regular ask hold spawn keep fight next
         gang range cover hit blast fall check hp fp qp pool condition fright react reaction time day
-        rest sleep recover timer timers poison disad award hash study mod set mend item loot
-        grant
+        rest sleep recover timer timers poison disad award hash study mod set mend item loot grant
         encounter table enter redo reveal fix reroll""",
 }
 RIGHTS = {verb: right for right, verbs in _DECLARED.items() for verb in verbs.split()}

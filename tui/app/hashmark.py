@@ -1,5 +1,6 @@
 """The app. It hands each key to the page in front, in order, and watches the campaign's files."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
@@ -19,6 +20,8 @@ from tui.settings import NOTICEABLE, POLL_SECONDS, Looks
 
 # Seconds that the screen may stand still for another writer, which is time for an ordinary entry.
 _PATIENCE = 0.1
+# A server runs many seats, so each takes the campaign's pulse often and a whole look seldom.
+_SEAT_PULSE, _SEAT_POLL = 0.06, 1.0
 
 
 class Hashmark(App[None], inherit_bindings=False):
@@ -37,6 +40,7 @@ class Hashmark(App[None], inherit_bindings=False):
         self.trouble = ""
         # Whether players are looking, who must not be shown a traceback full of secrets.
         self.discreet = False
+        self.at_a_seat = False
         self._first = first
         self._turning: list[Awaitable[object]] = []
         self._redraw_due = self._warned = False
@@ -77,12 +81,20 @@ class Hashmark(App[None], inherit_bindings=False):
         return [page for page in self.screen_stack if isinstance(page, Page)]
 
     def on_mount(self) -> None:
-        self.set_interval(POLL_SECONDS, self.poll)
+        self.set_interval(_SEAT_POLL if self.at_a_seat else POLL_SECONDS, self.poll)
+        if self.campaign and self.at_a_seat:
+            self._feel(self.campaign, None)
         self.app_resume_signal.subscribe(self, lambda _: self._repaint())
         if self.campaign:
             self._take_up(self.campaign)
         self.page.changed()
         self.page.redraw()
+
+    def _feel(self, campaign: Campaign, last: object) -> None:
+        """Textual's timers cost too much to run this often in every seat."""
+        if (pulse := campaign.pulse()) != last:
+            self.call_later(self.poll)
+        asyncio.get_running_loop().call_later(_SEAT_PULSE, self._feel, campaign, pulse)
 
     def _show_progress(self, done: int, total: int) -> None:
         """A rebuild holds up Textual's own drawing, so this goes straight to the terminal."""

@@ -48,9 +48,7 @@ async def _run(app: "Hashmark", mouse: bool) -> None:
     await app.run_async(mouse=mouse)
 
 
-def _start(
-    looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"], players: bool
-) -> None:
+def _start(looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"], mode: str) -> None:
     # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Under the kitty protocol, Ctrl and a key of a Cyrillic layout arrives as some other key.
@@ -59,7 +57,7 @@ def _start(
 
     keyboard.install()
     app = Hashmark(first, campaign, looks)
-    app.discreet = players
+    app.discreet, app.at_a_seat = mode in ("watch", "seat"), mode == "seat"
     # Importing left no garbage. From here on it is collected little and often, so no key waits.
     gc.freeze()
     gc.set_threshold(700)
@@ -79,7 +77,7 @@ def launch(
 
         return first_page(folder, campaign, mode, at)
 
-    _start(looks, campaign, first, players=mode == "watch")
+    _start(looks, campaign, first, mode)
 
 
 def launch_seat(looks: Looks, campaign: Campaign, seat: "Seat") -> None:
@@ -90,4 +88,4 @@ def launch_seat(looks: Looks, campaign: Campaign, seat: "Seat") -> None:
 
     # When every seat redraws at once, the GM's window goes first.
     os.nice(_SEAT_NICENESS)
-    _start(looks, campaign, first, players=True)
+    _start(looks, campaign, first, "seat")

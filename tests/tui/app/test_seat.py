@@ -94,7 +94,15 @@ async def test_nothing_leads_away_from_the_seat(gm):
         named = {name for usage in usages for name in usage.split("|") if name in VERBS}
         assert "attack" in named and not [name for name in named if right_to(name) == "gm"]
         await ann.press("escape", *(f"f{n}" for n in range(3, 13)), "ctrl+p", "ctrl+n", "ctrl+t")
-        for word in ("import /etc", "replay", "edit ann", "stats", "sheet ogre", "find a", "restore"):
+        for word in (
+            "import /etc",
+            "replay",
+            "edit ann",
+            "stats",
+            "sheet ogre",
+            "find a",
+            "restore",
+        ):
             await ann.type(word)
             await ann.press("ctrl+c")
         ann.app.guarded(lambda: ann.app.page.paste("note one\nnote two\n"))
