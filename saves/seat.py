@@ -1,7 +1,7 @@
 """One player's way to the campaign. All that comes out of it is from the players' view."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 
@@ -104,6 +104,7 @@ class Seat:
         found = [
             asking.of_exchange(self.table, x, partial(self._peek, x), tell)
             for x in self._questions()
+            if x.by == self._campaign.user or not self._is_stuck(x)
         ]
         calls = (call for call in self.table.called if call.who == self.who)
         return [*found, *(asking.of_call(self.table, call) for call in calls)]
@@ -119,10 +120,23 @@ class Seat:
                 )
         return found
 
-    def _peek(self, exchange: Exchange, answers: Answers) -> tuple[Question | None, list[Event]]:
+    def _without_dice(self) -> SeatPlay:
         play = self._campaign.play("asking", kind=SeatPlay)
         assert isinstance(play, SeatPlay)
         play.roller, play.seated = _no_dice, {self.who}
+        return play
+
+    def _is_stuck(self, exchange: Exchange) -> bool:
+        """Whether the table has so changed that it cannot go on. It is then the GM's to drop."""
+        try:
+            with suppress(Question, _WouldRoll):
+                interpreter.answering(exchange, exchange.answers)(self._without_dice())
+        except Refusal:
+            return True
+        return False
+
+    def _peek(self, exchange: Exchange, answers: Answers) -> tuple[Question | None, list[Event]]:
+        play = self._without_dice()
         try:
             interpreter.decide(interpreter.answering(exchange, answers), play)
         except Question as question:
@@ -243,7 +257,7 @@ class Seat:
             if exchange := asked.exchange:
                 answers = exchange.answers | {asked.step: replace(answer, given=given)}
                 try:
-                    interpreter.answering(exchange, answers)(play)
+                    deciding.carry_on(play, exchange, answers)
                 except Settled:
                     raise
                 except Refusal:

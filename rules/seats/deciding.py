@@ -13,7 +13,8 @@ from rules.language.words import Words
 from rules.log.event import Ref
 from rules.log.rolled import Remarked
 from rules.log.state import Call, State
-from rules.play.answers import Answer, Given, Question
+from rules.play.answers import Answer, Answers, Exchange, Given, Question
+from rules.play.exchanges import Settled, take_up
 from rules.play.play import Play
 from rules.seats import rights
 from rules.seats.calls import CalledRolls
@@ -111,6 +112,18 @@ def carry_out_line(play: SeatPlay, intent: Intent, typed: str, table: State) -> 
         dispatch.complete(command, play)
     except Refusal as refusal:
         _refer(play, typed, refusal)
+
+
+def carry_on(play: SeatPlay, exchange: Exchange, answers: Answers) -> None:
+    """A command of the GM's that can no longer go on is left for the GM, with its refusal."""
+    try:
+        dispatch.complete(take_up(play, exchange, answers), play)
+    except Settled:
+        raise
+    except Refusal as refusal:
+        if exchange.by != play.user or play.exchange is None:
+            raise
+        _refer(play, exchange.line, refusal)
 
 
 def take_back(play: SeatPlay, ref: Ref) -> None:

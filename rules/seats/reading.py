@@ -111,8 +111,8 @@ class Reader:
         at = words.tokens[0].end if first else 0
         named = self._names_at(line[at:])
         if turned.place and rights.right_to(verb.name) == "gm":
-            if first and (own := self._own_called(verb.name)):
-                return self._try(f'{own} "{self._who}" {line}', 0, line)
+            if first and (meant := self._own_called(verb.name)):
+                return self._try(f'{meant} "{self._who}" {line}', 0, line)
             raise rights.gms(verb.name)
         name = f' "{self._who}" ' if at else f'"{self._who}" '
         try:

@@ -338,3 +338,18 @@ weapons = [{ name = "Bomb", skill = "Throwing", damage = "2d cr ex", ranged = tr
     assert cy.waits() == ["`attack ogre bomb 5yd =9` waits on the GM."]
     gm.do("answer")
     assert last(gm).by == "seat:cy"
+
+
+def test_a_command_that_cannot_go_on_does_not_hold_a_seat(gm):
+    gm.do("spawn thug")
+    gm.do("fight")
+    ann = seat_at(gm, "ann", faces=[5])
+    ann.do("attack thug1 =9", "asking")
+    attacks(gm, "attack thug1 ann =9")
+    gm.do("fight end clear")
+    assert len(asked(ann)) == 1
+    assert "the GM must rule" in answer(ann, "").text
+    assert asked(ann) == []
+    assert [exchange.line for exchange in Campaign.open(gm.folder).waiting] == [
+        "attack thug1 ann =9"
+    ]

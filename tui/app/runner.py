@@ -177,6 +177,8 @@ class LineRunner:
             self.waiting = SessionReview(campaign, line)
         elif line.lower().split() == ["fight", "end"] and state.fight and anything_left(state):
             self.waiting = FightReview(campaign)
+        elif line.lower().split() in (["next"], ["n"]) and (begun := self._turn_begun()):
+            self._decide(lambda: campaign.answer(begun, begun.answers), taking=True)
         elif self._needs_session(line):
             number = next_session(Play(state, campaign.roller, history=campaign.history))
             self.waiting = Choice(
@@ -188,6 +190,11 @@ class LineRunner:
             )
         else:
             self._attempt(line, previewed)
+
+    def _turn_begun(self) -> Exchange | None:
+        """The next turn may be waiting already, on a roll at a seat. It begins only once."""
+        turns = (x for x in self.elsewhere if x.resolved.meant.get("verb") == "next")
+        return next(filter(self.is_at_a_seat, turns), None)
 
     def _needs_session(self, line: str) -> bool:
         """Rolls and fights do. Learning and shopping are what downtime is for."""

@@ -6,6 +6,7 @@ from rules.log.replay import Replay
 from rules.log.state import State
 from rules.play import defences, status
 from rules.play.clock import shown_clock
+from rules.seats.wording import called_for
 from rules.views.narration import narrate, sentences
 from tui.reports.sheet import sheet_lines, summary
 
@@ -24,6 +25,8 @@ def table_text(state: State) -> Iterator[str]:
         yield f"Round {state.fight.round}: {state.name(state.fight.turn)}'s turn"
     for row in state.scene:
         yield f"Scene: {row}"
+    for call in state.called:
+        yield f"Asked of {called_for(state, call)}"
     shown = {character.id: character for character in state.roster} | state.characters
     for who, character in shown.items():
         marks = [who, *(["NPC"] if not character.pc else [])]

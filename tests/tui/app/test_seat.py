@@ -5,16 +5,19 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from rules.book.ruleset import RULESETS
 from rules.language.verbs import VERBS
 from rules.play.answers import Question
 from rules.seats.rights import right_to
 from saves.campaign import Campaign
+from saves.demo import demo_folder
 from saves.seat import Seat
 from saves.seated import sitting
 from tests.rules.seating import SHEETS, random_line, seat_at, twins
 from tests.tui.app.conftest import GM
 from tui.app.hashmark import Hashmark
 from tui.app.pages.seat import SeatPage
+from tui.app.panes.moves import on_turn
 
 
 @asynccontextmanager
@@ -139,3 +142,30 @@ async def test_the_gm_leaves_a_seated_players_step_to_them_or_takes_it_over(gm, 
             assert table.log[-2:] == ["note The table goes on", "attack ogre ann =9"]
             await table.type("attack ogre bo =9")
             assert "Enter rolls" in table.sees("hint")
+
+
+async def test_a_turn_that_waits_on_a_seat_begins_only_once(gm, seated):
+    for line in ("fight", "condition bo stunned"):
+        gm.do(line)
+    with sitting(gm.folder, "bo"):
+        async with seated(gm) as table:
+            await table.press("ctrl+n")
+            assert "Waiting on the seat of Bo Birch" in table.sees("rolls")
+            await table.press("ctrl+n", "9", "enter")
+            assert (gm.state.turn, gm.waiting) == ("bo", [])
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_every_move_that_is_offered_can_be_made(rules):
+    gm = Campaign.open(demo_folder(rules, True))
+    who = gm.state.party[0].id
+    gm.do("spawn brute")
+    gm.do(f"hold {who} brute1 6")
+    gm.do("fight")
+    seat = seat_at(gm, who)
+    lines = [item.run for item in on_turn(seat) if item.run]
+    assert {"grab", "takedown", "release", "defend"} <= {line.split()[0] for line in lines}
+    for line in lines:
+        done = seat.do(line)
+        assert "must rule" not in done.text, line
+        gm.do(f"undo {done.ref}")
