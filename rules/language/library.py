@@ -6,7 +6,7 @@ from rules.book.library import Found, Kind, Library, blank_in, stem_of
 from rules.book.rulebook import Recent
 from rules.errors import Refusal
 from rules.language import phrases
-from rules.language.matching import Name, Names
+from rules.language.matching import Name, Names, Typed
 from rules.language.words import Words
 from rules.log.state import State
 from rules.names import key, listed, nearest
@@ -30,7 +30,9 @@ def typed(name: str) -> str:
 
 def tier(library: Library, kind: Kind) -> Names:
     names = library.names(kind)
-    return _TIERS.get((names,), lambda: Names(Name(n, n, typed=typed(n)) for n in names))
+    return _TIERS.get(
+        (names,), lambda: Names((Name(n, n, typed=typed(n)) for n in names), letters=2)
+    )
 
 
 def offer(words: Words, library: Library, kind: Kind) -> None:
@@ -45,10 +47,12 @@ def not_found(library: Library, kind: Kind, name: str) -> str:
     """Why the library has given nothing, if it might have."""
     if trouble := library.trouble(kind):
         return trouble.removesuffix(".")
-    if not (names := library.names(kind)):
+    if not library.names(kind):
         return ""
-    begun = [other for other in names if key(other).startswith(key(name))]
-    close = begun or nearest(name, (n for n in names if key(n)[:1] == key(name)[:1]))
+    wanted = key(name)
+    near = tier(library, kind).matches([Typed((wanted[:2].strip("-"),))])
+    alike = list(dict.fromkeys(match.name.value for match in near if match.anchored))
+    close = [other for other in alike if key(other).startswith(wanted)] or nearest(name, alike)
     hint = f" (it has {listed(close, 'and', 4)})" if close else ""
     return f'the library has no {kind} called "{name}"{hint}'
 

@@ -35,24 +35,27 @@ class Match(Struct, frozen=True):
 
 
 class Names:
-    """One tier of names. With `exact`, nothing shorter than a whole name will do."""
+    """One tier of names. With `exact`, nothing shorter than a whole name will do.
 
-    def __init__(self, names: Iterable[Name], exact: bool = False) -> None:
+    They are filed under the first `letters` of each word, so a long list wants more than one.
+    """
+
+    def __init__(self, names: Iterable[Name], exact: bool = False, letters: int = 1) -> None:
         self.names = list(names)
-        self.exact = exact
+        self.exact, self._letters = exact, letters
         self._by_initial: defaultdict[str, list[tuple[Name, tuple[str, ...]]]] = defaultdict(list)
         for name in self.names:
             spellings = {words_of(spelling) for spelling in (name.shown, *name.aliases)}
             # `fasttalk` is Fast-Talk.
             spellings |= {("".join(words),) for words in spellings if len(words) > 1}
             for words in spellings:
-                for initial in {word[0] for word in words}:
+                for initial in {word[: n + 1] for word in words for n in range(letters)}:
                     self._by_initial[initial].append((name, words))
 
     def matches(self, typed: Sequence[Typed], loosely: bool = False) -> list[Match]:
         if not typed or not typed[0].parts:
             return []
-        rows = self._by_initial.get(typed[0].parts[0][0], [])
+        rows = self._by_initial.get(typed[0].parts[0][: self._letters], [])
         found = filter(None, (_match(name, words, typed) for name, words in rows))
         return [match for match in found if match.exact or loosely or not self.exact]
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from hashlib import blake2b
@@ -117,17 +117,20 @@ class FolderLibrary(Library):
         self.folder, self._book, self._cache = campaign / FOLDER, book, cache
         self._merged: dict[Kind, _Merged] = {}
 
-    def _files(self, kind: Kind) -> Iterator[tuple[Path, Stamp]]:
+    def _files(self, kind: Kind) -> list[tuple[str, Stamp]]:
         suffix = next(suffix for suffix, own in SUFFIXES.items() if own == kind)
         with suppress(BadFile):
-            for name, stamp in sorted(disk.listing(self.folder, suffix).items()):
-                yield self.folder / name, stamp
+            return sorted(disk.listing(self.folder, suffix).items())
+        return []
 
     def _of(self, kind: Kind) -> _Merged:
-        files, old = list(self._files(kind)), self._merged.get(kind)
-        held = {(one.path, one.stamp): one for one in old.volumes} if old else {}
+        files, old = self._files(kind), self._merged.get(kind)
+        held = {(one.path.name, one.stamp): one for one in old.volumes} if old else {}
         if old is None or files != list(held):
-            volumes = [held.get(file) or Volume(*file, self._cache) for file in files]
+            volumes = [
+                held.get((name, stamp)) or Volume(self.folder / name, stamp, self._cache)
+                for name, stamp in files
+            ]
             old = self._merged[kind] = _Merged(volumes)
         return old
 
