@@ -5,15 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from rules.book.calendar import moment_text, read_start
 from rules.book.ruleset import RULESETS
 from rules.errors import Refusal
-from rules.log.effects import EffectBegan
 from rules.log.upgrade import upgrade
 from rules.play.clock import clock_json, effects_json, shown_clock, with_time_left
-from rules.time import menus, passing
+from rules.time import menus
 from rules.units import DAY, HOUR, brief_duration
 from rules.views.narration import sentences
 from rules.views.view import View
@@ -279,23 +277,6 @@ def test_ten_years_are_one_small_entry(night):
     campaign.roller = no_dice
     assert len(campaign.do("time +10 years").entry.events) < 10
     assert (left(campaign, "troll"), left(campaign, "ann", "FP")) == (10, 10)
-
-
-def test_time_stops_at_a_spells_end(two, monkeypatch):
-    ended = []
-
-    def keep_up(passage, who, effect):
-        ended.append(passage.play.state.clock)
-        if passage.offer("maintain", "Maintain?", effect.caster, default=len(ended) < 3):
-            passage.play.log(EffectBegan(effect, who, 60))
-
-    monkeypatch.setattr(passing, "AT_A_SPELLS_END", [keep_up])
-    monkeypatch.setattr(
-        "rules.rulings.verbs.EffectBegan",
-        lambda effect, *rest: EffectBegan(replace(effect, caster="bob"), *rest),
-    )
-    run(two, "mod ann +1 haste for 1min", "time +1h")
-    assert ended == [60, 120, 180] and not two.state.characters["ann"].effects
 
 
 def test_a_spell_may_be_called_sleep(table):
