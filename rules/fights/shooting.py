@@ -101,6 +101,8 @@ def vet(play: Play, order: Order, arm: Arm) -> None:
     last_rounds = order.shots == ammunition.loaded(play.state, order.actor, arm.name)
     if order.shots < (fewest := fewest_shots(weapon)) and not last_rounds:
         play.limit(f"{arm.name} is fully automatic, and fires at least {fewest} shots")
+    if weapon.bursts and order.shots > 1:
+        wounds.remark(play, "A controlled burst is treated like any other")
     if distance is None and not _close(play.state, order):
         if weapon.min_range:
             wounds.remark(play, f"No range was given, and {arm.name} needs {weapon.min_range}yd")

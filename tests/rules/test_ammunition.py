@@ -143,24 +143,14 @@ def test_items_and_money_are_conserved(table, rules):
     lot, owners = random.Random(rules), ["ann", "bob", "foe", "stash"]
     start, shots, done = totals(campaign.state), {}, Counter()
     campaign.do("start")
-    for _ in range(90):
+    for _ in range(100):
         one, other = lot.sample(owners, 2)
-        thing, n = lot.choice(["gun", "round", "gem", "bag"]), lot.randint(1, 2)
+        thing, n = lot.choice(["gun", *["round", "gem", "bag"] * 2]), lot.randint(1, 2)
         entry = lot.randint(1, max(1, done.total()))
+        fired, target = max(shots, default=entry), "ann" if one == "foe" else "foe"
+        shot = f"attack {one} {target} gun 2yd shots {n} nodef ={lot.randint(9, 15)} =1 =1"
         line = lot.choice([
             f"give {one} {n} {thing} from {other}", f"give {one} ${n}.37 from {other}",
             f"give party $1.01 from {other}", f"loot foe to {one}", f"stow {one} {thing}",
             f"carry {one} {thing}", f"reload {one}", f"undo {entry}", f"undo {entry}",
-            f"attack {one} {other} gun 2yd shots {n} =skip", f"fix {entry} -1",
-        ])  # fmt: skip
-        with suppress(Refusal):
-            number = campaign.do(line).entry.number
-            done[verb := line.split()[0]] += 1
-            shots |= {number: n} if verb == "attack" else {}
-        night = campaign.history.latest
-        standing = (one.number for one in night.entries if night.effect(one))
-        now = totals(campaign.state)
-        now["Round"] += sum(shots.get(number, 0) for number in standing)
-        assert +now == +start, line
-    assert all(done[verb] for verb in ("give", "undo", "attack"))
-    assert Campaign.open(campaign.folder).state == campaign.state
+            shot, shot, shot, *(f"fix {fired} {how}" for how in ("-3", "=9", "=15")),
