@@ -154,3 +154,4 @@ def test_items_and_money_are_conserved(table, rules):
             f"give party $1.01 from {other}", f"loot foe to {one}", f"stow {one} {thing}",
             f"carry {one} {thing}", f"reload {one}", f"undo {entry}", f"undo {entry}",
             shot, shot, shot, *(f"fix {fired} {how}" for how in ("-3", "=9", "=15")),
+        ])  # fmt: skip
