@@ -59,14 +59,18 @@ def write_attributes(draft: Draft, lost: Mapping[str, int]) -> None:
         row = _found(draft.file, "attributes", "attr_id", draft.ids[name])
         old = next((old for new, old in spelled.items() if new == name), name)
         changed = now.sheet.custom.get(name) != was.sheet.custom.get(old)
-        if name not in own or (draft.restated and not _defined_custom(draft, name)):
+        defined = name in own and name in now.sheet.custom and own[name].definition.data
+        if name not in own or (draft.restated and not defined):
             _define(draft, name, attribute)
             put(row, adj=now.levels[name])
         elif changed or now.levels[name] != was.levels.get(old):
             put(row, adj=own[name].row.number("adj") + now.levels[name] - was.levels.get(old, ZERO))
         if attribute.pool:
             put(row, damage=lost.get(name, 0))
-    for name in was.sheet.custom:
+    draft.cannot_say(
+        "The file has no pool for what was lost of", sorted(lost.keys() - draft.ids.keys())
+    )
+    for name in was.sheet.custom.keys() & sources.keys():
         gone = sources[name]
         if draft.alias("attribute", name) not in now.attributes and gone.id not in ("iq", *_CHECKS):
             remove(draft.file["attributes"], gone.row.data)
@@ -77,15 +81,12 @@ def write_attributes(draft: Draft, lost: Mapping[str, int]) -> None:
         put(settings, use_half_stat_defaults=halved)
 
 
-def _defined_custom(draft: Draft, name: str) -> bool:
-    return name in draft.now.sheet.custom and bool(
-        draft.origins.attributes.sources[name].definition.data
-    )
-
-
 def _wanted(draft: Draft, name: str) -> bool:
     """A part of ST that was never bought would only clutter a sheet whose prices are GCS's."""
     now = draft.now
+    if name in draft.was.sheet.custom:
+        # A pool that a trait gives, as Energy Reserve does, has no row in GCS.
+        return False
     if now.levels[name] or name in now.sheet.custom:
         return True
     if now.attributes[name].part:

@@ -150,5 +150,7 @@ def _aliases(draft: Draft, read: Conversion) -> dict[str, str]:
     names = [(section, name, draft.names.get(row.text("id"), name)) for section, name, row in rows]
     own = {gcs_id: name for name, gcs_id in draft.ids.items()}
     sources = origins.attributes.sources
-    names += [("attribute", n, own.get(sources[n].id, n)) for n in read.sheet.custom]
+    names += [
+        ("attribute", n, own.get(sources[n].id, n)) for n in read.sheet.custom if n in sources
+    ]
     return {alias_key(section, old): new for section, old, new in names if key(old) != key(new)}

@@ -9,10 +9,10 @@ from rules.book.rulebook import Rulebook
 from rules.character import budget
 from rules.character.costs import surplus
 from rules.character.profile import profile_of
-from rules.character.reading import as_written, read_sheet, sheet_tables
+from rules.character.reading import as_written, complete_trait, read_sheet, sheet_tables
 from rules.rulings.returning import Return, bill
 from rules.sheet.build import id_of
-from rules.sheet.sheet import Sheet, StartingPoints
+from rules.sheet.sheet import Sheet, StartingPoints, Trait
 from saves.gcs.node import Node
 from saves.gcs_export.edits import Edits, fieldwise
 from saves.gcs_export.record import Record, read_back
@@ -21,8 +21,24 @@ from saves.gcs_export.rows import Row
 _WHOLE = ("name", "player", "sex", "sm", "body", "strength", "money")
 
 
+def _own_part(book: Rulebook, name: str, whole: Trait) -> Trait:
+    """Without the bonuses that its name gives, which may be to skills that these rules lack."""
+    trait = replace(as_written(book, name, whole), points=whole.points)
+    for field in ("bonuses", "per_level"):
+        for target in list(getattr(trait, field)):
+            rest = {what: n for what, n in getattr(trait, field).items() if what != target}
+            shorter = replace(trait, **{field: rest})
+            if complete_trait(book, name, shorter) == complete_trait(book, name, whole):
+                trait = shorter
+    return trait
+
+
+def _written(book: Rulebook, sheet: Sheet) -> Sheet:
+    return replace(sheet, traits={n: _own_part(book, n, t) for n, t in sheet.traits.items()})
+
+
 def _checked(book: Rulebook, sheet: Sheet) -> Sheet:
-    read_sheet(book, sheet_tables(sheet))
+    read_sheet(book, sheet_tables(_written(book, sheet)))
     return sheet
 
 
@@ -78,7 +94,5 @@ def as_new(book: Rulebook, back: Return) -> Sheet:
     carried = replace(
         carried, free=carried.free - due.free, tied={k: n for k, n in tied.items() if n}
     )
-    traits = {n: replace(as_written(book, n, t), points=t.points) for n, t in sheet.traits.items()}
-    return replace(
-        sheet, traits=traits, carried=carried if after.pc else StartingPoints(lost=carried.lost)
-    )
+    carried = carried if after.pc else StartingPoints(lost=carried.lost)
+    return replace(_written(book, sheet), carried=carried)

@@ -88,8 +88,15 @@ def _save_level(row: Row, old: Reckoning, new: Reckoning) -> None:
         put(table(row, "calc"), level=level, rsl=relative)
 
 
+def _unskilled(arm: Arm) -> Arm:
+    return replace(arm, ability=None, parry=None, block=None)
+
+
 def _save_arm(row: Row, old: Reckoning, new: Reckoning, arm: Arm) -> None:
     was, saved, calc = old.arms.get(row["id"]), Node(row).calc, table(row, "calc")
+    if not row.get("defaults"):
+        # GCS gives it no level, where an import would take it for a blow of the hand.
+        arm, was = _unskilled(arm), _unskilled(was) if was else None
     level = untaught(old.who, was) if was else None
     put(calc, level=max(0, _moved(Node(row).saved_level, level, untaught(new.who, arm)) or 0))
     for name in ("parry", "block"):

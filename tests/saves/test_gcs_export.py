@@ -8,7 +8,7 @@ import pytest
 from rules.book.ruleset import RULESETS
 from rules.errors import Refusal
 from saves.gcs_export.record import as_played
-from tests.saves.gcs.building import fixture
+from tests.saves.gcs.building import fixture, trait
 from tests.saves.gcs.editing import Table, row, tess
 
 MADE_HERE = """
@@ -163,10 +163,12 @@ def test_notes_stay_text(tmp_path):
 def test_out_and_in_again_is_the_same_character(tmp_path, rules):
     table = Table(tmp_path / "a", rules)
     table.do("award tess 60 rescue", "spend tess DX", "spend tess Swimming", "fp tess -2")
-    table.do("spend tess trait Luck 15", "give tess 2 rope weight 1.5", "money tess +12.50")
+    table.do(
+        'spend tess trait "Combat Reflexes" 15', "give tess 2 rope weight 1.5", "money tess +12.50"
+    )
     file = table.export()
     assert played(Table(tmp_path / "b", rules, file)) == played(table)
-    assert not table.take(file).changed
+    assert table.take(file).lines[1:] == ["Nothing in it is new."]
 
 
 @pytest.mark.parametrize("version", [2, 3, 4])
@@ -208,3 +210,12 @@ def test_a_percentile_skill_goes_out_at_the_nearest_chance(tmp_path):
     # Level 5 is 50%, and so is 10 on 3d.
     assert row(table.export(), "skills", "Dagger")["calc"]["level"] == 10
     assert "  Dagger: 50% here, 10 in GCS" in table.lines
+
+
+def test_a_pool_that_only_a_trait_gives_stays_a_trait(tmp_path):
+    old = tess()
+    old["traits"].append(trait("Energy Reserve", 9, levels=3, points_per_level=3))
+    table = Table(tmp_path / "a", file=old)
+    file = table.export()
+    assert table.who.pools["ER"] == 3 and len(file["attributes"]) == len(old["attributes"])
+    assert not table.take(file).changed
