@@ -11,24 +11,26 @@ from rules.play.play import Play
 T = TypeVar("T")
 
 
+def can_ask(play: Play, step: str) -> bool:
+    """Or has asked. `do` has no one to ask, and a fix asks nothing new."""
+    return bool(play.answer(step).choice) or (play.manner != "defaults" and play.revisions is None)
+
+
 def ask(
     play: Play,
     step: str,
     prompt: str,
-    otherwise: str,
     read: Callable[[Words], T],
     usual: str = "",
     choices: tuple[str, ...] = (),
 ) -> T:
-    """`otherwise` is the refusal where no one can be asked, and `usual` what Enter means."""
+    """`usual` is what Enter means."""
     if typed := play.answer(step).choice:
         words = Words(typed)
         found = read(words)
         if not words.done:
             raise Refusal(f'"{typed[:40]}" does not answer this. {prompt}')
         return found
-    if play.manner == "defaults" or play.revisions is not None:
-        raise Refusal(otherwise)
     raise Question(play.step(step), prompt, kind="amount", choices=choices, usual=usual)
 
 

@@ -9,7 +9,7 @@ from rules.errors import Refusal
 from rules.language.amounts import duration
 from rules.language.words import Words
 from rules.magic import energy
-from rules.magic.asking import ask, energy_in
+from rules.magic.asking import ask, can_ask, energy_in
 from rules.play.play import Play
 from rules.sheet.sheet import Record, SkillLine
 
@@ -107,7 +107,9 @@ def _asked_energy(play: Play, name: str, line: SkillLine, most: int | None) -> i
         says = f"The sheet gives no cost for {name}."
     usual = "" if line.cost is None else str(line.cost)
     prompt = f"{says} How much{' for each yard of radius' if line.kind == 'area' else ''}?"
-    return ask(play, "cost", prompt, f"{says} Add `cost N` to the line.", energy_in, usual)
+    if not can_ask(play, "cost"):
+        raise Refusal(f"{says} Add `cost N` to the line.")
+    return ask(play, "cost", prompt, energy_in, usual)
 
 
 def _span(words: Words) -> int:
@@ -115,17 +117,24 @@ def _span(words: Words) -> int:
 
 
 def settled(play: Play, spell: Skill, line: SkillLine, terms: Terms) -> Terms:
-    """With whatever the sheet has only in words. Time is counted only in a fight."""
+    """With whatever the sheet has only in words. Time is counted only in a fight.
+
+    Where no one can be asked, the spell is cast all the same, as it was in format 1.
+    """
     told = terms.lasts or terms.lasting or line.duration
     if not told and (words := line.varies.get("duration")):
-        says = f'The duration of {spell.name} is "{words}".'
-        add = f"{says} Add `for DURATION` to the line, or `{LASTING}` for until it is cleared."
-        lasts = ask(play, "lasts", f"{says} How long, such as 10min?", add, _span, "", (LASTING,))
-        terms = replace(terms, lasts=lasts, lasting=not lasts)
+        says = f'The duration of {spell.name} is "{words}"'
+        if can_ask(play, "lasts"):
+            lasts = ask(play, "lasts", f"{says}. How long, such as 10min?", _span, "", (LASTING,))
+            terms = replace(terms, lasts=lasts, lasting=not lasts)
+        else:
+            play.remarks.append(f"{says}, so it is not timed: add `for DURATION` or `{LASTING}`")
     told = terms.takes or line.time is not None or line.kind == "blocking"
     if play.state.fight and not told and (words := line.varies.get("time")):
-        says = f'The time to cast {spell.name} is "{words}".'
-        add = f"{says} Add `takes DURATION` to the line."
-        takes = ask(play, "takes", f"{says} How many seconds?", add, lambda w: duration(w, 1))
-        terms = replace(terms, takes=takes)
+        says = f'The time to cast {spell.name} is "{words}"'
+        if can_ask(play, "takes"):
+            takes = ask(play, "takes", f"{says}. How many seconds?", lambda w: duration(w, 1))
+            terms = replace(terms, takes=takes)
+        else:
+            play.remarks.append(f"{says}, so its turns are not counted: add `takes DURATION`")
     return terms

@@ -8,7 +8,7 @@ from rules.language.words import Words
 from rules.log.spells import SpellKept
 from rules.log.state import State
 from rules.magic import energy
-from rules.magic.asking import ask, energy_in
+from rules.magic.asking import ask, can_ask, energy_in
 from rules.names import key, listed
 from rules.play.command import Command
 from rules.play.play import Play
@@ -87,7 +87,9 @@ class Maintain(Command, frozen=True, tag="maintain"):
             )
         says = f'The cost to maintain {self.name} is "{words}".'
         add = f"{says} Add `cost N` to the line."
-        return upkeep_at(play, spell, ask(play, "cost", f"{says} How much?", add, energy_in))
+        if not can_ask(play, "cost"):
+            raise Refusal(add)
+        return upkeep_at(play, spell, ask(play, "cost", f"{says} How much?", energy_in))
 
 
 def clearable(state: State, who: str) -> list[SpellOn]:

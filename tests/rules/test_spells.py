@@ -182,13 +182,15 @@ def test_hp_pay_at_a_penalty_but_never_under_the_house_rules(table):
 def test_do_names_what_to_add_and_the_app_asks(table):
     campaign = mage(table)
     assert '"1/lb". Add `cost N`' in refused(campaign, "cast ivo vague")
-    assert "`for DURATION`" in refused(campaign, "cast ivo vague cost 2")
+    assert "not timed: add `for DURATION`" in remarks(run(campaign, "cast ivo vague cost 2 =9"))
+    assert (spent(campaign), spells_of(campaign.state, "ivo")) == (2, {})
+    run(campaign, "undo")
     assert len(answered(campaign, "cast ivo vague =10", "2", "10min")) == 2
     assert (spent(campaign), spells_of(campaign.state, "ivo")) == (2, {"Vague": 600})
     run(campaign, "fix 1 =4")
     assert (spent(campaign), spells_of(campaign.state, "ivo")) == (0, {"Vague": 600})
     run(campaign, "fight")
-    assert "`takes DURATION`" in refused(campaign, "cast ivo slowly")
+    assert "`takes DURATION`" in remarks(run(campaign, "cast ivo slowly =9"))
     assert "takes 5 turns" in remarks(run(campaign, "cast ivo slowly takes 5s =9"))
 
 
