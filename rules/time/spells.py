@@ -50,7 +50,7 @@ def _cost(play: Play, spell: SpellOn) -> int | None:
     if play.manner != "asking" and not play.answer(step).choice:
         return None
     prompt = f'{_runs_out(play, spell)} Its upkeep is "{spell.casting.upkeep_words}". How much?'
-    full = ask(play, step, prompt, "", lambda w: None if w.keyword(_NO) else energy_in(w), _NO)
+    full = ask(play, step, prompt, lambda w: None if w.keyword(_NO) else energy_in(w), _NO)
     return None if full is None else upkeep.upkeep_at(play, spell, full)
 
 

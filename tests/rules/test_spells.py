@@ -187,7 +187,7 @@ def test_do_names_what_to_add_and_the_app_asks(table):
     run(campaign, "undo")
     assert len(answered(campaign, "cast ivo vague =10", "2", "10min")) == 2
     assert (spent(campaign), spells_of(campaign.state, "ivo")) == (2, {"Vague": 600})
-    run(campaign, "fix 1 =4")
+    run(campaign, "fix 3 =4")
     assert (spent(campaign), spells_of(campaign.state, "ivo")) == (0, {"Vague": 600})
     run(campaign, "fight")
     assert "`takes DURATION`" in remarks(run(campaign, "cast ivo slowly =9"))
