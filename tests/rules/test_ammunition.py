@@ -118,6 +118,14 @@ def test_a_weapon_stops_when_it_is_dropped_or_broken_but_a_fist_does_not(table):
         assert play.profile("ann").weapons == ()
 
 
+def test_a_broken_gun_fires_again_once_it_is_mended(table):
+    campaign = armed(table)
+    campaign.perform(lambda play: wielding.shatter(play, "ann", "Gun"), "broken")
+    assert "is broken" in refused(campaign, fire(1))
+    run(campaign, "mend ann gun", fire(1))
+    assert held(campaign) == (4, 7)
+
+
 def totals(state):
     """Everyone's money and things together, with the rounds that are in guns among the rounds."""
     found = Counter()

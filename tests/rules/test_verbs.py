@@ -213,7 +213,7 @@ def test_a_line_that_is_refused(table, lines):
 
 
 def test_every_verb_is_tried_somewhere():
-    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.rglob("test_*.py"))
+    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parents[1].rglob("test_*.py"))
     assert [name for name in VERBS if not re.search(rf'("|; ){name}[ "]', tests)] == []
 
 

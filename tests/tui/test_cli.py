@@ -159,6 +159,7 @@ def test_the_json_of_the_table(campaign):
         "kind": "pc",
         "derived": {
             "speed": 6.75, "move": 6, "dodge": 9, "thrust": "1d", "swing": "2d-1", "basic_lift": 32,
+            "load": 0, "encumbrance": 0,
         },
         "conditions": [],
         "spells": {},
