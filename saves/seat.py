@@ -74,7 +74,7 @@ class Seat:
         self.table: State
         with discreetly():
             self.view = View(campaign.history, players=True)
-            self.look()
+        self.look()
         pcs = {pc.id: pc for pc in self.table.characters.values() if pc.pc}
         self.who = (
             name if name in pcs else interpreter.who_is(name, replace(self.table, characters=pcs))
@@ -85,8 +85,9 @@ class Seat:
     def look(self) -> None:
         """Catch up with what the campaign has read."""
         campaign = self._campaign
-        self.view = self.view.following(campaign.history)
-        self.table = self.view.state(campaign.files)
+        with discreetly():
+            self.view = self.view.following(campaign.history)
+            self.table = self.view.state(campaign.files)
 
     def refresh(self) -> None:
         with discreetly():
@@ -176,7 +177,9 @@ class Seat:
             found = Preview(intent.told, rolls=intent.rolls)
         except Refusal as refusal:
             short = isinstance(refusal, Incomplete)
-            found = Preview(str(refusal), refused=not short, unfinished=short)
+            # A verb's usage is written for the GM, and F1 has the seat's.
+            told = str(refusal).partition(" Usage: ")[0]
+            found = Preview(told, refused=not short, unfinished=short)
         return replace(
             found, completions=tuple(dict.fromkeys(reader.completions if reader else ()))
         )

@@ -9,7 +9,7 @@ from textual.app import App
 from textual.theme import Theme
 
 from rules.errors import Refusal
-from saves.campaign import Campaign
+from saves.campaign import UNAVAILABLE, Campaign
 from saves.locking import Busy
 from tui.app.bindings import TABLE
 from tui.app.pages.page import Page
@@ -166,8 +166,9 @@ class Hashmark(App[None], inherit_bindings=False):
                 self.page.redraw()
             except Refusal as refusal:
                 # A pane has reached for an old session that cannot be read.
-                self.page.message = str(refusal), "bad"
-                self.page.hint.show(hint_lines(str(refusal), "bad", self.size.width))
+                reason = UNAVAILABLE if self.discreet else str(refusal)
+                self.page.message = reason, "bad"
+                self.page.hint.show(hint_lines(reason, "bad", self.size.width))
 
     def open(self, page: Page) -> None:
         self._turning.append(self.push_screen(page))

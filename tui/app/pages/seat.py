@@ -1,7 +1,6 @@
 """A player's whole app. It knows only its `Seat`, and leads to no other page."""
 
 import time
-from collections.abc import Iterator
 from functools import partial
 
 from textual import events
@@ -16,12 +15,12 @@ from saves.campaign import UNAVAILABLE
 from saves.locking import Busy
 from saves.seat import Done, Seat
 from tui.app.bindings import Key
-from tui.app.menu import Item, Menu, Room, prose
+from tui.app.menu import Item, Menu, Room
 from tui.app.pages import hints
 from tui.app.pages.page import Page
 from tui.app.pages.seat_help import help_menu
 from tui.app.pages.seat_sheet import SeatSheet
-from tui.app.panes import moves, rolls
+from tui.app.panes import moves, questions, rolls
 from tui.app.panes.party import Roster
 from tui.app.scene import Scene
 from tui.app.text import Line, hint_lines
@@ -96,8 +95,7 @@ class SeatPage(Page):
     def _menu(self, moving: bool) -> Menu:
         seat = self._seat
         if self._asked:
-            title = "The GM asks for a roll" if self._asked[0].call else "Over to you"
-            return Menu(title, lambda room: list(self._question(room)))
+            return questions.question(lambda: self._asked, partial(self._answer, ""))
 
         def items(room: Room) -> list[Item]:
             if seat.who not in seat.table.characters:
@@ -106,17 +104,6 @@ class SeatPage(Page):
             return [*moves.on_turn(seat), *usual] if moving else usual
 
         return Menu("Your turn" if moving else "You can", items)
-
-    def _question(self, room: Room) -> Iterator[Item]:
-        asked, *later = self._asked
-        for sentence in asked.so_far[-2:]:
-            yield from prose(sentence, room, "note")
-        for way in asked.ways:
-            first, *rest = prose(way.text, room, "strong")
-            yield Item(first.line, call=partial(self._answer, "", way), key=way)
-            yield from rest
-        if later:
-            yield from prose(f"Next: {'; '.join(x.text for x in later)}", room, "quiet")[:1]
 
     # What the page says
 
@@ -145,40 +132,19 @@ class SeatPage(Page):
             return hints.cut(hint_lines(self.sheet.working, "plain", width), width)
         if self.active is not self.choices:
             return []
-        if self._asked and (told := self._how_to_answer(text)):
+        if self._asked and (
+            told := questions.how_to_answer(self._seat, self._asked[0], self._way, text)
+        ):
             return hint_lines(told, "accent", width)
         if line := self._meant(text):
             preview = self._seat.preview(line)
             more = [c for c in preview.completions if c.text.lower() != text[c.start :].lower()]
             choices = self._completer.choices if self._completer.cycling(text) else more
-            typed = "=" in line or self._app_rolls
+            typed = "=" in line or questions.app_rolls(self._seat)
             return hints.of_preview(preview, choices if line == text else (), width, typed)
         if item and item.fill.startswith("attack"):
             return hint_lines("Enter, and then add the range, such as 10yd.", "quiet", width)
         return hint_lines("Or type what you do: a skill's name rolls it.", "quiet", width)
-
-    @property
-    def _app_rolls(self) -> bool:
-        return self._seat.table.book.settings.seat_dice == "app"
-
-    def _how_to_answer(self, text: str) -> str:
-        """Nothing, if what is typed is a command."""
-        asked = self._asked[0]
-        try:
-            answer = self._seat.reply(text, asked, self._way)
-        except Refusal as refusal:
-            return str(refusal)
-        if answer is None:
-            return ""
-        if text.strip() and (way := asked.way_of(answer)):
-            dice = f", rolled {answer.given.total}" if answer.given and answer.given.total else ""
-            return f"Enter: {' '.join([way.text, *map(str, answer.modifiers)])}{dice}"
-        choose = "Up and Down choose. " if asked.ways[1:] else ""
-        if asked.call and asked.call.secret:
-            return "Enter rolls. Only the GM will see how it went."
-        if asked.dice is None or self._app_rolls:
-            return f"{choose}Enter {'rolls' if asked.dice else 'answers'}."
-        return f"{choose}Enter rolls, or type the sum of your own {asked.dice.thrown}."
 
     @property
     def _way(self) -> Way:
