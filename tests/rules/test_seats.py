@@ -7,8 +7,10 @@ import pytest
 from rules import limits
 from rules.book.ruleset import RULESETS
 from rules.errors import Refusal
+from rules.language.verbs import VERBS
 from rules.play.answers import Question
 from rules.play.exchanges import Settled
+from rules.seats.rights import RIGHTS
 from saves.campaign import Campaign
 from saves.seat import Seat
 from saves.seated import seated, sitting
@@ -28,6 +30,16 @@ def gm(table):
 @pytest.fixture
 def ann(gm):
     return seat_at(gm, "ann")
+
+
+def test_every_verb_declares_who_may_use_it():
+    assert sorted(RIGHTS) == sorted(VERBS)
+
+
+def test_a_verb_that_declares_nothing_is_the_gms(ann, monkeypatch):
+    monkeypatch.delitem(RIGHTS, "note")
+    with pytest.raises(Refusal, match="`note` is for the GM"):
+        ann.do("note hello")
 
 
 def shown(gm, who="ann"):
