@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.errors import Refusal
 from rules.language import phrases
 from rules.language.tail import ROLL_WORDS, expect, read_tail
+from rules.language.verb_names import SHORT
 from rules.language.verbs import VERBS, Verb
 from rules.language.words import Incomplete, Token, Words
 from rules.log.state import State
@@ -25,7 +26,7 @@ _LONGEST_NAMES = 24
 def _verb_at(words: Words, place: int) -> Verb | None:
     token = words.tokens[place]
     word = token.text.lower() if token.kind == "word" else ""
-    verb = VERBS.get(word) or next((v for v in VERBS.values() if word and v.short == word), None)
+    verb = VERBS.get(SHORT.get(word, word))
     return verb if verb and (words.current or verb.since == 1) else None
 
 
@@ -70,7 +71,7 @@ def _all_names(words: Words, state: State, count: int) -> bool:
 
 def verb_of(words: Words, state: State | None = None) -> tuple[Verb, Words]:
     """The verb, which comes first or after its names, and its words. With none, it is a roll."""
-    words.keyword(*(name for name, verb in VERBS.items() if words.current or verb.since == 1))
+    words.keyword(*(name for name in VERBS if words.current or VERBS[name].since == 1))
     words.place = 0
     first = _verb_at(words, 0)
     # A character or a spell may be called by what has since become a verb.

@@ -22,10 +22,7 @@ from rules.play.answers import Answer, Answers, Exchange, Given, Question
 from rules.play.defences import DEFENCES
 from rules.play.exchanges import take_up
 from rules.play.play import Play
-from rules.subjects import load
 from rules.views.narration import narrate, sentences
-
-load("verbs")
 
 Procedure = Callable[[Play], None]
 _NOT_YET = {

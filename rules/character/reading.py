@@ -163,6 +163,10 @@ def sheet_tables(sheet: Sheet) -> dict[str, Any]:
     for section, short in (shorts | {"dr": "all", "custom": "value"}).items():
         if section in tables:
             tables[section] = {name: flat(row, short) for name, row in tables[section].items()}
+    # A trait with no points has its usual price, which `Luck = 0` would not say.
+    for name, trait in sheet.traits.items():
+        if trait == Trait():
+            tables["traits"][name] = {}
     if list(tables.get("dr", {})) == ["all"] and isinstance(tables["dr"]["all"], int):
         tables["dr"] = tables["dr"]["all"]
     return {name: value for name, value in tables.items() if value not in ({}, [])}

@@ -1,13 +1,15 @@
 """The table of verbs: the one source for dispatch, completion, the help screen and the manual."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct
 
+from rules.language.verb_names import NAMES
 from rules.language.words import Words
 from rules.play.command import Command
 from rules.play.play import Play
+from rules.subjects import load
 
 # One that rolls no dice logs its events itself. Any other gives the command to carry out.
 Reader = Callable[[Words, Play], Command | None]
@@ -50,7 +52,27 @@ class Verb(Struct, frozen=True):
         return bool(re.match(r"\S+ (A|HEALER) ", self.usage))
 
 
-VERBS: dict[str, Verb] = {}
+REGISTERED: dict[str, Verb] = {}
+
+
+class _Verbs(Mapping[str, Verb]):
+    """Any verb but `roll` loads them all, since one subject's rules hook into another's."""
+
+    def __getitem__(self, name: str) -> Verb:
+        if name == "roll":
+            load("verbs", "rolls")
+        elif name in NAMES:
+            load("verbs")
+        return REGISTERED[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(NAMES)
+
+    def __len__(self) -> int:
+        return len(NAMES)
+
+
+VERBS = _Verbs()
 
 
 def verb(
@@ -66,7 +88,7 @@ def verb(
 
     def register(read: Reader) -> Reader:
         for name in usage.split()[0].split("|"):
-            VERBS[name] = Verb(name, topic, usage, help, read, short, text, since, free_words)
+            REGISTERED[name] = Verb(name, topic, usage, help, read, short, text, since, free_words)
         return read
 
     return register

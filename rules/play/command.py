@@ -16,6 +16,7 @@ from rules.log.corrections import Revision
 from rules.play.answers import Resolved
 from rules.play.play import Play
 from rules.schema import written
+from rules.subjects import load
 
 # The fields that hold characters' ids.
 _ROLES = ("who", "actor", "target", "foe", "victim")
@@ -70,6 +71,7 @@ def _kinds(kind: type[Command]) -> Iterator[type[Command]]:
 
 def command_from(meant: Mapping[str, Any]) -> Command:
     """The command that the log or a waiting question holds."""
+    load("verbs")
     kind = next((k for k in _kinds(Command) if k.__struct_config__.tag == meant.get("verb")), None)
     try:
         if kind is not None:

@@ -163,3 +163,14 @@ def test_items_and_money_are_conserved(table, rules):
             f"carry {one} {thing}", f"reload {one}", f"undo {entry}", f"undo {entry}",
             shot, shot, shot, *(f"fix {fired} {how}" for how in ("-3", "=9", "=15")),
         ])  # fmt: skip
+        with suppress(Refusal):
+            number = campaign.do(line).entry.number
+            done[verb := line.split()[0]] += 1
+            shots |= {number: n} if verb == "attack" else {}
+        night = campaign.history.latest
+        standing = (one.number for one in night.entries if night.effect(one))
+        now = totals(campaign.state)
+        now["Round"] += sum(shots.get(number, 0) for number in standing)
+        assert +now == +start, line
+    assert all(done[verb] for verb in ("give", "undo", "attack", "fix")), done
+    assert Campaign.open(campaign.folder).state == campaign.state

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from rules.language.verbs import VERBS
+from rules.language.verb_names import NAMES, SHORT
+from rules.language.verbs import REGISTERED, VERBS
+from rules.subjects import load
 from tests.rules.playing import refused, run, sheet, shown
 
 # Lines are parted by `;`, and it is the last that counts.
@@ -213,7 +215,9 @@ def test_a_line_that_is_refused(table, lines):
 
 
 def test_every_verb_is_tried_somewhere():
-    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parents[1].rglob("test_*.py"))
+    tests = "".join(
+        path.read_text("utf-8") for path in Path(__file__).parents[1].rglob("test_*.py")
+    )
     assert [name for name in VERBS if not re.search(rf'("|; ){name}[ "]', tests)] == []
 
 
@@ -238,3 +242,9 @@ def test_set_costs_nothing(table):
     rook = shown(campaign, "rook")
     assert (rook["skills"]["Stealth"]["level"], rook["build"]["spent"]) == (13, spent)
     assert "1 injury" in campaign.do("hit rook 3 cr @left arm").text
+
+
+def test_the_list_of_names_holds_every_verb_and_no_other():
+    load("verbs")
+    assert sorted(NAMES) == sorted(REGISTERED)
+    assert {verb.short: verb.name for verb in reversed(REGISTERED.values()) if verb.short} == SHORT
