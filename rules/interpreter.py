@@ -150,7 +150,7 @@ def who_is(name: str, state: State) -> str:
 
 def reference() -> dict[str, list[Verb]]:
     """Each verb once, by topic."""
-    distinct = {verb.usage: verb for verb in reversed(VERBS.values())}
+    distinct = {verb.usage: verb for verb in reversed([*VERBS.values()])}
     verbs = list(reversed(distinct.values()))
     return {topic: [verb for verb in verbs if verb.topic == topic] for topic in TOPICS}
 

@@ -1,5 +1,7 @@
+import gc
 import random
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -20,10 +22,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """Looking for garbage among thousands of collected tests would slow every one of them."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def _new_folder(factory, name):
+    """`mktemp` lists all the earlier folders each time, to number the new one."""
+    return Path(tempfile.mkdtemp(prefix=name, dir=factory.getbasetemp()))
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """No test sees the user's cache, drafts or demo."""
-    home = tmp_path_factory.mktemp("home")
+    home = _new_folder(tmp_path_factory, "home")
     for kind in ("CACHE", "STATE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     for name in ("HASHMARK_CAMPAIGN", "NO_COLOR"):
@@ -40,7 +53,7 @@ def table(tmp_path_factory):
     """
 
     def make(rules="house", settings="", **sheets):
-        folder = tmp_path_factory.mktemp("campaign")
+        folder = _new_folder(tmp_path_factory, "campaign")
         create(folder, rules)
         with (folder / "campaign.toml").open("a", encoding="utf-8") as file:
             file.write(f"\n{settings}\n")

@@ -20,7 +20,7 @@ def gear_cells(state: State, who: str) -> Iterator[Cell]:
     if not describing.has_gear(state, who):
         return
     profile, purse = state.profile(who), Subject("purse")
-    told = "Enter changes their money, or adds to their gear."
+    told = f"{dollars(profile.money)}. Enter changes their money, or adds to their gear."
     yield Cell("Money", dollars(profile.money), working=lambda: told, subject=purse, role="points")
     if profile.load:
         load = f"{describing.load_working(profile)}."
