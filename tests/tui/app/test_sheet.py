@@ -215,6 +215,8 @@ def test_every_cell_of_a_sample_party_is_explained_and_can_be_ruled(tmp_path, ru
             cell.subject.section: cell.subject for cell in cells if cell.subject
         }.values():
             for field in fields_of(state, who, subject):
-                if field.value and not field.label.endswith(" left"):
+                if field.label == "Count":
+                    assert not campaign.preview(field.line(str(int(field.value) + 1))).refused
+                elif field.value and not field.label.endswith(" left"):
                     preview = campaign.preview(field.line(field.value))
                     assert not preview.refused, field.line(field.value)

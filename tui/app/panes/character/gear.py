@@ -13,7 +13,8 @@ from tui.app.panes.character.cells import Cell, Subject
 
 def _working(state: State, who: str, name: str) -> str:
     item = next(item for item in state.profile(who).items.values() if item.name == name)
-    return f"{name}: {describing.described(state, who, item) or 'no weight or cost is given'}."
+    told = describing.described(state, who, item) or "no weight or cost is given"
+    return f"{name} ×{item.count}: {told}." if item.count > 1 else f"{name}: {told}."
 
 
 def gear_cells(state: State, who: str) -> Iterator[Cell]:

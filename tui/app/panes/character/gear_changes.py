@@ -26,6 +26,8 @@ def _recount(who: str, item: Item, typed: str) -> str:
     if not typed.lstrip("+-").isdecimal():
         raise Refusal("Give the new count, or a change such as +5 or -2.")
     change = int(typed) if typed[0] in "+-" else int(typed) - item.count
+    if not change:
+        raise Refusal(f"The count is {item.count} already.")
     verb = "give" if change > 0 else "lose"
     return f"{verb} {typed_name(who)} {abs(change)} {typed_item(item.name)}"
 
