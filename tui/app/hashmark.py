@@ -21,7 +21,7 @@ from tui.settings import NOTICEABLE, POLL_SECONDS, Looks
 # Seconds that the screen may stand still for another writer, which is time for an ordinary entry.
 _PATIENCE = 0.1
 # A server runs many seats, so each takes the campaign's pulse often and a whole look seldom.
-_SEAT_PULSE, _SEAT_POLL = 0.06, 1.0
+_SEAT_PULSE, _SEAT_POLL = 0.1, 2.0
 
 
 class Hashmark(App[None], inherit_bindings=False):
