@@ -84,7 +84,11 @@ class EffectBegan(Event, frozen=True, tag="effect"):
 
     def fold(self, state: State) -> State:
         state = begun(state, self.who, self.effect, self.lasts)
-        return replace(state, timed=True) if self.keeps else state
+        if not self.keeps or self.secret:
+            return state
+        # The clock appears in every header, so only what the players can see may start it.
+        bearer = state.characters.get(self.who)
+        return replace(state, timed=True) if not bearer or bearer.pc or bearer.seen else state
 
     def shown(self, sight: Sight) -> Event | None:
         # Anyone can see how a fighter stands.

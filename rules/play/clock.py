@@ -13,8 +13,11 @@ def clock_text(state: State, year: bool = True, ahead: int = 0) -> str:
 
 
 def shown_clock(state: State, year: bool = False) -> str:
-    """For a header: `Fri 16 Oct 21:00` or `Day 3 08:00`, and nothing unless time is kept."""
-    return clock_text(state, year) if state.keeps_time else ""
+    """For a header: `Fri 16 Oct 21:00` or `Day 3 08:00`, and nothing unless time is kept.
+
+    Timers are secret, so they put the clock in the GM's header alone.
+    """
+    return clock_text(state, year) if state.keeps_time or state.timers else ""
 
 
 def seconds_left(state: State, effect: Effect) -> int | None:

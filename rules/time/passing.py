@@ -111,7 +111,7 @@ def after_a_turn(play: Play) -> None:
         regaining.regenerate(passage, seconds)
     with passage.holding_dice():
         _tell_what_ran_out(passage, play.start)
-        if play.state.keeps_time:
+        if play.state.keeps_time or play.state.timers:
             _run(passage, play.state.clock)
     # This marks the entry as a passage, so that a secret roll in it does not hide the turn too.
     if any(isinstance(event, Roll) and event.secret for event in play.events[first:]):

@@ -89,7 +89,6 @@ def set_timer(
     runs = dose is None and _is_command(play, text)
     number = 1 + max((timer.number for timer in play.state.timers), default=0)
     play.log(TimerSet(number, text, after, every, times, runs, dose, secret=True))
-    keep_time(play)
 
 
 def cancel(play: Play, timer: Timer) -> None:

@@ -80,10 +80,10 @@ def twins(table, dice):
     secrets = [
         "gmnote The spy is Anna", "ann stealth secret =16", "ann per secret =15", "spy per secret",
         f"hp ann -{dice.randint(1, 8)} secret", "fp ann -9 secret", "timer 1h The roof falls",
-        "enter chief unseen", "bo will secret =17",
+        "enter chief unseen", "bo will secret =17", "mod spy -1 drunk for 1h",
     ]  # fmt: skip
     dice.shuffle(secrets)
-    for line in ("start", "time +1min", 'back "ogre"', "award party +4", 'fight ann bo "ogre"'):
+    for line in ("start", 'back "ogre"', "award party +4", 'fight ann bo "ogre"'):
         plain.do(line)
         hiding.do(line)
     for line in secrets:

@@ -78,7 +78,9 @@ def test_the_clock_is_unseen_until_it_is_asked_for(two):
     assert run(two, "fight", "next", "next", "fight end", "day").text == "Day 2 begins."
     assert shown_clock(two.state) == ""
     two.do("timer 1h secret")
-    assert shown_clock(two.state) == shown_clock(seen(two)[0]) == "Day 2 08:00"
+    assert (shown_clock(two.state), shown_clock(seen(two)[0])) == ("Day 2 08:00", "")
+    two.do("time +1min")
+    assert shown_clock(two.state) == shown_clock(seen(two)[0]) == "Day 2 08:01"
 
 
 @pytest.mark.parametrize(
