@@ -2,6 +2,7 @@
 
 import re
 
+from rules.book.catalogue import Skill
 from rules.character.profile import Profile
 from rules.names import key, listed
 from rules.sheet.sheet import SkillLine
@@ -77,3 +78,10 @@ def unmet(who: Profile, name: str, line: SkillLine) -> str:
     """Why they cannot learn it yet, if they cannot."""
     lacks = missing(who, line)
     return f"To learn {name}, {who.name} needs {listed(lacks, 'and', 20)}" if lacks else ""
+
+
+def unprepared(before: Profile, after: Profile, skill: Skill | None) -> str:
+    """Prerequisites bear only on a spell's first point."""
+    if skill is None or not skill.spell or before.trained(skill):
+        return ""
+    return unmet(before, skill.name, after.line(skill))

@@ -7,6 +7,7 @@ from rules.amounts import ONE, ZERO, plain
 from rules.book.catalogue import Skill
 from rules.book.rulebook import Rulebook
 from rules.book.system import Offer
+from rules.character.prerequisites import unprepared
 from rules.character.profile import Profile, bought_as, profile_of
 from rules.character.weapons import Ability
 from rules.errors import Refusal
@@ -37,7 +38,10 @@ def study(play: Play, who: str, skill: Skill, hours: Decimal, way: str) -> None:
         raise Refusal(
             f"{skill.name} is studied {_WAYS[way]} for {choices} hours, not {plain(hours)}."
         )
-    gain = play.book.system.offer(play.profile(who), skill, hours / HOURS_A_POINT[way]).gain
+    profile = play.profile(who)
+    gain = play.book.system.offer(profile, skill, hours / HOURS_A_POINT[way]).gain
+    if lacks := unprepared(profile, profile_of(play.book, profile.build.gaining(gain)), skill):
+        play.limit(lacks)
     if _aptness(play, "study", who, skill, f"studies {skill.name}"):
         _earn(play, who, gain, f"{plain(hours)} hours of study {_WAYS[way]}")
 

@@ -9,7 +9,7 @@ from rules.amounts import ZERO, counted, plain
 from rules.book.catalogue import Skill
 from rules.book.system import Offer
 from rules.character import budget
-from rules.character.prerequisites import unmet
+from rules.character.prerequisites import unprepared
 from rules.character.profile import Profile, bought_as, profile_of, shown_level
 from rules.character.reading import complete_trait
 from rules.character.spells import as_described
@@ -75,13 +75,6 @@ def _new_limits(before: Profile, after: Profile) -> list[str]:
     return [rule for rule in budget.broken_limits(after) if rule not in old]
 
 
-def _unprepared(before: Profile, after: Profile, skill: Skill | None) -> str:
-    """Prerequisites bear only on a spell's first point."""
-    if skill is None or not skill.spell or before.trained(skill):
-        return ""
-    return unmet(before, skill.name, after.line(skill))
-
-
 def prospect(state: State, who: str, what: str, name: str) -> Prospect:
     profile, character = state.profile(who), state.characters[who]
     if (memo := f"next {what}") not in profile.memo:
@@ -89,7 +82,7 @@ def prospect(state: State, who: str, what: str, name: str) -> Prospect:
             found, skill = offer(profile, profile.attribute(what) or what)
             after = Profile(profile.book, profile.build.gaining(found.gain))
             broken = [*_new_limits(profile, after), *budget.new_faults(profile, after)]
-            broken += filter(None, [_unprepared(profile, after, skill)])
+            broken += filter(None, [unprepared(profile, after, skill)])
             row = found.cost, shown_level(after, found.gain), "".join(broken[:1]), skill
             profile.memo[memo] = row
         except Refusal as refusal:
@@ -119,7 +112,7 @@ def buy(
         raise Refusal(f"{faults[0].removesuffix('.')}.")
     for rule in _new_limits(before, after):
         play.limit(f"For {character.name}, {rule}")
-    if lacks := _unprepared(before, after, skill):
+    if lacks := unprepared(before, after, skill):
         play.limit(lacks)
     if skill and (why := learning.barred(play.book, character, skill)):
         play.limit(why.removesuffix("."))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.book.ruleset import RULESETS
 from rules.character.builder import SheetBuilder
 from rules.dispatch import resolve
 from rules.errors import Refusal
@@ -254,3 +255,23 @@ def test_a_seat_may_choose_energy_but_not_overrule_the_sheet(table):
     for line, word in lines.items():
         command = resolve(Words(f"cast ivo {line}"), Play(state, no_dice))
         assert ruling_in(state, command) == word, line
+
+
+def test_study_meets_prerequisites_too(table):
+    spell = '[spells]\nFireball = { points = 0, needs = ["Magery 1"] }'
+    campaign = table("racial-average", ann=sheet("Ann", spell))
+    assert "Ann needs Magery 1" in refused(campaign, "study ann fireball 50 self =9")
+    run(campaign, "set ann trait Magery 1", "study ann fireball 50 self =9")
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_a_spell_heals_lasts_and_is_kept_up_under_any_rules(table, rules):
+    campaign = mage(table, rules)
+    run(campaign, "hp bo -7", "cast ivo major healing at bo cost 3 =pass")
+    assert left(campaign, "bo") == campaign.state.profile("bo").pools["HP"] - 7 + 3 * 2
+    run(campaign, "cast ivo light =pass", "maintain ivo light")
+    assert spells_of(campaign.state, "ivo") == {"Light": 120}
+    run(campaign, "time +2min")
+    assert spells_of(campaign.state, "ivo") == {}
+    run(campaign, "undo")
+    assert spells_of(campaign.state, "ivo") == {"Light": 120}
