@@ -51,6 +51,8 @@ class Arm(Struct, frozen=True):
     fencing: bool = False
     parry: int | None = None
     block: int | None = None
+    # Whether their skill serves as well in the off hand.
+    either_hand: bool = False
 
     @property
     def level(self) -> int | None:
@@ -204,6 +206,7 @@ def _arm(who: Profile, weapon: Weapon, ability: Ability | None) -> Arm:
         _damage(who, weapon, ability, taught),
         ranged,
         fencing,
+        either_hand=bool(taught and taught.off_hand_use),
     )
     if guard is None or guard.die != "3d" or ranged or who.book.roles.defences == ("dodge",):
         return arm

@@ -59,7 +59,8 @@ def to_hit(play: Play, order: Order, arm: Arm) -> list[tuple[int, str]]:
         chosen.discard("allout")
     if "flurry" in chosen:
         chosen.add("rapid")
-    if any(key(family_of(name)[0]) == "ambidexterity" for name in profile.sheet.traits):
+    traits = (key(family_of(name)[0]) for name in profile.sheet.traits)
+    if arm.either_hand or "ambidexterity" in traits:
         chosen.discard(OFF_HAND)
     rows = {name: row for name, row in ATTACK_OPTIONS.items() if name in chosen}
     values = {name: (row.ranged if arm.ranged else row.melee) or 0 for name, row in rows.items()}

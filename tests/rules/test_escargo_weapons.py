@@ -135,3 +135,13 @@ def test_an_unarmed_skill_serves_for_the_moves_it_has():
 def test_abilities_that_cannot_stand(line, why):
     with pytest.raises(Refusal, match=why):
         holding(line, "Dueling")
+
+
+@pytest.mark.parametrize(("more", "second"), [("", 14 - 4 - 4), (", off_hand_use = 4", 14 - 4)])
+def test_off_hand_use_lifts_the_off_hands_penalty(table, more, second):
+    foil = '[[weapons]]\nname = "Foil"\nskill = "Dueling"\ndamage = "thr imp"'
+    ann = sheet("Ann", f"[skills]\n{dueling(f'strike = 2{more}')}", foil)
+    campaign = table("escargo", ann=ann, thug=THUG)
+    campaign.roller = lambda sides: 4
+    blows = rolls(campaign, "attack ann thug foil dual")
+    assert [blow.target for blow in blows] == [14 - 4, second]
