@@ -25,7 +25,7 @@ Peek = Callable[[Answers], tuple[Question | None, list[Event]]]
 
 
 _DODGES = {
-    "drop": "Dodge and drop: +3, and you end up prone",
+    "drop": "Dodge and drop, and you end up prone",
     "acrobatic": "Acrobatic Dodge: Acrobatics first, for +2 or -2",
 }
 
@@ -106,7 +106,10 @@ def _defences(table: State, exchange: Exchange, first: Question, peek: Peek) -> 
                 yield Way(_text(table, question), replace(answer, asked=question.asked))
     for word, text in _DODGES.items():
         if word in offered:
-            yield Way(text, replace(old, given=None, asked="", choice="dodge", options=(word,)))
+            answer = replace(old, given=None, asked="", choice="dodge", options=(word,))
+            question, _ = peek(exchange.answers | {exchange.step: answer})
+            odds = f". {_text(table, question)}" if question and question.check else ""
+            yield Way(text + odds.replace(f"{table.name(first.who)}: ", ""), answer)
     for choice in (choice for choice in first.choices if choice.startswith("cast ")):
         spell = choice.removeprefix("cast ").rpartition(" (")[0]
         yield Way(f"C{choice[1:]}", Answer(choice=spell))

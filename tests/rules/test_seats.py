@@ -247,6 +247,13 @@ def test_a_defence_comes_with_its_odds_and_stays_the_gms_entry(gm, ann):
     assert (last(gm).by, last(gm).line) == (gm.user, "attack ogre ann =9")
 
 
+def test_a_dodge_and_drop_comes_with_its_odds(gm, ann):
+    gm.do("set ogre weapon Pistol skill Guns (Pistol) damage 2d pi level 12")
+    attacks(gm, "attack ogre ann pistol 2yd =9")
+    told = "Dodge and drop, and you end up prone. Dodge 9 +3 drop = 12 (74%)"
+    assert told in [way.text for way in asked(ann)[0].ways]
+
+
 def test_a_secret_question_stays_with_the_gm(gm, ann):
     attacks(gm, "attack ogre ann secret =9")
     assert asked(ann) == []
