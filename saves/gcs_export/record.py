@@ -12,7 +12,7 @@ from rules.book.rulebook import Rulebook
 from rules.character.costs import attribute_points
 from rules.character.profile import Profile
 from rules.log.state import Character
-from rules.sheet.kit import Kit
+from rules.sheet.kit import restocked
 from rules.sheet.sheet import Sheet, StartingPoints
 from saves.gcs.convert import Conversion, convert
 from saves.gcs_export.reckoning import Sums, forget_figures
@@ -54,11 +54,11 @@ def read_back(book: Rulebook, file: Row, weapons: list[str], name: str, npc: boo
     file = json.loads(json.dumps(file))
     put(file.get("profile") or {}, portrait="")
     sums = Sums(file)
-    for name, score in sums.scores.items():
-        if name not in sums.opaque:
+    for attribute, score in sums.scores.items():
+        if attribute not in sums.opaque:
             score.row.data["calc"] = {
-                "value": plain(sums.value(name)),
-                "points": plain(sums.cost(name)),
+                "value": plain(sums.value(attribute)),
+                "points": plain(sums.cost(attribute)),
             }
     for weapon in every_weapon(file):
         if weapon.get("id") in weapons:
@@ -87,8 +87,4 @@ def as_played(who: Profile, character: Character) -> Sheet:
         custom=custom,
         carried=carried if who.pc else StartingPoints(lost=carried.lost),
     )
-    if who.build.kit != Kit():
-        sheet = replace(
-            sheet, money=who.money, gear=tuple(item.gear for item in who.items.values())
-        )
-    return sheet
+    return restocked(sheet, who.build.kit)

@@ -219,3 +219,22 @@ def test_a_pool_that_only_a_trait_gives_stays_a_trait(tmp_path):
     file = table.export()
     assert table.who.pools["ER"] == 3 and len(file["attributes"]) == len(old["attributes"])
     assert not table.take(file).changed
+
+
+def test_a_weapon_that_was_never_gear_does_not_come_back_as_gear(tmp_path):
+    rock = {"type": "ranged_weapon", "damage": {"type": "cr", "base": "2d"}, "range": "30"}
+    rock["defaults"] = [{"type": "skill", "name": "Throwing"}]
+    file = tess()
+    file["skills"].append({"id": "sRock", "name": "Throwing", "difficulty": "dx/a", "points": 1})
+    file["skills"][-1]["weapons"] = [rock]
+    table = Table(tmp_path / "a", "gurps4e", file)
+    before = [gear.name for gear in table.who.sheet.gear]
+    table.do("give tess 2 Zorb")
+    back = Table(tmp_path / "b", "gurps4e", table.export())
+    assert [gear.name for gear in back.who.sheet.gear] == [*before, "Zorb"]
+
+
+def test_an_export_whose_name_is_blanked_keeps_the_name_that_it_left_with(tmp_path):
+    file = Table(tmp_path / "a", "gurps4e").export()
+    file["profile"]["name"] = ""
+    assert Table(tmp_path / "b", "gurps4e", file).who.name == tess()["profile"]["name"]
