@@ -87,18 +87,6 @@ PARTS = (
 )
 
 
-def location_of(part: str) -> Location:
-    """`left arm` follows the rules for an arm. A creature's own parts are in `Profile.body`."""
-    return KINDS_OF_PART.get(part.rpartition(" ")[2], LOCATIONS["torso"])
-
-
-def part_rolled(total: int) -> str:
-    name, location = next(row for row in LOCATIONS.items() if total in row[1].rolls)
-    if location.limb and len(location.rolls) > 1:
-        return f"{'right' if total < 10 else 'left'} {name}"
-    return name
-
-
 def wounding(kind: str, part: str, beam: bool = False) -> Fraction:
     location = KINDS_OF_PART[part.rpartition(" ")[2]]
     if beam and kind == "burn" and location.beam:

@@ -7,6 +7,7 @@ import pytest
 
 from rules import success, tables
 from rules.log.rolled import Contested, Rolled
+from tests.rules.built import built
 from tests.rules.playing import of, refused, rolls, run, shown, target
 
 SUMS = [sum(faces) for faces in product(range(1, 7), repeat=3)]
@@ -133,7 +134,7 @@ def test_range_size_and_rapid_fire():
 
 
 def test_random_locations():
-    assert [tables.part_rolled(total) for total in range(3, 19)] == [
+    assert [built("gurps4e").body.rolled(total) for total in range(3, 19)] == [
         "skull", "skull", "face", "right leg", "right leg", "right arm", "torso", "torso",
         "groin", "left arm", "left leg", "left leg", "hand", "foot", "neck", "neck",
     ]  # fmt: skip
