@@ -64,7 +64,8 @@ def played(state, lines, roller):
     return state
 
 
-@pytest.mark.parametrize(("rules", "seed"), [("house", 1), *((rules, 0) for rules in RULESETS)])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("rules", RULESETS)
 def test_undoing_is_leaving_out(table, rules, seed):
     campaign = table(rules, **sheets(rules))
     # Every test of learning is passed: under the attribute, and then over the skill.
