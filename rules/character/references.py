@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules.book.catalogue import Skill
-from rules.book.qualities import QUALITIES
+from rules.book.qualities import QUALITIES, qualities_of
 from rules.book.traits import UNARMED
 from rules.character.profile import Profile
 from rules.character.spellbook import resistance_of, span_of
@@ -121,7 +121,9 @@ def check_references(who: Profile, data: dict[str, Any]) -> None:
         check_targets(who, ("traits", name), (*trait.bonuses, *trait.per_level, *trait.talent))
         check_targets(who, ("traits", name), trait.covers, UNARMED)
         for situation in trait.situations:
-            check_targets(who, ("traits", name), situation.to, *ROLL_TARGETS)
+            # A sheet may repeat whatever goes with the trait's name.
+            usual = (what for one in qualities_of(name, trait).situations for what in one.to)
+            check_targets(who, ("traits", name), situation.to, *ROLL_TARGETS, *usual)
     check_weapons(who, ("weapons",), who.sheet.weapons)
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rules import limits
 from rules.amounts import ZERO, plain
 from rules.book.catalogue import Skill
+from rules.character.inner_rulings import table_after
 from rules.character.profile import Profile, profile_of
 from rules.character.reading import complete_trait
 from rules.dice import read_damage
@@ -18,6 +19,7 @@ from rules.errors import Refusal
 from rules.names import key, suggestion
 from rules.schema import read, written
 from rules.sheet.build import STATED_LOAD, Patch, armour_id, id_of
+from rules.sheet.inner import InnerRuling
 from rules.sheet.keys import keys_of, with_keys
 from rules.sheet.sheet import Armour, Custom, Record, SkillLine, Trait, Weapon
 
@@ -33,6 +35,8 @@ class SheetRuling(Record, frozen=True):
     values: dict[str, Any] = {}
     # Keys that go back to what they are when a file leaves them out.
     usual: tuple[str, ...] = ()
+    # A change within one of its keys that holds a table.
+    inner: InnerRuling | None = None
 
     @property
     def ruled(self) -> dict[str, Any]:
@@ -42,7 +46,10 @@ class SheetRuling(Record, frozen=True):
 
 def patch_for(who: Profile, ruling: SheetRuling) -> Patch:
     """Raises a Refusal if the ruling makes no sense for them."""
-    return _PATCHES[ruling.section](who, ruling.name, ruling.ruled)
+    values = ruling.ruled
+    if ruling.inner:
+        values[ruling.inner.key] = table_after(who, ruling.section, ruling.name, ruling.inner)
+    return _PATCHES[ruling.section](who, ruling.name, values)
 
 
 def _attribute(who: Profile, name: str, values: dict[str, Any]) -> Patch:
@@ -191,11 +198,16 @@ def _dr(who: Profile, part: str, values: dict[str, Any]) -> Patch:
 def _sheet(who: Profile, _: str, values: dict[str, Any]) -> Patch:
     if "name" in values:
         _require_name(values["name"])
+    terms = {
+        name: written(read(holds, values.pop(name) or {}, (name,)))
+        for name, holds in keys_of(who.book.system.SheetTerms).items()
+        if name in values
+    }
     sheet = with_keys(who.sheet, values)
-    if values.keys() == {"encumbrance"}:
+    if values.keys() == {"encumbrance"} and not terms:
         stated = sheet.encumbrance
         return Patch(dropped=(STATED_LOAD,)) if stated is None else Patch(encumbrance=stated)
-    return Patch(keys=values)
+    return Patch(keys=values, terms=terms)
 
 
 _PATCHES: dict[str, Callable[[Profile, str, dict[str, Any]], Patch]] = {

@@ -6,6 +6,7 @@ from typing import Any, Literal, cast
 from msgspec.structs import replace
 
 from rules import limits
+from rules.errors import Refusal
 from rules.gear import owning
 from rules.gear.owning import STASH, Magazine
 from rules.limits import Positive, Seconds
@@ -13,6 +14,7 @@ from rules.log.event import Event, Sight
 from rules.log.folding import Contradiction
 from rules.log.state import Spent, State
 from rules.names import key
+from rules.sheet.inner import InnerRuling, amended, inner_tables
 from rules.sheet.keys import with_keys
 from rules.sheet.kit import Item
 from rules.sheet.sheet import Gear
@@ -173,14 +175,26 @@ class GearAmended(Owners, Event, frozen=True, tag="gear amended"):
     who: str
     name: str
     keys: dict[str, Any]
+    inner: InnerRuling | None = None
 
     AUDIENCE = "party"
 
+    def made_of(self, gear: Gear) -> Gear:
+        """Raises a Refusal."""
+        gear = with_keys(gear, self.keys)
+        if self.inner is None:
+            return gear
+        name = self.inner.key
+        table = amended(inner_tables(Gear)[name], getattr(gear, name), self.inner)
+        return with_keys(gear, {name: table})
+
     def fold(self, state: State) -> State:
         item = _item(state, self.who, self.name)
-        return owning.with_item(
-            state, self.who, replace(item, gear=with_keys(item.gear, self.keys))
-        )
+        try:
+            gear = self.made_of(item.gear)
+        except Refusal as refusal:
+            raise Contradiction(f"could not be ruled: {str(refusal).removesuffix('.')}") from None
+        return owning.with_item(state, self.who, replace(item, gear=gear))
 
 
 def _paid(state: State, who: str, amount: Decimal) -> State:

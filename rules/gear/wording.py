@@ -17,6 +17,7 @@ from rules.gear.events import (
 from rules.gear.owning import STASH
 from rules.gear.using import uses_left
 from rules.names import key
+from rules.sheet.saying import inner_said, keys_said
 from rules.telling.narrator import Narrator, tells
 from rules.telling.rows import Row
 
@@ -124,11 +125,14 @@ def _amended(narrator: Narrator, event: GearAmended) -> None:
     def said(name: str, value: object) -> str:
         if name == "inside":
             return f"in {value}" if value else "in no container"
-        if isinstance(value, dict):
+        if name == "dr" and isinstance(value, dict):
             return ", ".join(f"DR {dr} ({part})" for part, dr in value.items()) or "no DR"
-        return f"{name} {value}"
+        return keys_said({name: value})[0]
 
-    changes = [said(name, value) for name, value in event.keys.items() if name != "used"]
+    # New `uses` start a full one, which goes without saying.
+    unsaid = "used" if "uses" in event.keys and not event.keys.get("used") else ""
+    changes = [said(name, value) for name, value in event.keys.items() if name != unsaid]
+    changes += [inner_said(event.inner)] if event.inner else []
     _add(narrator, event.who, f"'s {event.name}", *changes, _burden(narrator, event.who))
 
 

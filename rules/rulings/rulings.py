@@ -9,6 +9,7 @@ from rules import limits
 from rules.amounts import plain
 from rules.book.catalogue import Skill
 from rules.character.budget import new_faults
+from rules.character.inner_rulings import tables_of
 from rules.character.profile import Profile
 from rules.character.reading import complete_trait, read_sheet, sets_level, sheet_tables
 from rules.character.ruling import SheetRuling, patch_for
@@ -21,8 +22,12 @@ from rules.log.state import State
 from rules.names import key, tidy
 from rules.play.play import Play
 from rules.rulings.events import SheetSet
-from rules.rulings.values import USUAL, YES_OR_NO, keyed, settable, value_of
-from rules.sheet.sheet import Armour, Custom, Sheet, SkillLine, Trait, Weapon
+from rules.rulings.inner import keys_and_table, read_table
+from rules.rulings.items import set_item
+from rules.rulings.values import YES_OR_NO, keyed, offer_keys, parted, settable, value_of
+from rules.sheet.inner import spelled
+from rules.sheet.saying import USUAL
+from rules.sheet.sheet import Armour, Custom, Sheet, Trait, Weapon
 
 # Format 1's keywords. A later one gives way to a name that it might begin.
 _FIRST_KEYWORDS = ("dr", "trait", "weapon", "encumbrance")
@@ -36,7 +41,8 @@ def rule_on(play: Play, who: str, ruling: SheetRuling) -> None:
     play.log(SheetSet(who, ruling))
     if faults := new_faults(before, play.profile(who)):
         raise Refusal(f"{faults[0].removesuffix('.')}.")
-    if ruling.ruled.keys() - _PLAIN and (flaw := _flaw(play.profile(who))) and not _flaw(before):
+    may_name = ruling.inner or ruling.ruled.keys() - _PLAIN
+    if may_name and (flaw := _flaw(play.profile(who))) and not _flaw(before):
         raise flaw
 
 
@@ -49,8 +55,18 @@ def _flaw(who: Profile) -> BadValue | None:
     return None
 
 
-def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
+def set_on(words: Words, play: Play, who: str) -> None:
+    """The rest of the line, for one character."""
+    if (ruling := _ruling(words, play.state, who)) is None:
+        set_item(words, play, who)
+    else:
+        rule_on(play, who, ruling)
+
+
+def _ruling(words: Words, state: State, who: str) -> SheetRuling | None:
+    """None after the word `gear`, since an item is no row of the sheet."""
     profile = state.profile(who)
+    tables = tables_of(profile, "sheet")
     own = Names(Name(f"trait:{name}", name) for name in profile.sheet.traits)
     known = Names(Name(f"trait:{name}", name) for name in state.book.traits.names)
     # Weapon Master begins with a keyword, and Strength is one.
@@ -61,11 +77,13 @@ def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
         and (whole[0].run > 1 or words.at_number(1))
         and not words.fork().keyword("sm")
     )
-    later: tuple[str, ...] = ("spell", "attribute", *settable(Sheet))
+    later: tuple[str, ...] = ("spell", "attribute", "gear", *(settable(Sheet) | tables))
     named = words.matches(own, known, *phrases.trait_tiers(state, who))
     if named and words.at_number(named[0].run) and not words.fork().keyword("sm"):
         later = ()
     word = None if is_name else words.keyword(*_FIRST_KEYWORDS, *later)
+    if word == "gear":
+        return None
     if word == "attribute":
         return _custom(words)
     if word == "weapon":
@@ -73,29 +91,29 @@ def read_ruling(words: Words, state: State, who: str) -> SheetRuling:
     if word == "dr":
         return _dr(words, profile)
     if word == "trait":
-        quoted = words.at("quoted") and words.fork(words.tokens[1:]).keyword(*settable(Trait))
-        name = tidy(words.take().text) if quoted else phrases.trait_name(words, state)
-        return _trait(words, profile, _named(name, "A trait"))
+        return _trait(words, state, who, _named(_trait_name(words, state, who), "A trait"))
     if word == "spell":
         spells = Names(Name(s.id, s.name) for s in profile.skills.values() if s.spell)
         spell = profile.skills[words.name("one of their spells", spells).value]
-        return _skill(words, profile, spell)
+        return _skill(words, state, who, spell)
+    if word in tables and (word not in settable(Sheet) or words.at("place")):
+        values, inner = read_table(words, state, who, ("sheet", "", word))
+        return _last(words, SheetRuling("sheet", "", values, inner=inner))
     if word:
         return _last(words, SheetRuling("sheet", "", {word: value_of(words, word, Sheet)}))
     what = phrases.trait_to_gain(words, state, who, also=(own, known))
     if what.startswith("trait:"):
-        return _trait(words, profile, what.removeprefix("trait:"))
+        return _trait(words, state, who, what.removeprefix("trait:"))
     if what in profile.attributes:
         return _last(words, SheetRuling("attribute", what, {"score": _unsigned(words)}))
     if (skill := profile.skill(what)) is None:
         raise Refusal(f"{what} is not something that can be set.")
-    return _skill(words, profile, skill)
+    return _skill(words, state, who, skill)
 
 
 def _last(words: Words, ruling: SheetRuling) -> SheetRuling:
     words.end()
-    usual = tuple(name for name, value in ruling.values.items() if value is None)
-    values = {name: value for name, value in ruling.values.items() if name not in usual}
+    values, usual = parted(ruling.values)
     return replace(ruling, values=values, usual=usual)
 
 
@@ -125,30 +143,46 @@ def _unsigned(words: Words) -> int | float:
     return plain(words.points("the new value"))
 
 
-def _skill(words: Words, who: Profile, skill: Skill) -> SheetRuling:
+def _skill(words: Words, state: State, who: str, skill: Skill) -> SheetRuling:
     values: dict[str, Any] = {}
+    inner = None
     if words.at_number():
         value = _unsigned(words)
         values = {"points" if words.keyword("points") else "level": value}
     elif not words.keyword("none"):
-        values = keyed(words, SkillLine, who.book.system.SkillTerms) or words.missing(
-            "the new value"
-        )
-    return _last(words, SheetRuling(skill.section, skill.name, values))
+        values, inner = keys_and_table(words, state, who, skill.section, skill.name)
+        if not (values or inner):
+            words.missing("the new value")
+    return _last(words, SheetRuling(skill.section, skill.name, values, inner=inner))
 
 
-def _trait(words: Words, who: Profile, name: str) -> SheetRuling:
+def _trait_name(words: Words, state: State, who: str) -> str:
+    """A key ends it only after quotes, since any words at all may be a trait's name."""
+    keys = [*settable(Trait), *tables_of(state.profile(who), "trait")]
+    if words.at("quoted") and words.fork(words.tokens[1:]).keyword(*keys):
+        return tidy(words.take().text)
+    expect(ahead := words.fork(), keys)
+    own = spelled(state.profile(who).sheet.traits, ahead.label())
+    if own and words.current and (word := ahead.keyword(*keys)) and word != "points":
+        words.remarks.append(f'`{word}` is read as part of a new name; it is a key after "{own}"')
+    return phrases.trait_name(words, state)
+
+
+def _trait(words: Words, state: State, who: str, name: str) -> SheetRuling:
     """A bare value is the level of a trait that has levels, and otherwise its points."""
     values: dict[str, Any] = {}
+    book, traits, inner = state.book, state.profile(who).sheet.traits, None
     if words.at_number():
         value = words.points("a level, points or `none`")
-        old = next((t for n, t in who.sheet.traits.items() if key(n) == key(name)), None)
-        levelled = sets_level(who.book, name, old or complete_trait(who.book, name, Trait())[1])
+        old = next((t for n, t in traits.items() if key(n) == key(name)), None)
+        levelled = sets_level(book, name, old or complete_trait(book, name, Trait())[1])
         in_levels = not words.keyword("points") and levelled and value >= 0 and not value % 1
         values = {"level" if in_levels else "points": plain(value)}
     elif not words.keyword("none"):
-        values = keyed(words, Trait) or words.missing("a level, points or `none`")
-    return _last(words, SheetRuling("trait", name, values))
+        values, inner = keys_and_table(words, state, who, "trait", name)
+        if not (values or inner):
+            words.missing("a level, points or `none`")
+    return _last(words, SheetRuling("trait", name, values, inner=inner))
 
 
 def _dr(words: Words, who: Profile) -> SheetRuling:
@@ -165,22 +199,26 @@ def _dr(words: Words, who: Profile) -> SheetRuling:
 
 
 def _weapon(words: Words, state: State, who: str) -> SheetRuling:
-    profile, keys = state.profile(who), list(settable(Weapon))
+    profile = state.profile(who)
+    tables = tables_of(profile, "weapon")
+    keys = [*settable(Weapon), *tables]
+    held = [weapon.name for weapon in (*profile.sheet.weapons, *profile.weapons)]
+    words.offer(Names(Name(name, name) for name in dict.fromkeys(held)))
+    offer_keys(words, held, keys)
     # A weapon's name may hold a word that has since become a key, as in `Parry Dagger`.
     valued = {
         a.text.lower() for a, b in pairwise(words.tokens) if b.kind != "word" or _is_value(b.text)
     }
-    usual = ["skill", "damage", "none", "notes", *valued.intersection(keys)]
+    usual = ["skill", "damage", "none", "notes", *valued.intersection(settable(Weapon))]
     # Once a weapon that they have is named in full, any key may follow.
     expect(ahead := words.fork(), keys)
-    has = key(ahead.label()) in (
-        key(weapon.name) for weapon in (*profile.sheet.weapons, *profile.weapons)
-    )
+    has = key(ahead.label()) in map(key, held)
     expect(words, usual)
-    whole = key(words.fork().label()) in (
-        key(weapon.name) for weapon in (*profile.sheet.weapons, *profile.weapons)
-    )
-    if has and not whole and words.current:
+    whole = key(words.fork().label()) in map(key, held)
+    # In `Sword Parry damage sw cut`, the word before `damage` has no value and so is no key.
+    after = ahead.peek(1)
+    valueless = after and after.kind == "word" and after.text.lower() in ("skill", "damage")
+    if has and not whole and words.current and not valueless:
         expect(words, [*usual, *keys])
     name = _named(words.label() or words.missing("the weapon's name"), "A weapon")
     expect(words, [*usual, *keys])
@@ -188,6 +226,9 @@ def _weapon(words: Words, state: State, who: str) -> SheetRuling:
         return _last(words, SheetRuling("weapon", name))
     values: dict[str, Any] = {}
     while word := words.keyword(*keys):
+        if word in tables:
+            more, inner = read_table(words, state, who, ("weapon", name, word))
+            return _last(words, SheetRuling("weapon", name, values | more, inner=inner))
         if word != "skill" or words.fork().keyword(USUAL):
             values[word] = value_of(words, word, Weapon)
         elif skill := profile.skill(named := phrases.trait(words, state, who)):

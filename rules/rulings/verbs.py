@@ -18,7 +18,7 @@ from rules.play.effects import SCOPES
 from rules.play.play import Play
 from rules.rolls.reading import at_party
 from rules.rulings.granting import read_grant
-from rules.rulings.rulings import read_ruling, rule_on
+from rules.rulings.rulings import set_on
 from rules.sheet.effect import Kind, effect
 
 CLEARED_BY_ALL: tuple[Kind, ...] = ("modifier", "condition", "shock")
@@ -133,7 +133,9 @@ def clear(words: Words, play: Play) -> None:
     "Change an attribute, a skill's level (or its `points`), `dr [@LOCATION]`, `encumbrance`, "
     "`sm`, or `trait NAME` at no cost. A trait's value is its level or points. "
     "`weapon NAME [skill SKILL] [damage DAMAGE]` gives or changes a weapon. Any other key of a "
-    "sheet's file works too, as in `weapon Rifle recoil 3`, `spell Daze cost 2` and `notes TEXT`. "
+    "sheet's file works too, as in `weapon Rifle recoil 3`, `spell Daze cost 2`, `gear Cloak db 1` "
+    "and `notes TEXT`. A key that holds a table takes a row first, as in "
+    "`body @tail to_hit -2`. "
     "`name TEXT` renames someone, and `attribute NAME` gives one of their own. `none` takes a "
     "skill, trait or weapon away, and `usual` puts a key back.",
 )
@@ -143,9 +145,7 @@ def set_outright(words: Words, play: Play) -> None:
         phrases.party(play.state) if words.keyword("party") else [phrases.anyone(words, play.state)]
     )
     for who in people:
-        rule_on(
-            play, who, read_ruling(words if who == people[-1] else words.fork(), play.state, who)
-        )
+        set_on(words if who == people[-1] else words.fork(), play, who)
 
 
 @verb(

@@ -7,10 +7,10 @@ from rules.book.conditions import ALL_OUT_DEFENCE, DOUBLE_DEFENCE
 from rules.character.profile import Profile
 from rules.character.ruling import SheetRuling
 from rules.log.effects import EffectBegan, EffectEnded
-from rules.names import key
+from rules.names import key, listed
 from rules.rulings.events import Changed, SheetSet
-from rules.rulings.values import said
 from rules.sheet.build import id_of
+from rules.sheet.saying import inner_said, keys_said
 from rules.telling.narrator import Narrator, tells
 from rules.units import duration_text
 
@@ -86,7 +86,7 @@ def _ruled(ruling: SheetRuling, before: Profile | None, after: Profile | None) -
         sheets = (before.sheet, after.sheet)
         spellings = (n for s in sheets for n in (*s.traits, *(w.name for w in s.weapons)))
         name = next((spelled for spelled in spellings if key(spelled) == key(name)), name)
-    if not values:
+    if not values and not ruling.inner:
         return f"DR of its own removed from the {name}" if section == "dr" else f"{name} removed"
     if section == "attribute":
         return f"{name}{f' {plain(before.exact(name))}' if before else ''} to {values['score']}"
@@ -113,11 +113,15 @@ def _ruled(ruling: SheetRuling, before: Profile | None, after: Profile | None) -
         damage, skill_name = values.pop("damage", ""), values.pop("skill", "")
         facts = (weapon.damage, weapon.skill) if weapon else (damage, skill_name)
         first = ", ".join(filter(None, (f"weapon {name}", *facts)))
-    rest = (
-        f"{_KEYS.get(what, what.replace('_', ' '))} {said(value) or 'none'}"
-        for what, value in values.items()
-    )
+    rest = keys_said(values)
+    if inner := ruling.inner:
+        rest.append(inner_said(inner))
+        if inner.key == "body" and before and after:
+            rest += _rolls_taken(before, after, inner.row)
     return ", ".join(filter(None, (first, *rest)))
 
 
-_KEYS = {"encumbrance": "encumbrance level", "sm": "Size Modifier"}
+def _rolls_taken(before: Profile, after: Profile, taker: str) -> list[str]:
+    was, now = before.body.parts, after.body.parts
+    losers = [n for n in was if n in now and n != taker and was[n].rolls != now[n].rolls]
+    return [f"taking its rolls from the {listed(losers, 'and')}"] if losers else []

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.amounts import ZERO
 from rules.limits import Count, Number
 from rules.names import key
-from rules.sheet.keys import carried_over, with_keys
+from rules.sheet.keys import carried_over, terms_carried_over, with_keys
 from rules.sheet.kit import Kit
 from rules.sheet.sheet import Armour, Custom, Record, Sheet, SkillLine, Trait, Weapon
 
@@ -74,6 +74,8 @@ class Patch(Record, frozen=True):
     arms: dict[str, Weapon] = {}
     # Any other key of the sheet, such as `sm`, as its file would have it.
     keys: dict[str, Any] = {}
+    # The same for those that only one skill system reads.
+    terms: dict[str, Any] = {}
 
     def ids(self) -> set[str]:
         sections: dict[Section, list[str]] = {
@@ -147,6 +149,7 @@ class Build(Struct, frozen=True):
             _worn(old.dr | new.dr, new.dropped),
             arms=_overlaid("weapon", old.arms, new.arms, new.dropped),
             keys=old.keys | new.keys,
+            terms=old.terms | new.terms,
             encumbrance=_stated(new, old.encumbrance),
             budget=_first(new.budget, old.budget),
             dropped=(*(gone for gone in old.dropped if gone not in named), *new.dropped),
@@ -191,6 +194,7 @@ class Build(Struct, frozen=True):
             arms=carried_over(_named(old.weapons), _named(sheet.weapons), patch.arms),
             dr=dr,
             keys={name: value for name, value in patch.keys.items() if name not in edited},
+            terms=terms_carried_over(old.terms, sheet.terms, patch.terms) if patch.terms else {},
             encumbrance=None if "encumbrance" in edited else patch.encumbrance,
             budget=None if "budget" in edited else patch.budget,
             dropped=tuple(
@@ -220,6 +224,7 @@ class Build(Struct, frozen=True):
         return replace(
             keyed,
             custom=_overlaid("attribute", joined.custom, patch.custom, patch.dropped),
+            terms=joined.terms | patch.terms,
             skills=skills,
             spells=spells,
             traits=traits,

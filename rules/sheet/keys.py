@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
 
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import fields, replace
@@ -22,6 +23,11 @@ _BOUGHT = ("points", "credit", "bonus")
 def keys_of(kind: type[Struct]) -> dict[str, Any]:
     """Each key's type."""
     return {field.encode_name: field.type for field in fields(kind) if field.name != "terms"}
+
+
+def alternatives(holds: Any) -> list[Any]:
+    either = get_origin(holds) in (Union, UnionType)
+    return [x for x in get_args(holds) if x is not type(None)] if either else [holds]
 
 
 def with_keys(row: R, values: Mapping[str, Any]) -> R:
@@ -66,11 +72,31 @@ def carried_over(
     return found
 
 
+def terms_carried_over(
+    old: Mapping[str, Any], new: Mapping[str, Any], ruled: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A skill system's keys are kept together, but an edit of one leaves the rest as ruled."""
+    found = dict(ruled)
+    for name in {**old, **new}:
+        was, now, own = old.get(name, {}), new.get(name), ruled.get(name)
+        if old.get(name) == now:
+            continue
+        if isinstance(was, dict) and isinstance(now, dict) and isinstance(own, dict):
+            found[name] = terms_carried_over(was, now, own)
+        elif now is None:
+            found.pop(name, None)
+        else:
+            found[name] = now
+    return found
+
+
 def _merged(was: R, now: R, ruled: R) -> R:
-    changes = {}
+    changes: dict[str, Any] = {}
     for name in ruled.__struct_fields__:
         old, new, own = (getattr(row, name) for row in (was, now, ruled))
-        if old != new:
+        if old != new and name == "terms":
+            changes[name] = terms_carried_over(old, new, own)
+        elif old != new:
             adds = name in _BOUGHT and None not in (old, new, own)
             changes[name] = own + new - old if adds else new
     if isinstance(ruled, SkillLine) and changes.get("points", 0) < 0:

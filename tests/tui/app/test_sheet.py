@@ -34,6 +34,14 @@ def said(gm):
     return " ".join(gm.sees("hint").split())
 
 
+def every_field(state, who, subject):
+    """Those within its tables too, for the first two rows of each."""
+    fields = fields_of(state, who, subject)
+    yield from (field for field in fields if not field.opens)
+    for field in [field for field in fields if field.opens][:2]:
+        yield from every_field(state, who, field.opens)
+
+
 async def test_the_first_screen_has_what_a_gm_looks_up(table, seated):
     campaign = table()
     run(campaign, "hp rook -3", "rook stealth =15", "mod rook -2 dark")
@@ -126,6 +134,14 @@ async def test_a_value_is_changed_in_place_and_taken_back(table, seated):
         assert len(gm.log) == 2
 
 
+async def test_a_table_within_a_row_is_changed_from_the_sheet(table, seated):
+    async with seated(table()) as gm:
+        await gm.type("sheet rook", "luck", "situ", "add", "at cards +1", "at cards", "bonus", "2")
+        assert gm.log[-1] == 'set rook trait "Luck" situations "at cards" bonus 2'
+        await gm.type("remove", "add", "in fog +1")
+        assert "in fog" in gm.sees("list") and "at cards" not in gm.sees("list")
+
+
 async def test_a_spell_a_pool_and_a_name_are_changed_and_a_skill_added(table, seated):
     async with seated(table(yama=WIZARD), looks=Looks(ascii=True)) as gm:
         await gm.type("sheet yama")
@@ -214,7 +230,7 @@ def test_every_cell_of_a_sample_party_is_explained_and_can_be_ruled(tmp_path, ru
         for subject in {
             cell.subject.section: cell.subject for cell in cells if cell.subject
         }.values():
-            for field in fields_of(state, who, subject):
+            for field in every_field(state, who, subject):
                 if field.label == "Count":
                     assert not campaign.preview(field.line(str(int(field.value) + 1))).refused
                 elif field.value and not field.label.endswith(" left"):

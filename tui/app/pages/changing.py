@@ -13,7 +13,9 @@ from tui.app.pages.form import FormPage
 from tui.app.panes.character.cells import Subject
 from tui.app.panes.character.changes import fields_of
 from tui.app.panes.character.field import Field
+from tui.app.panes.character.inner_changes import title_of
 from tui.app.text import Line, hint_lines, pad
+from tui.app.widgets.pane import Pane
 
 _TITLES = {"dr": "Armour", "sheet": "Details", "new": "Add", "purse": "Money and gear"}
 
@@ -42,9 +44,14 @@ class ChangingPage(FormPage):
     def __init__(self, changes: Changes, who: str, subject: Subject) -> None:
         self._changes, self._who, self._subject = changes, who, subject
         self._asked: Field | None = None
-        title = _TITLES.get(subject.section, subject.name)
+        steps = [_TITLES.get(subject.section, subject.name), subject.table and title_of(subject)]
+        title = " · ".join(filter(None, (*steps, subject.row)))
         name = changes.campaign.state.name(who)
         super().__init__(f"Change · {name}", Menu(title, self._items, searches=True))
+
+    def activate(self, pane: Pane | None) -> None:
+        """The list keeps the keys when a page that it opened has closed."""
+        super().activate(self.list)
 
     def _fields(self) -> list[Field]:
         return fields_of(self._changes.campaign.state, self._who, self._subject)
@@ -52,9 +59,14 @@ class ChangingPage(FormPage):
     def _items(self, room: Room) -> list[Item]:
         fields = self._fields()
         width = max((cell_len(field.label) for field in fields if field.value), default=0)
+        # A long name leaves room for its value.
+        width = min(width, room.width // 2)
         found = [
             Item(
-                ((pad(x.label, max(width + 2, cell_len(x.label))), "plain"), (x.value, "strong")),
+                (
+                    (f"{pad(x.label, width)}  " if x.value else x.label, "plain"),
+                    (x.value, "strong"),
+                ),
                 call=partial(self._pick, x),
                 key=x.label,
             )
@@ -66,6 +78,9 @@ class ChangingPage(FormPage):
 
     def _pick(self, field: Field) -> None:
         self.list.select(field.label)
+        if field.opens:
+            self.host.open(ChangingPage(self._changes, self._who, field.opens))
+            return
         if not field.guide:
             self._change(field, "")
             return

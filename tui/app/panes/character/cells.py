@@ -14,6 +14,9 @@ class Subject(Struct, frozen=True):
 
     section: str
     name: str = ""
+    # Within that row: a key that holds a table, and perhaps one row of the table.
+    table: str = ""
+    row: str = ""
 
 
 class Cell(Struct, frozen=True):

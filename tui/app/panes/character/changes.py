@@ -3,105 +3,32 @@
 The keys are those of the sheet's own structs, so a key that they gain appears here by itself.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, Literal, get_args, get_origin
-
-from msgspec import Struct
-from msgspec.structs import asdict
 
 from rules.amounts import plain, read_points
 from rules.errors import Refusal
+from rules.gear.phrases import FIGURES
 from rules.language.phrases import typed_name
 from rules.log.state import State
-from rules.names import listed
+from rules.names import key
 from rules.play import status
-from rules.rulings.values import USUAL, alternatives, said, settable
+from rules.rulings.values import settable
 from rules.sheet.build import id_of
-from rules.sheet.keys import keys_of
+from rules.sheet.saying import USUAL, said
 from rules.sheet.sheet import SPELL_KEYS, Armour, Custom
 from tui.app.panes.character.cells import Subject
 from tui.app.panes.character.field import Field
 from tui.app.panes.character.gear_changes import item_fields, purse_fields
+from tui.app.panes.character.inner_changes import inner_fields, start_of, table_fields
+from tui.app.panes.character.key_fields import (
+    guide_to,
+    key_fields,
+    removal,
+    row_fields,
+    typed_after,
+)
 from tui.app.panes.character.parts import quoted
-
-_LABELS = {
-    "sm": "Size Modifier",
-    "db": "Defense Bonus",
-    "min_st": "Least ST",
-    "rated_st": "Rated ST",
-}
-_GUIDES = {
-    "damage": "Damage, such as sw+1 cut or 2d+2 pi.",
-    "follow_up": "Damage that follows a hit, such as 2d tox.",
-    "body": "A body plan, such as quadruped.",
-    "ablative": "Yes, no or semi.",
-    "skill": "The skill that it is used with.",
-    "encumbrance": "From 0, for none, to 4, for extra-heavy. Unstated, it follows the load.",
-    "shots": "What it holds when full.",
-    "ammo": "The gear that reloads it.",
-    "reload": "Seconds to reload it.",
-    "parry": "A modifier to Parry, or no if it cannot parry.",
-    "block": "A modifier to Block, or no if it cannot block.",
-    "time": "Seconds to cast it.",
-    "most": "The most energy that it takes: a number, magery or any.",
-    "per": "The energy that buys its effect once over.",
-    "duration": "Such as 1min, or instant, permanent or lasting.",
-    "maintain": "The energy to keep it up: a number, same or half.",
-    "heals": "HP for each point of energy.",
-    "resisted": "What resists it, such as HT or Will-2.",
-}
-
-
-def _guide(kind: type[Struct], name: str) -> str:
-    shape, kinds = settable(kind)[name], alternatives(keys_of(kind)[name])
-    choices = [str(x) for one in kinds if get_origin(one) is Literal for x in get_args(one)]
-    if name in _GUIDES:
-        return _GUIDES[name]
-    if shape == "amounts":
-        return "Names with numbers, such as Dodge +1, Stealth -2."
-    if shape == "names":
-        return "Names, with commas between."
-    if choices or kinds == [bool]:
-        return f"One of {listed(choices, most=12)}." if choices else "Yes or no."
-    return "Any text." if shape == "text" else "A name." if str in kinds else "A number."
-
-
-def _keyed_line(start: str, kind: type[Struct], name: str, typed: str) -> str:
-    """`usual`, or text that has been rubbed out, puts the key back to its usual value."""
-    textual = settable(kind)[name] != "one" or str in alternatives(keys_of(kind)[name])
-    if typed.lower() in ("", USUAL):
-        return f"{start} {name} " + ('""' if name == "notes" else USUAL)
-    bare = name == "damage" or not (textual or " " in typed)
-    return f"{start} {name} {typed if bare else quoted(typed)}"
-
-
-def _keys(start: str, row: Struct, but: tuple[str, ...] = ()) -> Iterator[Field]:
-    return _fields(start, type(row), asdict(row), but)
-
-
-def _fields(
-    start: str, kind: type[Struct], values: Mapping[str, Any], but: tuple[str, ...] = ()
-) -> Iterator[Field]:
-    for name in settable(kind):
-        if name not in but:
-            value = values.get(name)
-            # A body may be a table of its own locations.
-            own_table = isinstance(value, dict) and settable(kind)[name] != "amounts"
-            shown = "" if value is None else said([*value] if own_table else value)
-            label = _LABELS.get(name, name.replace("_", " ").capitalize())
-            guide = _guide(kind, name) + (
-                "" if name in ("name", "notes") else f" `{USUAL}` puts it back."
-            )
-            yield Field(label, shown, partial(_keyed_line, start, kind, name), guide)
-
-
-def _then(start: str, end: str = "") -> Callable[[str], str]:
-    return lambda typed: f"{start} {typed} {end}".strip()
-
-
-def _removal(start: str, name: str) -> Field:
-    return Field(f"Remove {name}", "", lambda _: f"{start} none")
 
 
 def _attribute(state: State, who: str, name: str) -> Iterator[Field]:
@@ -117,11 +44,13 @@ def _attribute(state: State, who: str, name: str) -> Iterator[Field]:
 
         yield Field(f"{name} left", str(left), line, "What is left now. No check is rolled.")
     label, score = f"{name} at most" if pool else name, str(plain(profile.exact(name)))
-    yield Field(label, score, _then(f"set {typed} {quoted(name)}"), "The new score, at no cost.")
+    yield Field(
+        label, score, typed_after(f"set {typed} {quoted(name)}"), "The new score, at no cost."
+    )
     custom: Custom | None = profile.sheet.custom.get(name)
     if custom:
-        yield from _keys(f"set {typed} attribute {quoted(name)}", custom, ("value",))
-        yield _removal(f"set {typed} attribute {quoted(name)}", name)
+        yield from row_fields(f"set {typed} attribute {quoted(name)}", custom, ("value",))
+        yield removal(f"set {typed} attribute {quoted(name)}", name)
 
 
 def _skill(state: State, who: str, name: str, spell: bool = False) -> Iterator[Field]:
@@ -131,31 +60,31 @@ def _skill(state: State, who: str, name: str, spell: bool = False) -> Iterator[F
     start = f"set {typed_name(who)} {'spell ' if spell else ''}{quoted(name)}"
     level, line = profile.level(skill), profile.line(skill)
     guide = "The level that the sheet is to print, at no cost."
-    yield Field("Level", str(level.value) if level else "", _then(start), guide)
+    yield Field("Level", str(level.value) if level else "", typed_after(start), guide)
     points = plain(state.book.system.skill_points(profile, skill))
-    yield Field("Points", str(points), _then(start, "points"), "The points in it.")
+    yield Field("Points", str(points), typed_after(start, "points"), "The points in it.")
     if skill.id in profile.skills:
-        keys = list(_keys(start, line, ("level", "points", *(() if spell else SPELL_KEYS))))
+        keys = list(row_fields(start, line, ("level", "points", *(() if spell else SPELL_KEYS))))
         yield from sorted(
             keys, key=lambda field: field.label.lower().replace(" ", "_") not in SPELL_KEYS
         )
-        yield from _fields(start, state.book.system.SkillTerms, skill.terms)
-        yield _removal(start, name)
+        yield from key_fields(start, state.book.system.SkillTerms, skill.terms)
+        yield removal(start, name)
 
 
 def _trait(state: State, who: str, name: str) -> Iterator[Field]:
     if (trait := state.profile(who).sheet.traits.get(name)) is not None:
         start = f"set {typed_name(who)} trait {quoted(name)}"
-        yield from _keys(start, trait)
-        yield _removal(start, name)
+        yield from row_fields(start, trait)
+        yield removal(start, name)
 
 
 def _weapon(state: State, who: str, name: str) -> Iterator[Field]:
     weapon = next((w for w in state.profile(who).weapons if w.name == name), None)
     if weapon is not None:
         start = f"set {typed_name(who)} weapon {quoted(name)}"
-        yield from _keys(start, weapon)
-        yield _removal(start, name)
+        yield from row_fields(start, weapon)
+        yield removal(start, name)
 
 
 def _armour_line(start: str, armour: Armour, name: str, typed: str) -> str:
@@ -181,9 +110,9 @@ def _armour(state: State, who: str, _: str) -> Iterator[Field]:
             what = "" if name == "all" else f" {name.replace('_', ' ')}"
             label = f"{'DR' if alone else place.capitalize()}{what}"
             line = partial(_armour_line, begun, armour, name)
-            yield Field(label, "" if value is None else said(value), line, _guide(Armour, name))
+            yield Field(label, "" if value is None else said(value), line, guide_to(Armour, name))
         if part != "all":
-            yield _removal(begun, f"the {part}'s own DR")
+            yield removal(begun, f"the {part}'s own DR")
     yield _new_armour(who)
 
 
@@ -194,18 +123,26 @@ def _new_armour(who: str) -> Field:
 
 
 def _sheet(state: State, who: str, _: str) -> Iterator[Field]:
-    return _keys(f"set {typed_name(who)}", state.profile(who).sheet)
+    return row_fields(f"set {typed_name(who)}", state.profile(who).sheet)
+
+
+def _item(state: State, who: str, name: str) -> Iterator[Field]:
+    if fields := list(item_fields(state, who, name)):
+        gear = state.profile(who).items[key(name)].gear
+        yield from fields[:-1]
+        yield from row_fields(start_of(who, Subject("gear", name)), gear, but=FIGURES)
+        yield fields[-1]
 
 
 def _new(state: State, who: str, _: str) -> Iterator[Field]:
     start = f"set {typed_name(who)}"
-    yield Field("A skill…", "", _then(start), "Its name and level, such as Climbing 12.")
+    yield Field("A skill…", "", typed_after(start), "Its name and level, such as Climbing 12.")
     guide = "Its name, and its level or points, such as Luck 15."
-    yield Field("A trait…", "", _then(f"{start} trait"), guide)
+    yield Field("A trait…", "", typed_after(f"{start} trait"), guide)
     guide = "Such as Axe skill Axe/Mace damage sw+2 cut."
-    yield Field("A weapon…", "", _then(f"{start} weapon"), guide)
+    yield Field("A weapon…", "", typed_after(f"{start} weapon"), guide)
     guide = "Its name and score, such as Sanity 12. End with `pool yes` for one that is spent."
-    yield Field("An attribute or a pool…", "", _then(f"{start} attribute"), guide)
+    yield Field("An attribute or a pool…", "", typed_after(f"{start} attribute"), guide)
     yield _new_armour(who)
     yield from purse_fields(state, who, "")
 
@@ -219,7 +156,7 @@ _FIELDS: dict[str, Callable[[State, str, str], Iterator[Field]]] = {
     "dr": _armour,
     "sheet": _sheet,
     "new": _new,
-    "gear": item_fields,
+    "gear": _item,
     "purse": purse_fields,
 }
 
@@ -230,4 +167,9 @@ def fields_of(state: State, who: str, subject: Subject) -> list[Field]:
         return []
     if subject.section == "attribute" and subject.name not in state.profile(who).attributes:
         return []
-    return list(_FIELDS[subject.section](state, who, subject.name))
+    fields = list(_FIELDS[subject.section](state, who, subject.name))
+    if not fields or subject.table:
+        return fields and list(inner_fields(state, who, subject))
+    # Whatever is rid of the row stays last.
+    last = [fields.pop()] if not fields[-1].guide else []
+    return [*fields, *table_fields(state, who, subject), *last]

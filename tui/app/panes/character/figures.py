@@ -13,8 +13,8 @@ from rules.play import defences, status
 from rules.play.clock import time_left, with_time_left
 from rules.play.spells import bonuses_text, spell_text
 from rules.points.ledger import progress
-from rules.rulings.values import said
 from rules.sheet.build import id_of
+from rules.sheet.saying import said
 from rules.sheet.sheet import Armour
 from tui.app.panes.character import working
 from tui.app.panes.character.cells import Cell, Subject

@@ -61,7 +61,6 @@ def item_fields(state: State, who: str, name: str) -> Iterator[Field]:
     yield _asks("Cost", str(plain(gear.cost)), f"{change} cost", "The cost of each one.")
     yield _asks("Uses", str(gear.uses), f"{change} uses", "The uses in each one, when full.")
     yield _asks("Heals", gear.heals, f"{change} heals", "Dice, such as 1d.")
-    yield _asks("DR…", "", f"{change} dr", "Its DR, and where if not all over: 4 @torso.")
     yield _asks("Defense Bonus", str(gear.db), f"{change} db", "A number.")
     yield _asks("Inside", gear.inside, f"{change} in", "A container of theirs, or `none`.")
     yield _does(f"Be rid of {name}", f"lose {typed} all {named}")
