@@ -118,7 +118,7 @@ class SkillSystem(ABC, Generic[Who]):
         """Whether the skill is unusable without an attribute to rest on."""
         return True
 
-    def fixed_level(self, line: SkillLine) -> int | None:
+    def fixed_level(self, skill: Skill, line: SkillLine) -> int | None:
         """A level written on the sheet in place of points."""
         return line.level
 

@@ -127,7 +127,7 @@ class SheetBuilder:
         if not 0 < level <= HIGHEST_LEVEL:
             raise Refusal(f"The builder takes levels from 1 to {HIGHEST_LEVEL}, not {level}.")
         given = replace(self.profile.line(skill), points=ZERO, credit=ZERO, level=level)
-        if not self.profile.pc and self.book.system.fixed_level(given) is not None:
+        if not self.profile.pc and self.book.system.fixed_level(skill, given) is not None:
             self._put(skill, given)
             return
         with self._whole_or_not():

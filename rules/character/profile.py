@@ -219,7 +219,7 @@ class Profile:
         """The level before bonuses, which is what other skills default from."""
         if skill.id not in self._bare:
             self._bare[skill.id] = None  # a technique that rests on itself has no level
-            fixed = self.book.system.fixed_level(self.line(skill))
+            fixed = self.book.system.fixed_level(skill, self.line(skill))
             self._bare[skill.id] = (
                 self.book.system.level(self, skill)
                 if fixed is None
@@ -242,7 +242,7 @@ class Profile:
             return None
         line = self.line(skill)
         level = level.plus(line.bonus, "bonus")
-        if self.book.system.fixed_level(line) is not None:
+        if self.book.system.fixed_level(skill, line) is not None:
             return level.plus(-self._added_load * skill.encumbrance, "encumbrance")
         for amount, why in self.trait_bonuses(skill) + self.book.system.skill_bonuses(self, skill):
             level = level.plus(amount, why)

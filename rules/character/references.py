@@ -49,7 +49,7 @@ def checked_facts(who: Profile, path: Where, facts: F) -> F:
 
 def check_skill(who: Profile, path: Where, name: str, facts: SkillFacts) -> None:
     skill, system = who.skill(name), who.book.system
-    fixed = isinstance(facts, SkillLine) and system.fixed_level(facts) is not None
+    fixed = skill and isinstance(facts, SkillLine) and system.fixed_level(skill, facts) is not None
     if skill and not (skill.base or skill.technique_of or fixed) and system.needs_base(who, skill):
         hint = suggestion(name, who.book.catalogue.names.values())
         raise BadValue(

@@ -122,7 +122,9 @@ def _ruled_line(who: Profile, skill: Skill, value: Decimal, in_points: bool) -> 
     if ruled := system.ruled_line(who, skill, value, in_points):
         return ruled
     if in_points:
-        return replace(line, points=value, level=None if system.fixed_level(line) else line.level)
+        return replace(
+            line, points=value, level=None if system.fixed_level(skill, line) else line.level
+        )
     if not who.trained(skill):
         who = profile_of(who.book, who.build.gaining(system.offer(who, skill, None).gain))
     level, line = who.level(skill), who.line(skill)

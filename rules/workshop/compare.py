@@ -117,7 +117,7 @@ def _compared(who: Profile) -> Comparison:
 def _points(who: Profile, skill: Skill, cell: Cell) -> Decimal:
     """An NPC's bare level counts as the points that it would cost."""
     system = who.book.system
-    if system.fixed_level(who.line(skill)) is not None and cell.match:
+    if system.fixed_level(skill, who.line(skill)) is not None and cell.match:
         return cell.match.cost
     return system.skill_points(who, skill)
 

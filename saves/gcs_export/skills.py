@@ -77,7 +77,7 @@ def _write(draft: Draft, row: Row, before: Skill | None, skill: Skill) -> None:
         source = now.default_from
         put(row, defaulted_from=source and source != "none" and _bought_from(draft, row, source))
     system = draft.book.system
-    if system.fixed_level(now) is not None or system.roll(skill, 0)[1] != "3d":
+    if system.fixed_level(skill, now) is not None or system.roll(skill, 0)[1] != "3d":
         aim = on_3d(draft.now, skill)
         if aim is not None and (not before or aim != on_3d(draft.was, before)):
             draft.aims[row["id"]] = aim

@@ -2,14 +2,23 @@
 
 import pytest
 
+from rules.book.ruleset import RULESETS
 from rules.log.rolled import Contested, Rolled, Thrown
 from rules.magic import energy
-from tests.rules.playing import left, of, refused, rolls, run, sheet, shown, target
+from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
 
 
 def test_spells_are_priced_from_the_whole_of_kn(table):
     zoe = shown(table(), "zoe")
     assert (zoe["spells"]["Daze"]["level"], zoe["pools"]["QP"]["max"]) == (16, 12)
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_a_spell_written_as_a_level_is_cast_at_it(table, rules):
+    spells = "[traits]\nMagery = { level = 2 }\n[spells]\nDaze = { level = 15, cost = 3 }"
+    campaign = table(rules, witch=npc("Witch", spells))
+    assert target(campaign, "cast witch daze =9") == 15
+    assert target(campaign, "set witch daze 13", "cast witch daze =9") == 13
 
 
 @pytest.mark.parametrize(

@@ -97,8 +97,10 @@ class System(basic.System):
     def roll(self, skill: Skill, level: int) -> tuple[int, Die]:
         return (percentage(level), "d100") if in_tree(skill) else (level, "3d")
 
-    def fixed_level(self, line: SkillLine) -> int | None:
-        return line.level if line.terms.get("dice") == "3d" else None
+    def fixed_level(self, skill: Skill, line: SkillLine) -> int | None:
+        """In the tree it is the levels bought. Beside points, format 1 went by the points."""
+        alone = not (in_tree(skill) or line.points or line.credit)
+        return line.level if alone or line.terms.get("dice") == "3d" else None
 
     def needs_base(self, who: Profile, skill: Skill) -> bool:
         return not in_tree(skill)
