@@ -16,10 +16,13 @@ RELEASED = Path(__file__).parent / "released"
 CAMPAIGNS = sorted(path.parent for path in RELEASED.glob("*/*/campaign.toml"))
 
 
-@pytest.fixture(params=CAMPAIGNS, ids=lambda path: f"{path.parent.name}/{path.name}")
-def released(request, tmp_path):
-    shown = json.loads(request.param.with_suffix(".json").read_text("utf-8"))
-    return shutil.copytree(request.param, tmp_path / "campaign"), shown
+def named(path):
+    return f"{path.parent.name}/{path.name}"
+
+
+@pytest.fixture(params=[x for x in CAMPAIGNS if x.parent.name == "format-1"], ids=named)
+def format_1(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "campaign")
 
 
 def as_far_as(old, new):
@@ -28,17 +31,19 @@ def as_far_as(old, new):
         return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
     if isinstance(old, dict) and isinstance(new, dict):
         by_name = ("hashes", "tied", "skills", "spells")
-        if "traits" in old:
-            assert old["traits"].keys() == new["traits"].keys()
+        for table in old.keys() & {"traits", "gear", "weapons"}:
+            assert old[table].keys() == new[table].keys()
         return {k: new[k] if k in by_name else as_far_as(old[k], new[k]) for k in old if k in new}
     return new
 
 
-def test_it_opens_with_the_same_state(released):
-    folder, shown = released
+@pytest.mark.parametrize("source", CAMPAIGNS, ids=named)
+def test_it_opens_with_the_same_state(source, tmp_path):
+    folder = shutil.copytree(source, tmp_path / "campaign")
+    shown = json.loads(source.with_suffix(".json").read_text("utf-8"))
     before = contents(folder)
     for moment in shown.keys() - {"ledger"}:
-        at = [] if moment == "now" else ["--at", moment]
+        at = {"now": [], "seat": ["--seat", "ada"]}.get(moment, ["--at", moment])
         state = json.loads(hashmark(folder, "show", "--json", *at).out)
         assert as_far_as(shown[moment], state) == shown[moment], moment
     ledger = list(csv.DictReader(shown["ledger"]))
@@ -47,16 +52,16 @@ def test_it_opens_with_the_same_state(released):
     assert contents(folder) == before
 
 
-def test_its_totals_are_those_of_its_commands(released):
-    state = json.loads(hashmark(released[0], "show", "ada", "--json").out)["characters"][0]
+def test_its_totals_are_those_of_its_commands(format_1):
+    state = json.loads(hashmark(format_1, "show", "ada", "--json").out)["characters"][0]
     # Carried 5, awards of 500, 4 and 7, 2 for Greed and 2 for the session. Eighths are learnt.
     assert int(state["build"]["earned"]) == 520
     assert (state["attributes"]["ST"], state["cp"]["tied"]["DX"]) == (12, 2)
 
 
-def test_it_can_be_replayed_corrected_and_played_on(released):
+def test_it_can_be_replayed_corrected_and_played_on(format_1):
     for words in (["check"], ["replay", 1], ["recap", 1], ["do", "fix 1.2 +3", "undo 1.7", "end"]):
-        ran = hashmark(released[0], *words)
+        ran = hashmark(format_1, *words)
         assert ran.status == 0, ran.err
 
 
