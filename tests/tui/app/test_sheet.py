@@ -109,7 +109,12 @@ async def test_find_reaches_every_part(table, seated):
     async with seated(table(yama=WIZARD)) as gm:
         await gm.type("sheet yama")
         wanted = {"mager": "Magery", "daz": "Daze", "kick": "Kick", "climbing": "Climbing"}
-        wanted |= {"harbour": "港の", "倉庫": "港の", "take dam": "Take damage", "striking": "SST"}
+        wanted |= {
+            "harbour": "港の",
+            "倉庫": "港の",
+            "take dam": "Take damage",
+            "sst": "Striking ST",
+        }
         for typed, name in wanted.items():
             await gm.press(*typed)
             assert chosen(gm).startswith(name)
@@ -203,6 +208,37 @@ def test_sixty_skills_take_more_columns_on_a_larger_terminal(table):
         assert (len(own), len(own[0])) == (60 // columns, columns)
         texts = {"".join(text for text, _ in placed.line) for row in own for placed in row}
         assert len(texts) == 60 and min(map(cell_len, texts)) > 20
+
+
+def shown_rows(state, who, width, height):
+    rows = laid_out(parts(state, who), width, height)
+    return [" ".join("".join(text for text, _ in drawn(row)).split()) for row in rows]
+
+
+def test_dr_is_shown_wherever_worn_gear_makes_it_differ(table):
+    mail = '[[gear]]\nname = "Mail"\ndr = { torso = { all = 4, cr = 2 } }'
+    helm = '[[gear]]\nname = "Helm"\ndr = { skull = 4 }'
+    state = table(ann=sheet("Ann", mail, helm), bo=sheet("Bo", top="dr = 1")).state
+    (row,) = [row for row in shown_rows(state, "ann", 78, 17) if "DR" in row]
+    # The skull has 2 of its own.
+    assert row.startswith("DR 4 (2 cr) except skull 6 eye/face/neck/") and row.endswith("foot 0")
+    assert shown_rows(state, "bo", 78, 17)[1].endswith("DR 1")
+
+
+def test_spare_rows_go_to_showing_an_attacks_whole_name(table):
+    name = "Thrusting Broadsword of the North (Use {})"
+    arms = (f'[[weapons]]\nname = "{name.format(n)}"\ndamage = "1d cut"\nlevel = 9' for n in "abcd")
+    state = table(ann=sheet("Ann", *arms)).state
+    assert name.format("d") in " ".join(shown_rows(state, "ann", 78, 17))
+    assert "…" in " ".join(shown_rows(state, "ann", 78, 7))
+
+
+async def test_the_border_counts_what_lies_below(table, seated):
+    skills = (f'"Lore {n}" = {{ base = "DX", points = 1 }}' for n in range(60))
+    async with seated(table(ann=sheet("Ann", "[traits]\nLuck = 15\n[skills]", *skills))) as gm:
+        await gm.type("sheet ann")
+        seen = gm.sees("sheet")
+        assert f"▼ {60 - seen.count('Lore')} more skills, 1 trait" in seen
 
 
 def test_every_key_of_a_weapon_is_offered(table):

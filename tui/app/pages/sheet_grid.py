@@ -1,13 +1,33 @@
 """A bordered sheet with a cursor that moves between its cells in two directions."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from textual import events
 
+from rules.amounts import counted
 from tui.app.panes.character.cells import Cell, Part
 from tui.app.panes.character.layout import Placed, Row, drawn, laid_out
 from tui.app.text import Line, fit, width_of
 from tui.app.widgets.canvas import Canvas
+
+# The rows of a sheet's page that are not the sheet's: its bars, borders, line and hint.
+_AROUND = 7
+# These are not among what is looked up, so they are named below only when nothing else is.
+_ASIDES = ("Actions", "Other")
+_COUNTED = {"Attacks": "attack", "Skills": "skill", "Spells": "spell", "Traits": "trait"}
+
+
+def _below(seen: list[Row], unseen: list[Row]) -> str:
+    """`6 more skills, 34 spells, gear`"""
+    begun = {placed.part for row in seen for placed in row.cells}
+    left = Counter(placed.part for row in unseen for placed in row.cells)
+    named = []
+    for title in [title for title in left if title not in _ASIDES] or left:
+        more = "more " if title in begun else ""
+        noun = _COUNTED.get(title)
+        named.append(counted(left[title], more + noun) if noun else more + title.lower())
+    return ", ".join(named)
 
 
 class Grid(Canvas):
@@ -18,16 +38,19 @@ class Grid(Canvas):
         self.cursor: object = None
         self._parts: list[Part] = []
         self._rows: list[Row] = []
-        self._width = self._top = self._y = 0
+        self._room = 0, 0
+        self._top = self._y = 0
         self._pointed = pointed
 
     def hold(self, parts: list[Part]) -> None:
-        self._parts, self._width = parts, 0
+        self._parts, self._room = parts, (0, 0)
 
     @property
     def rows(self) -> list[Row]:
-        if (width := max(10, self.area.width - 2)) != self._width:
-            self._width, self._rows = width, laid_out(self._parts, width)
+        # By the terminal's height, so that a long hint below does not move the cells about.
+        size = max(10, self.area.width - 2), self.app.size.height - _AROUND
+        if size != self._room:
+            self._room, self._rows = size, laid_out(self._parts, *size)
         return self._rows
 
     @property
@@ -114,10 +137,10 @@ class Grid(Canvas):
             else:
                 body = drawn(row, self.cursor) if rows or lines[1:] else ((f" {empty}", "quiet"),)
                 lines.append((("│", "border"), *fit(body, width), ("│", "border")))
-        unseen = rows[self._top + self._height :]
-        below = dict.fromkeys(placed.part for row in unseen for placed in row.cells)
+        end = self._top + self._height
+        below = _below(rows[:end], rows[end:])
         more = " ▲ more " if self._top else ""
-        more += f" ▼ {', '.join(below)} " if below else ""
+        more += f" ▼ {below} " if below else ""
         gap = "─" * max(0, width - len(more) - 2)
         self.paint([*lines, self._rule("└┘", ((gap, "border"), (more, "quiet")))])
 

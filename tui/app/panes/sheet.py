@@ -18,7 +18,7 @@ def _items(now: Now, who: str, room: Room) -> list[Item]:
     shown = [part for part in parts(state, who) if part.title not in _LEFT_OUT]
     found = []
     # The pane has a margin of its own, in place of the cells'.
-    for row in laid_out(shown, room.width + 1):
+    for row in laid_out(shown, room.width + 1, room.height):
         if row.heading:
             found.append(Item(((row.heading, "accent"), (f"  {row.key}", "quiet"))))
         else:

@@ -6,7 +6,6 @@ from functools import partial
 from rules.amounts import counted, plain
 from rules.character import budget
 from rules.character.profile import profile_of
-from rules.health.armour import dr_now
 from rules.language.phrases import typed_name
 from rules.log.state import State
 from rules.play import defences, status
@@ -14,9 +13,8 @@ from rules.play.clock import time_left, with_time_left
 from rules.play.spells import bonuses_text, spell_text
 from rules.points.ledger import progress
 from rules.sheet.build import id_of
-from rules.sheet.saying import said
-from rules.sheet.sheet import Armour
 from tui.app.panes.character import working
+from tui.app.panes.character.armour import plain_dr
 from tui.app.panes.character.cells import Cell, Subject
 from tui.reports.sheet import attribute_working, combat_lines
 
@@ -42,14 +40,15 @@ def _attribute(state: State, who: str, name: str) -> Cell:
     profile = state.profile(who)
     row = profile.attributes[name]
     rolled = not row.pool and row.step == 1
+    shown = name.title() if row.derived else name.replace("_", " ")
     return Cell(
-        name.title() if row.derived else name,
+        row.aliases[0] if row.part and row.aliases else shown,
         str(plain(profile.exact(name))),
         working.progress(state, who, id_of("attribute", name)),
         partial(working.attribute, state, who, name, rolled),
         run=f"roll {typed_name(who)} {name}" if rolled else "",
         subject=Subject("attribute", name),
-        also=" ".join(row.aliases),
+        also=" ".join((name, *row.aliases)),
     )
 
 
@@ -93,27 +92,6 @@ def _move(state: State, who: str) -> Cell:
     )
 
 
-def _armour(state: State, who: str) -> Cell:
-    profile = state.profile(who)
-    worn = [
-        f"{'elsewhere' if part == 'all' and len(profile.sheet.dr) > 1 else part} {armour.all}"
-        + "".join(
-            f", {name} {said(value)}"
-            for name in armour.__struct_fields__[1:]
-            if (value := getattr(armour, name)) != getattr(Armour(), name)
-        )
-        for part, armour in profile.sheet.dr.items()
-    ]
-    worn += [f"{add:+} {why}" for add, why in profile.bonuses("dr", "natural dr")]
-    torso = dr_now(state, who, "torso", "cr")
-    if lost := profile.dr("torso", "cr") - torso:
-        worn.append(f"{lost} worn away")
-    varies = any(armour != profile.armour("torso") for armour in profile.sheet.dr.values())
-    told = f"DR {torso} on the torso against crushing: {'; '.join(worn) or 'no armour'}."
-    facts = "varies" if varies else ""
-    return Cell("DR", str(torso), facts, lambda: told, subject=Subject("dr"), also="armour armor")
-
-
 def _combat(state: State, who: str) -> dict[str, Cell]:
     found = {}
     for name, value, told, rolls in combat_lines(state, who):
@@ -132,7 +110,7 @@ def vitals(state: State, who: str) -> Iterator[Cell]:
     yield _attribute(state, who, "SPEED")
     yield _move(state, who)
     yield from (cell for cell in combat.values() if cell.run)
-    yield _armour(state, who)
+    yield from plain_dr(state, who)
 
 
 def _uses(state: State, who: str, pool: str) -> bool:
@@ -146,6 +124,12 @@ def lesser(state: State, who: str) -> Iterator[Cell]:
     profile, combat = state.profile(who), _combat(state, who)
     yield from (combat[name] for name in _SHORT)
     sheet, whole = profile.sheet, Subject("sheet")
+    if profile.db:
+        bonus = (
+            f"Defense Bonus {profile.db:+}. It is in the defences above, "
+            "and not in the Parry or Block beside each weapon."
+        )
+        yield Cell("DB", f"{profile.db:+}", working=lambda: bonus, also="defense bonus shield")
     if profile.encumbrance:
         told = f"Encumbrance level {profile.encumbrance} takes from Move, Dodge and some skills."
         load = _ENCUMBRANCE[profile.encumbrance]

@@ -1,6 +1,6 @@
 """Where each cell of a sheet goes. More width gives more columns, not longer lines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from msgspec import Struct
@@ -14,6 +14,8 @@ from tui.app.text import Line, fit, pad, width_of, wrap
 _PROSE = 100
 # Columns are no narrower than this. To get as many as `_USUAL` gives, long names are cut.
 _NARROWEST, _USUAL = 19, {"columns": 26, "wide": 39}
+# How much of a name may be cut, as the rows to spare grow fewer.
+_CUTS = (0, 0.25)
 
 
 class Placed(Struct, frozen=True):
@@ -54,6 +56,8 @@ def _value_role(cell: Cell) -> str:
 
 def _along(part: Part, width: int) -> Iterator[Row]:
     row, x = list[Placed](), 0
+    # `Rope, 10 yards` is one thing.
+    comma = ";" if any("," in cell.name for cell in part.cells) else ","
     for cell, nth in _numbered(part):
         spans = (
             (printable(cell.name), cell.role),
@@ -64,7 +68,7 @@ def _along(part: Part, width: int) -> Iterator[Row]:
         if width_of(line) >= width:
             line = (*fit(line[:1], max(8, width - 1 - width_of(line[1:]))), *line[1:])
         commas = part.style == "listed"
-        line += ((",", "quiet"),) if commas and cell is not part.cells[-1] else ()
+        line += ((comma, "quiet"),) if commas and cell is not part.cells[-1] else ()
         if row and x + width_of(line) > width:
             yield Row(row)
             row, x = [], 0
@@ -102,9 +106,8 @@ def _trailed(cell: Cell, column: list[Cell], width: int) -> Line:
     figure = max(cell_len(other.value) for other in column)
     after, room = f"  {cell.facts}" if cell.facts else "", width - figure - 2
     longest = max(cell_len(_label(other)) for other in column)
-    spare = room - max(cell_len(other.facts) + 2 for other in column)
     own = min(cell_len(_label(cell)), max(room // 3, room - cell_len(after)))
-    size = max(own, min(longest, spare))
+    size = max(own, min(longest, room - cell_len(after)))
     line = (
         (f" {pad(_shortened(cell, size), size)}", cell.role),
         (f" {cell.value:>{figure}}" if figure else "", _value_role(cell)),
@@ -123,17 +126,34 @@ def _widths(columns: list[list[Cell]], wide: bool) -> list[int]:
     return [max(_NARROWEST, need(cells)) for cells in columns]
 
 
-def _columns(part: Part, width: int) -> Iterator[Row]:
-    """Down each column in turn, as on paper. The widest columns give way first."""
+def _squeezed(columns: list[list[Cell]], wide: bool, width: int) -> list[int]:
+    """The widest columns give way first."""
+    widths = _widths(columns, wide)
+    for _ in range(sum(widths) - width):
+        widths[widths.index(max(widths))] -= 1
+    return widths
+
+
+def _loss(cell: Cell, width: int, wide: bool) -> float:
+    """The share of its name that a column of that width cuts off."""
+    name = cell_len(_label(cell))
+    facts = cell_len(cell.facts) + (2 if wide else 1) if cell.facts else 0
+    return max(0, name + facts + max(2, cell_len(cell.value)) + 3 - width) / max(1, name)
+
+
+def _columns(part: Part, width: int, most_cut: float = 1) -> Iterator[Row]:
+    """Down each column in turn, as on paper. It takes more rows until no name is cut by more."""
     cells, wide = _numbered(part), part.style == "wide"
-    least = max(1, width // _USUAL[part.style])
-    for count in range(max(least, width // _NARROWEST), least - 1, -1):
-        height = -(-len(cells) // count)
+    usual = -(-len(cells) // max(1, width // _USUAL[part.style]))
+    for height in range(-(-len(cells) // max(1, width // _NARROWEST)), len(cells) + 1):
         columns = [part.cells[start : start + height] for start in range(0, len(cells), height)]
         if sum(widths := _widths(columns, wide)) <= width:
             break
-    while sum(widths) > width:
-        widths[widths.index(max(widths))] -= 1
+        if height >= usual:
+            widths = _squeezed(columns, wide, width)
+            sized = zip(columns, widths, strict=True)
+            if max(min(1, _loss(x, w, wide)) for own, w in sized for x in own) <= most_cut:
+                break
     starts, shape = [0, *accumulate(widths)], _trailed if wide else _led
     for y in range(height):
         yield Row(
@@ -150,7 +170,7 @@ def _prose(part: Part, width: int) -> Iterator[Row]:
             yield Row([Placed(part.title, cell, 0, ((f" {text}", cell.role),), nth, number > 0)])
 
 
-_STYLES = {
+_STYLES: dict[str, Callable[[Part, int], Iterator[Row]]] = {
     "along": _along,
     "columns": _columns,
     "wide": _columns,
@@ -159,12 +179,31 @@ _STYLES = {
 }
 
 
-def laid_out(parts: list[Part], width: int) -> list[Row]:
-    rows = []
-    for part in parts:
-        rows += [Row(heading=part.title, key=part.key)] if part.ruled else []
-        rows += _STYLES[part.style](part, width)
-    return rows
+def laid_out(parts: list[Part], width: int, height: int = 0) -> list[Row]:
+    """Rows that `height` has to spare go to showing cut names whole, the first parts' first."""
+    blocks = [list(_STYLES[part.style](part, width)) for part in parts]
+    sizes = [len(block) + part.ruled for part, block in zip(parts, blocks, strict=True)]
+    last_attack = max((n for n, part in enumerate(parts) if part.style == "wide"), default=-1)
+    for n, part in enumerate(parts):
+        if part.style not in _USUAL or not any(map(_is_cut, blocks[n])):
+            continue
+        spare = height - sum(sizes)
+        # An attack's name is worth a few rows of what follows, so long as every attack shows.
+        if n <= last_attack:
+            spare = max(spare, min(height // 6, height - sum(sizes[: last_attack + 1])))
+        for most_cut in _CUTS:
+            rows = list(_columns(part, width, most_cut))
+            if (more := len(rows) - len(blocks[n])) <= max(0, spare):
+                blocks[n], sizes[n] = rows, sizes[n] + more
+                break
+    found = []
+    for part, block in zip(parts, blocks, strict=True):
+        found += [Row(heading=part.title, key=part.key), *block] if part.ruled else block
+    return found
+
+
+def _is_cut(row: Row) -> bool:
+    return any("…" in text for placed in row.cells for text, _ in placed.line)
 
 
 def drawn(row: Row, cursor: object = None) -> Line:

@@ -17,7 +17,7 @@ from rules.log.state import State
 from rules.magic.menus import wants_a_subject
 from rules.play import status
 from rules.sheet.build import id_of
-from tui.app.panes.character import figures, working
+from tui.app.panes.character import armour, figures, working
 from tui.app.panes.character.brackets import bracket_cells
 from tui.app.panes.character.cells import Cell, Part, Style, Subject
 from tui.app.panes.character.gear import gear_cells
@@ -41,14 +41,14 @@ def _weapon_facts(arm: Arm) -> str:
         "Parry": arm.parry,
         "Block": arm.block,
         "Acc": weapon.accuracy or None,
-        "RoF": weapon.rate_of_fire,
+        "RoF": None if weapon.rate_of_fire == 1 else weapon.rate_of_fire,
     }
     facts = [f"{name} {value}" for name, value in figures.items() if value is not None]
     return ", ".join(filter(None, (str(arm.damage or ""), *facts)))
 
 
 def _weapons(spells: bool, state: State, who: str) -> Iterator[Cell]:
-    """A wizard's attacks go beside their spells, where they leave the first screen to the rest."""
+    """A wizard's attacks are a part of their own."""
     profile = state.profile(who)
     for arm in arms(profile):
         if (id_of("spell", arm.name) in profile.skills) != spells:
@@ -134,12 +134,13 @@ def traits(state: State, who: str) -> Iterator[Cell]:
 PARTS: tuple[tuple[str, Callable[[State, str], Iterable[Cell]], Style, bool], ...] = (
     ("Attributes", figures.attributes, "along", False),
     ("Vitals", figures.vitals, "along", False),
+    ("Armour", armour.by_location, "along", False),
     ("Figures", figures.lesser, "along", False),
     ("Now", figures.standing, "along", False),
     ("Attacks", attacks, "wide", False),
+    ("Spell attacks", partial(_weapons, True), "wide", True),
     ("Skills", partial(_learned, False), "columns", True),
     ("Spells", partial(_learned, True), "columns", True),
-    ("Spell attacks", partial(_weapons, True), "wide", True),
     ("Traits", traits, "listed", True),
     ("Gear", gear_cells, "listed", True),
     ("Notes", figures.notes, "prose", True),
