@@ -17,6 +17,8 @@ class Name(Struct, frozen=True):
     shown: str
     aliases: tuple[str, ...] = ()
     typed: str = ""
+    # The value of a name that stands for this one too, and wins where both match.
+    under: str = ""
 
 
 class Typed(Struct, frozen=True):
@@ -91,7 +93,8 @@ def best(tiers: Sequence[Names], typed: Sequence[Typed]) -> list[Match]:
     if top and not found[0].exact:
         # `med` begins Meditation, and also the last word of one's own Electronics (Medical).
         found += [match for rank, match in ranked if rank[0] == top[0] and rank[2] < top[2]]
-    return list({match.name.value: match for match in found}.values())
+    distinct = {match.name.value: match for match in found}
+    return [m for m in distinct.values() if not m.name.under or m.name.under not in distinct]
 
 
 @cache

@@ -8,7 +8,7 @@ from rules.book.rulebook import Recent
 from rules.errors import Refusal
 from rules.language.matching import Name, Names
 from rules.language.words import Words
-from rules.log.state import State
+from rules.log.state import Character, State
 from rules.names import family_of, key, listed, tidy, words_of
 from rules.play.abilities import MAGIC_SENSE, SENSES
 from rules.play.defences import DEFENCES
@@ -24,7 +24,13 @@ _EXTRA_TRAITS = Names(
 def characters(state: State) -> Names:
     every = state.characters.values()
     ranked = sorted(every, key=lambda c: (c.presence != "in", not c.pc))
-    return Names(Name(c.id, c.name, (c.id,), typed_name(c.id)) for c in ranked)
+    # `wight` is the sheet Mill Wight, which `person` then reads as Mill Wight 1.
+    sheets = {key(c.name): c.id for c in every if c.presence == "off"}
+
+    def sheet_of(who: Character) -> str:
+        return sheets.get(key(who.name).rpartition("-")[0], "") if who.origin == "spawned" else ""
+
+    return Names(Name(c.id, c.name, (c.id,), typed_name(c.id), sheet_of(c)) for c in ranked)
 
 
 def typed_name(who: str) -> str:

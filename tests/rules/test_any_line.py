@@ -189,6 +189,15 @@ def test_a_sheets_name_means_the_one_spawned_from_it(table):
     assert rolls(campaign, 'attack rook "thug" =17')[0].against == "thug"
 
 
+def test_part_of_a_sheets_name_means_the_one_spawned_from_it(table):
+    campaign = table(ann=sheet("Ann"), wight=npc("Mill Wight"))
+    assert rolls(campaign, "spawn mill", "attack ann mill =17")[0].against == "mill-wight1"
+    assert "Mill Wight 1 -2 HP" in campaign.do("hp wight -2").text
+    campaign.do("spawn mill")
+    assert "Mill Wight 1 or Mill Wight 2" in refused(campaign, "attack ann mill")
+    assert rolls(campaign, "attack ann mill 2 =17")[0].against == "mill-wight2"
+
+
 def test_what_is_prepared_between_sessions_waits_for_the_next(table):
     campaign = table()
     run(campaign, "spawn 1 rat", "end", "spawn 2 guard", "back thug", "start")
