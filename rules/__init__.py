@@ -1,6 +1,6 @@
 """The game itself, pure: no files but its own tables, no clock, and dice passed in.
 
-Only the names in `__all__` are promised to programs; docs/files.md describes them.
+Only the names in `__all__` are promised to programs; docs/scripts.md describes them.
 """
 
 from importlib import import_module

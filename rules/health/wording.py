@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.amounts import counted
+from rules.health.armour import is_dr
 from rules.health.events import (
     Caught,
     ConditionChanged,
@@ -23,6 +24,9 @@ from rules.telling.rows import Row, Tone
 def _left(narrator: Narrator, who: str, pool: str) -> str:
     """What is left of a pool, and what that has just brought on."""
     if not narrator.folding:
+        return ""
+    # Worn armour has no maximum here, and its reason says what is left.
+    if is_dr(pool) and pool not in narrator.state.profile(who).pools:
         return ""
     left, most = status.pool(narrator.state, who, pool)
     already = status.halvings(narrator.before, who)

@@ -16,10 +16,8 @@ from rules.units import DAY, HOUR, brief_duration
 from rules.views.narration import sentences
 from rules.views.view import View
 from saves.campaign import Campaign
-from saves.demo import demo_folder
 from tests.rules.playing import left, loaded, no_dice, npc, refused, rolls, run, sheet, target
 from tests.rules.test_questions import asked, converse
-from tests.test_manual import ROOT, agrees, examples
 
 TROLL = npc("Troll", '[traits]\n"Regeneration (Regular)" = 25', ST=10, DX=8)
 
@@ -355,12 +353,3 @@ def test_a_secret_timer_in_a_fight_does_not_hide_the_turn(two):
 def test_time_does_not_show_the_players_someone_they_have_not_met(two):
     run(two, "hp troll -15", "condition troll unconscious", "time +3h")
     assert "troll" not in seen(two)[0].characters and "Troll" not in seen(two)[1]
-
-
-def test_the_manuals_examples():
-    campaign = Campaign.open(demo_folder())
-    played = examples(ROOT / "docs" / "time.md", "hashmark", ">")
-    assert len(played) > 20
-    for line, shown in played:
-        text = campaign.do(line).text
-        assert agrees(shown, text), f"{line} gave: {text}"

@@ -1,8 +1,5 @@
 """Gear, money and the stash: giving, using, carrying, trading and looting."""
 
-import re
-from pathlib import Path
-
 import pytest
 import rtoml
 
@@ -57,20 +54,6 @@ def party(table):
 def counts(campaign, who):
     gear = state_json(campaign.state)["stash"] if who == "stash" else shown(campaign, who)
     return {name: row["count"] for name, row in gear["gear"].items()}
-
-
-def test_the_manuals_examples_give_what_is_shown(table):
-    page = (Path(__file__).parents[2] / "docs" / "gear.md").read_text("utf-8")
-    sheets = re.findall(r"```toml\n# characters/(\w+)\.toml\n(.*?)```", page, re.DOTALL)
-    campaign = table("gurps4e", **dict(sheets))
-    examples = re.findall(r"^> (.*)\n(.*)", page, re.MULTILINE)
-    assert len(examples) > 15
-    for line, wanted in examples:
-        try:
-            told = campaign.do(line).text
-        except Refusal as refusal:
-            told = str(refusal)
-        assert wanted in " ".join(told.split()), line
 
 
 def test_load_is_what_is_carried_and_a_container_takes_its_contents(party):

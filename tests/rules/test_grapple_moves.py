@@ -10,9 +10,7 @@ from rules.log.rolled import Rolled, Thrown
 from rules.play import status
 from rules.views.view import View
 from saves.campaign import Campaign
-from saves.demo import demo_folder
 from tests.rules.playing import left, npc, of, refused, rolls, run, sheet, shown, target
-from tests.test_manual import ROOT, agrees, examples
 
 every_ruleset = pytest.mark.parametrize("rules", RULESETS)
 # The cases were worked on the house's table of thrust, with its Grapple Power.
@@ -308,12 +306,3 @@ def test_in_a_skill_tree_a_technique_is_a_branch(trio):
     lock = rolls(campaign, "hold ada bo 6", "lock ada =99")[0]
     assert (lock.trait, lock.target, lock.die) == ("Arm Lock", 57, "d100")
     assert rolls(campaign, "disarm ada =18 =3")[0].trait != "Disarming"
-
-
-def test_the_manuals_page_goes_as_written():
-    campaign = Campaign.open(demo_folder())
-    played = examples(ROOT / "docs" / "grappling.md", "hashmark", ">")
-    assert len(played) > 10
-    for line, told in played:
-        text = campaign.do(line).text
-        assert agrees(told, text), f"{line} gave: {text}"

@@ -3,11 +3,8 @@
 from rules.gear import ammunition
 from rules.log.rolled import Remarked, Thrown
 from rules.statblock.attacks import carried_weapon
-from saves.campaign import Campaign
-from saves.demo import demo_folder
 from tests.rules.playing import left, loaded, of, refused, rolls, run, target
 from tests.rules.shootout import every_ruleset, roster, three, trained, turn_of, weapon
-from tests.test_manual import ROOT, agrees, examples
 
 SHOT = "attack ann bo rifle =17"
 SHOTGUN = weapon(
@@ -174,16 +171,6 @@ def test_standing_up_from_lying_is_two_turns_in_a_fight(table, rules):
     assert "two changes" in run(campaign, "posture ann standing").text
     run(campaign, "posture ann lying", "posture ann kneeling")
     assert "two changes" not in run(campaign, "posture ann standing").text
-
-
-def test_the_manuals_examples_go_as_written():
-    campaign = Campaign.open(demo_folder())
-    loaded(campaign)
-    played = examples(ROOT / "docs" / "fights.md", "hashmark", ">")
-    assert len(played) > 10
-    for line, told in played:
-        text = campaign.do(line).text
-        assert agrees(told, text), f"{line} gave: {text}"
 
 
 def test_a_pasted_guns_figures_are_read():

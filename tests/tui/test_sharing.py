@@ -1,8 +1,7 @@
-"""Stat blocks in and printed sheets out, from the shell; and docs/sharing.md, which shows both."""
+"""Stat blocks in and printed sheets out, from the shell."""
 
 import os
 import re
-import shlex
 from html.parser import HTMLParser
 
 import pytest
@@ -11,9 +10,9 @@ from markdown_it import MarkdownIt
 from rules.book.ruleset import RULESETS
 from saves.campaign import Campaign
 from saves.demo import build
+from saves.folder import create
 from tests.rules.statblock.blocks import LURKER
 from tests.saves.running import ROOT, contents, hashmark, play, process
-from tests.test_manual import agrees
 
 ODD = "<script>x</script> **a** | [b](http://c.d) `e` &amp; 龍"
 ANN = f"""name = "Ann {ODD}"
@@ -157,18 +156,10 @@ def test_a_block_from_standard_input_never_replaces_anyone(table):
     assert (again.status, "already called Marsh Lurker" in again.err) == (1, True)
 
 
-def test_the_manual_is_true(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "sharing.md").read_text("utf-8")
+def test_the_manuals_printed_figures_are_read_as_it_says(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "stat-blocks.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
-    build("house", tmp_path / "demo")
-    block = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]
-    (tmp_path / "lurker.txt").write_text(block, encoding="utf-8")
-    sessions = "".join(re.findall(r"```shell\n(.*?)```", page, re.DOTALL))
-    examples = [part.partition("\n") for part in f"\n{sessions}".split("\n$ ")[1:]]
-    assert len(examples) >= 4
-    for line, _, shown in examples:
-        ran = hashmark("demo", *shlex.split(line)[1:])
-        assert (ran.status, bool(agrees(shown.strip(), ran.out))) == (0, True), ran
+    create(tmp_path / "demo", "house")
     rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", page, re.MULTILINE)
     assert len(rows) >= 10
     for printed, becomes in rows:

@@ -10,7 +10,6 @@ from saves.seat import Seat
 from tests.rules.playing import npc, refused, run, sheet, shown
 from tests.rules.shelved import encounter
 from tests.saves.library.lists import stocked, text_of, written
-from tests.test_manual import ROOT, examples
 
 ANN = sheet(
     "Ann", "[traits]\nMagery = { level = 0 }\n[carried]\nfree = 60", top="money = 100", DX=12
@@ -142,10 +141,3 @@ def test_a_seat_may_name_a_row_but_is_never_shown_one(campaign):
     assert seat.preview("spend spell great wisp").refused
     seat.do("spend spell wisp")
     assert campaign.state.profile("ann").sheet.spells["Wisp"].cost == 2
-
-
-def test_the_manuals_examples_go_as_written(campaign):
-    played = examples(ROOT / "docs" / "libraries.md", "text", ">")
-    assert len(played) == 7
-    for line, shown_there in played:
-        assert shown_there.partition("\n")[0] in campaign.do(line).text
