@@ -55,6 +55,12 @@ def commands_page():
         "The same lines work in the app and in `hashmark do`. F1 and `hashmark do --help` show",
         "this reference too. A script should use a verb and full names or ids, because shorthand",
         "can become ambiguous as a campaign grows.",
+        "",
+        "A word in capitals stands for something that you supply. `WHO` is a character, `A` is",
+        "whoever acts and `B` is their foe. Square brackets mark what may be left out, `|` parts",
+        "the choices, and `…` means that there may be more of the same. So `mara stealth -2 dark`",
+        "and `roll mara stealth secret =11` both fit `roll`. [Rolls](rolls.md) explains how a line",
+        "is read.",
     ]
     for topic, rows in topics():
         lines += ["", f"## {topic}", ""]
@@ -74,6 +80,8 @@ def settings_page():
         "",
         "These go under `[settings]` in `campaign.toml`, where `hashmark new` lists them with",
         "their usual values. An edit applies from then on; past sessions keep the old value.",
+        "For example, `session_award = 3` pays each PC 3 points a session. Where the usual value",
+        "depends on [the ruleset](rulesets.md), the last column names the rulesets that have it.",
         "",
     ]
     usual = {name: flat_settings(ruleset(name).settings) for name in RULESETS}
