@@ -110,7 +110,8 @@ def _ruled(narrator: Narrator, ruled: Ruled) -> None:
         label = f"{ruled.action} {narrator.name(ruled.against)} with {label}"
     elif ruled.action:
         label = f"{ruled.action} {label}"
-    narrator.add(f" {label}" if ruled.who else label, ruled.who, verdict, "quiet")
+    told = f" {label}" if ruled.who else f"{label[:1].upper()}{label[1:]}"
+    narrator.add(told, ruled.who, verdict, "quiet")
     if Step.ATTACK.names(ruled.step):
         narrator.rows[-1] = replace(narrator.rows[-1], part="attack")
     elif ruled.ruling == "value" and ruled.label.startswith("damage "):
