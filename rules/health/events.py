@@ -9,6 +9,7 @@ from rules.log.event import Event, Sight
 from rules.log.folding import appeared, character_in, involved
 from rules.log.maneuvers import dropped
 from rules.log.state import Character, State
+from rules.log.tallies import SCARRED, tallied
 from rules.sheet.effect import Effect, Until, effect
 from rules.tables import PostureName
 
@@ -52,6 +53,8 @@ class Wounded(Event, frozen=True, tag="wounded"):
     major: bool = False
     # The damage type, which format 1 did not log.
     type: str = ""
+    # Whether it is of the kind that their Regeneration does not heal.
+    scarring: bool = False
 
     AUDIENCE = "table"
 
@@ -66,7 +69,9 @@ class Wounded(Event, frozen=True, tag="wounded"):
             if shock := max(old, min(self.most_shock, old + self.shock)):
                 effects.append(effect(SHOCK, "shock", {SHAKEN: -shock}, until))
         lost = _losing(character, "HP", self.injury)
-        return appeared(state, self.who, lost=lost, effects=tuple(effects))
+        scarred = character.tallies.get(SCARRED, 0) + (self.injury if self.scarring else 0)
+        tallies = tallied(character, {SCARRED: scarred})
+        return appeared(state, self.who, lost=lost, effects=tuple(effects), tallies=tallies)
 
     def shown(self, sight: Sight) -> Event:
         if sight.knows(self.who):

@@ -24,6 +24,7 @@ _BLUNT = {"cr": 5, "cut": 10, "imp": 10, "pi": 10}
 _MOST_PAIN = 100
 # A critical hit numbs a limb for as many seconds as HT is below this.
 _NUMB_AT = 16
+_UNFELLED = "Not applied: falling on a crippled leg or foot; `posture WHO lying` does that"
 # Given the holder, the victim, the control and the part.
 Seize = Callable[[Play, str, str, int, str], None]
 _SEIZE: list[Seize] = []
@@ -125,9 +126,15 @@ def _injure(play: Play, who: str, blow: Blow, found: Injury, penetrated: bool) -
     if row and row.shock:
         pain = min(_MOST_PAIN, 2 * _pain(profile, False))
     shock = min(4, injury // max(1, most // 10)) * pain
-    play.log(Wounded(who, injury, blow.part, working, shock, 4 * pain, major, kind))
+    scarring = bool(injury and tolerance.gets_past(profile, kind, blow.weapon, "regeneration"))
+    if scarring:
+        working += ", past Regeneration"
+    play.log(Wounded(who, injury, blow.part, working, shock, 4 * pain, major, kind, scarring))
     if crippled:
         pools.condition(play, who, f"crippled {blow.part}")
+        legs = profile.body.kind(blow.part) in ("leg", "foot") and profile.body.has_arms
+        if legs and play[who].posture == "standing" and _UNFELLED not in play.remarks:
+            play.remarks.append(_UNFELLED)
     elif row and row.shock and least and profile.body.location(blow.part).limb:
         pools.cripple_for(play, who, blow.part, max(2, _NUMB_AT - profile.score("HT")))
     pools.past_saving(play, who)

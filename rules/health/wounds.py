@@ -97,8 +97,6 @@ def remark_on(play: Play, who: str, blow: Blow, wounds: list[Wound]) -> None:
     if any(wound.penetrated for wound in wounds):
         if (banes := tolerance.banes(profile)) and not any(wound.baneful for wound in wounds):
             remark(play, f"{name} has {listed(banes, 'and')}; `bane` says that a blow is one")
-        if tolerance.gets_past(profile, blow.damage.type, blow.weapon, "regeneration"):
-            remark(play, "Regeneration should not heal this, but will: use `hp` to take it back")
         kinds = (damage.type for damage in (blow.damage, blow.follow_up) if damage)
         if "tox" in kinds and (proof := against_poison(profile)):
             remark(play, f"Not applied to the damage: {name}'s {listed(proof, 'and')}")

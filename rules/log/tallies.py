@@ -12,6 +12,8 @@ SPELL_FP, SLEEP_FP = "spell FP", "sleep FP"
 HALF_FP = "half FP"
 # What has been done for their present wounds: the HP that bandages gave, First Aid, and surgery.
 BANDAGED, AIDED, STABLE = "bandaged", "aided", "stable"
+# The HP that are missing because of wounds that their Regeneration does not heal.
+SCARRED = "scarred"
 # Their successes running against bleeding.
 CLOTTING = "clotting"
 # In seconds: how much of their waking day is used, since they last slept, and that sleep's length.
@@ -33,6 +35,7 @@ def following(old: Character, new: Character) -> Character:
         return new
     sleep = min(tired, new.tallies.get(SLEEP_FP, 0))
     counts = {SLEEP_FP: sleep, SPELL_FP: min(tired - sleep, new.tallies.get(SPELL_FP, 0))}
+    counts[SCARRED] = min(hurt, new.tallies.get(SCARRED, 0))
     counts |= {TOWARDS + pool: 0 for pool in old.lost if pool not in new.lost}
     if not hurt or hurt > old.lost.get("HP", 0):
         counts |= {BANDAGED: 0, AIDED: 0, STABLE: 0}

@@ -11,7 +11,7 @@ from rules.log.event import Event, Sight
 from rules.log.folding import changed, character_in
 from rules.log.rolled import Rolled
 from rules.log.state import Dose, State, Timer
-from rules.log.tallies import SLEEP_FP, SPELL_FP, TOWARDS, tallied
+from rules.log.tallies import SCARRED, SLEEP_FP, SPELL_FP, TOWARDS, tallied
 from rules.sheet.effect import Kind
 
 Interval = Annotated[int, Meta(ge=1, le=10**12)]
@@ -30,6 +30,9 @@ class Crept(PoolChanged, frozen=True, tag="crept"):
     """A change to a pool that comes bit by bit, and is told as one."""
 
     AUDIENCE = "party"
+
+
+REGENERATION = "regeneration"
 
 
 class Regained(Event, frozen=True, tag="regained"):
@@ -58,7 +61,9 @@ class Regained(Event, frozen=True, tag="regained"):
         tallies = character.tallies if self.pool == "FP" else {}
         spells, sleep = tallies.get(SPELL_FP, 0), tallies.get(SLEEP_FP, 0)
         time = self.seconds + (0 if self.fresh else character.tallies.get(towards, 0))
-        parts = ((short - spells - sleep, self.every), (spells, self.spells_every or self.every))
+        regrown = (self.pool, self.reason) == ("HP", REGENERATION)
+        beyond = character.tallies.get(SCARRED, 0) if regrown else sleep
+        parts = ((short - spells - beyond, self.every), (spells, self.spells_every or self.every))
         for points, every in parts:
             needed = -(-points // self.amount)
             spans = min(needed, time // every)

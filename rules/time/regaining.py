@@ -7,9 +7,9 @@ from rules.character.traits import healing_factor, reserves
 from rules.character.weapons import skill_ability
 from rules.health.armour import is_dr
 from rules.log.state import Character, State
-from rules.log.tallies import TOWARDS
+from rules.log.tallies import SCARRED, TOWARDS
 from rules.success import chance
-from rules.time.events import Regained
+from rules.time.events import REGENERATION, Regained
 from rules.time.passage import Passage
 from rules.units import MINUTE
 
@@ -57,7 +57,7 @@ def regenerate(passage: Passage, seconds: int, always: bool = True) -> None:
         if rate := traits.regeneration(profile):
             amount = rate[0] * healing_factor(profile)
             for pool in dict.fromkeys([*(["HP"] if always else ()), *wounded(character)]):
-                play.log(Regained(who, pool, seconds, rate[1], "regeneration", amount))
+                play.log(Regained(who, pool, seconds, rate[1], REGENERATION, amount))
         for pool in reserves(profile):
             if always or pool in character.lost:
                 play.log(Regained(who, pool, seconds, _energy_every(profile), "refills"))
@@ -77,6 +77,8 @@ def hp_reached(passage: Passage, who: str, wanted: int) -> int | None:
     """When regeneration will have given them so many more HP, if they have it."""
     play, profile = passage.play, passage.play.profile(who)
     if wanted <= 0 or not (rate := traits.regeneration(profile)):
+        return None
+    if wanted > play[who].lost.get("HP", 0) - play[who].tallies.get(SCARRED, 0):
         return None
     spans = -(-wanted // (rate[0] * healing_factor(profile)))
     return play.state.clock + spans * rate[1] - play[who].tallies.get(TOWARDS + "HP", 0)

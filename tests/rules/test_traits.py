@@ -288,13 +288,23 @@ def test_a_situation_that_is_applied_by_name_is_not_offered(ada):
     assert "Tab:" not in ada(traits(fit)).preview("ada ht").text
 
 
-def test_a_trolls_bane_can_kill_it_and_should_not_regenerate(ada):
+def test_a_trolls_bane_can_kill_it_and_does_not_regenerate(ada):
     heel = 'Unkillable = { notes = "Achilles\' Heel (Burning or corrosion damage)" }'
     campaign = ada(traits(heel, "Regeneration (Fast, not vs. fire)"), ST=50, HP=10)
-    assert "should not heal" not in run(campaign, "hit ada 16 tox =3").text
+    assert "past Regeneration" not in run(campaign, "hit ada 16 tox =3").text
     receipt = run(campaign, "hit ada 4 burn =3")
-    assert "should not heal" in receipt.text and "death" in receipt.text
+    assert "past Regeneration" in receipt.text and "death" in receipt.text
     assert "Not applied" not in receipt.text
+
+
+def test_regeneration_stops_at_what_was_burnt_until_that_is_healed_otherwise(ada):
+    campaign = ada(traits("Regeneration (Fast, not vs. fire)"), ST=50, HP=19)
+    run(campaign, "start", "hit ada 5 cr", "hit ada 4 burn")
+    assert run(campaign, "time +2min").state.characters["ada"].lost == {"HP": 7}
+    assert run(campaign, "time +20min").state.characters["ada"].lost == {"HP": 4}
+    run(campaign, "hp ada +3", "hit ada 6 cr")
+    assert run(campaign, "time +20min").state.characters["ada"].lost == {"HP": 1}
+    assert run(campaign, "undo 3").state.characters["ada"].lost == {}
 
 
 def test_a_stated_rate_of_regeneration_is_not_multiplied_again(ada):
