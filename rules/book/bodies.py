@@ -59,6 +59,10 @@ class Body:
         sided = (f"{side} {name}" for name in paired for side in _SIDES)
         return tuple(dict.fromkeys((*self.parts, *sided)))
 
+    @cached_property
+    def has_arms(self) -> bool:
+        return any(self.kind(part) in ("arm", "hand") for part in self.parts)
+
     @property
     def places(self) -> tuple[str, ...]:
         """What `[dr]` may name: `leg` covers forelegs and hindlegs alike."""

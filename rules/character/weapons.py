@@ -105,7 +105,7 @@ def arms(who: Profile) -> list[Arm]:
         found = [arm_of(who, weapon) for weapon in who.weapons]
         for name, blow in UNARMED.items():
             if all(key(arm.name) != key(name) for arm in found):
-                parry = None if name == "Punch" else False
+                parry = None if name == "Punch" and who.body.has_arms else False
                 weapon = Weapon(name, blow.damage, bonus=blow.to_hit, parry=parry)
                 found.append(_arm(who, weapon, _bare(who, blow.skills, "strike")))
         for name, line in who.sheet.spells.items():
@@ -120,7 +120,8 @@ def bare_hands(who: Profile) -> Arm:
     """What they parry with when they use no weapon."""
     if "bare hands" not in who.memo:
         ability = _bare(who, (*UNARMED["Punch"].skills, *GRAPPLING), "parry")
-        who.memo["bare hands"] = _arm(who, Weapon("unarmed"), ability)
+        hands = Weapon("unarmed", parry=None if who.body.has_arms else False)
+        who.memo["bare hands"] = _arm(who, hands, ability)
     known: Arm = who.memo["bare hands"]
     return known
 

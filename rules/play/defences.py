@@ -6,13 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.book.conditions import ARMS, DISARMED, LEGS
+from rules.character.profile import Profile
 from rules.character.traits import bonus_with
-from rules.character.weapons import Ability, arms, bare_hands, skill_ability
+from rules.character.weapons import Ability, Arm, arms, bare_hands, skill_ability
 from rules.errors import Refusal
 from rules.log.corrections import Revision
 from rules.log.effects import EffectBegan
 from rules.log.state import State
-from rules.names import family_of, words_of
+from rules.names import family_of, key, words_of
 from rules.play import status
 from rules.play.check import Check
 from rules.play.effects import ready
@@ -57,6 +58,12 @@ def _behind(name: str, score: int, skill: Ability) -> Ability:
     return Ability(name, score, hash=skill.hash, hash_name=skill.name, skill=skill.skill)
 
 
+def _is_spell(who: Profile, arm: Arm) -> bool:
+    """GCS gives a Parry to a spell cast by touch, which is only that of the bare hand."""
+    skill = arm.ability.skill if arm.ability else None
+    return f"spell:{key(arm.name)}" in who.skills and (skill is None or skill.unarmed)
+
+
 def scores(state: State, who: str, kind: str) -> list[Score]:
     profile = state.profile(who)
     if kind not in state.book.roles.defences:
@@ -70,6 +77,7 @@ def scores(state: State, who: str, kind: str) -> list[Score]:
         if (score := arm.parry if kind == "parry" else arm.block) is not None
         and arm.ability
         and arm.name not in UNARMED
+        and not _is_spell(profile, arm)
     ]
     if kind == "parry":
         hands = bare_hands(profile)
