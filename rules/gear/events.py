@@ -145,11 +145,12 @@ class GearUsed(Owners, Event, frozen=True, tag="gear used"):
 
 
 class GearPlaced(Owners, Event, frozen=True, tag="gear placed"):
-    """One is dropped, thrown, broken or mended. All of them are stowed, packed or carried."""
+    """`count` are dropped; one is thrown, broken or mended; all are stowed, packed or carried."""
 
     who: str
     name: str
     place: Place
+    count: Positive = 1
 
     AUDIENCE = "party"
 
@@ -158,7 +159,7 @@ class GearPlaced(Owners, Event, frozen=True, tag="gear placed"):
         if self.place == "thrown" and not item.ready:
             raise Contradiction(f"throws {self.name}, which would not be at hand")
         if self.place in ("dropped", "thrown"):
-            item = replace(item, dropped=item.dropped + min(1, item.ready))
+            item = replace(item, dropped=item.dropped + min(self.count, item.ready))
         elif self.place == "broken":
             item = replace(item, broken=item.broken + min(1, item.ready))
         elif self.place == "mended":

@@ -86,6 +86,16 @@ def give(words: Words, play: Play) -> Command | None:
     return None
 
 
+def _note_if_bare(play: Play, who: str, name: str) -> None:
+    """A name that is not quite the library's would otherwise pass for the real thing."""
+    if said.known(play, who, name):
+        return
+    if key(name) in ("cp", "xp", "points"):
+        play.remarks.append("That is gear; `award` gives character points")
+    elif play.shelf.library.names("gear"):
+        play.remarks.append("The library has nothing of that name, so it has no weight or use")
+
+
 def _give_new(words: Words, play: Play, people: list[str]) -> Command | None:
     rolled = dice_amount(words) if words.peek(1) else None
     count = said.count(words, (item.name for item in owning.owned(play.state, people[0])))
@@ -95,6 +105,8 @@ def _give_new(words: Words, play: Play, people: list[str]) -> Command | None:
     keys = said.figures(words)
     words.keyword("from")
     words.end()
+    if not keys:
+        _note_if_bare(play, people[0], gear.name)
     gear = replace(with_keys(gear, keys), count=count or 1)
     if rolled:
         return trading.Give(tuple(people), gear, rolled)
@@ -134,6 +146,29 @@ def lose(words: Words, play: Play) -> None:
         count, item = said.so_many(words, play.state, who)
         words.end()
         trading.part_with(play, who, item, count, "lost")
+    note_totals(play, *people)
+
+
+@verb(
+    TOPIC,
+    "drop WHO [N] ITEM",
+    "Let it fall where they stand. It weighs nothing and cannot be used until `carry`.",
+    since=2,
+)
+def drop(words: Words, play: Play) -> None:
+    people, start = said.owners(words, play.state), words.place
+    if STASH in people:
+        raise Refusal("No one carries the stash. `lose stash ITEM` is rid of something.")
+    for who in people:
+        words.place = start
+        every = words.fork().keyword("all")
+        count, item = said.so_many(words, play.state, who)
+        words.end()
+        if not item.ready:
+            raise Refusal(f"{play.name(who)}'s {item.name} is not at hand.")
+        if count > item.ready and not every:
+            raise Refusal(f"{play.name(who)} has only {item.ready} at hand.")
+        play.log(GearPlaced(who, item.name, "dropped", min(count, item.ready)))
     note_totals(play, *people)
 
 

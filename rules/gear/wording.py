@@ -93,7 +93,8 @@ def _moved(narrator: Narrator, event: GearMoved) -> None:
     verb = "buys" if event.why == "bought" else "gets"
     whence = f" from {_name(narrator, source)}" if source else ""
     if event.why == "looted":
-        _looted(narrator, who, what, whence)
+        # In a list, a gun and its calibre would read as two things.
+        _looted(narrator, who, f'"{what}"' if ", " in what else what, whence)
         return
     lighter = _burden(narrator, source) if source else ""
     lighter = lighter and f"{narrator.short(source)} {lighter}"
@@ -117,7 +118,8 @@ def _placed(narrator: Narrator, event: GearPlaced) -> None:
     who, left = event.who, ""
     if event.place == "thrown" and _known(narrator, who):
         left = f"{owning.items(narrator.state, who)[key(event.name)].ready or 'none'} at hand"
-    _add(narrator, who, f" {_PLACED[event.place]} {event.name}", left, _burden(narrator, who))
+    what = _so_many(event.count, event.name)
+    _add(narrator, who, f" {_PLACED[event.place]} {what}", left, _burden(narrator, who))
 
 
 @tells(GearAmended)

@@ -18,7 +18,7 @@ Right = Literal["gm", "nobody", "own", "others", "foe"]
 _DECLARED: dict[Right, str] = {
     "nobody": "note dice answer undo",
     "own": """roll selfcontrol self-control effort exert spend defend posture wait ready concentrate
-        unjam reload lose stow carry pack money buy sell""",
+        unjam reload lose drop stow carry pack money buy sell""",
     "others": "release aid bandage stabilize aim evaluate use give maintain clear",
     "foe": """attack feint slam grab pin break reduce lock choke wrench takedown disarm throw drag
         cast psi""",

@@ -74,7 +74,7 @@ TABLE = Keymap(
     _word("import [PATH] [--npc]", "Pick GCS sheets to import."),
     _word("workshop [WHO]", "Compare the five rulesets, and use ESCARGO's calculators."),
     _word("cancel", "Drop the question being asked; nothing is logged.", "Ctrl+C"),
-    _word("drop", "Discard the lines that are held after a refusal."),
+    _word("drop", "Alone, it discards the lines that are held after a refusal."),
     _word("restore", "Put back entries that an editor erased from the log."),
     _word("theme", "Switch between dark and light; your choice is remembered."),
     _word("quit", "Leave. Everything is saved already.", "Ctrl+Q", "ctrl+q", brief="^Q"),
@@ -179,4 +179,5 @@ def app_word(text: str) -> tuple[str, str] | None:
     """One of the app's own commands and the rest of its line, if that is what was typed."""
     word, _, rest = text.strip().partition(" ")
     word = "quit" if word.lower() == "exit" else word.lower()
-    return (word, rest.strip()) if word in WORDS else None
+    # With more words, `drop` is the rules' own: it lets gear fall, or goes with a dodge.
+    return (word, rest.strip()) if word in WORDS and not (word == "drop" and rest) else None
