@@ -12,8 +12,11 @@ from rules.amounts import counted, plain
 from rules.errors import BadValue, Refusal
 from rules.log.state import Character
 from rules.names import key, listed, printable
+from rules.play.play import Play
+from rules.rulings.events import Changed
 from rules.rulings.reimport import merge, reimport
 from rules.rulings.returning import Bill, Return, settle, take_back
+from rules.sheet.build import Patch
 from saves import originals
 from saves.campaign import Campaign
 from saves.disk import MEGABYTE, blaming, read_bytes
@@ -22,6 +25,7 @@ from saves.gcs.file import MOST_BYTES
 from saves.gcs_export.record import record_in
 from saves.gcs_export.returns import as_new, returned
 from saves.gcs_export.rulings import drop_rulings
+from saves.renaming import Kin, kin_of
 
 
 class ImportReport(Struct, frozen=True):
@@ -39,6 +43,8 @@ class _Read(Struct, frozen=True):
     data: bytes
     conversion: Conversion
     back: Return | None
+    # Whether anything but the name is new.
+    edited: bool
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -69,15 +75,23 @@ def import_file(
     if not report.again:
         sheet = as_new(campaign.book, back) if back else read.conversion.written
         report = replace(report, who=campaign.add_sheet(sheet))
-    elif report.changed and back:
-        campaign.perform(lambda play: take_back(play, report.who, back), line)
     elif report.changed:
-        campaign.perform(lambda play: reimport(play, report.who, read.conversion.sheet), line)
+        campaign.perform(lambda play: _bring_up_to_date(play, report, read), line)
     try:
         originals.keep(campaign.folder, report.who, read.data)
     except Refusal as refusal:
         return replace(report, lines=[*report.lines, f"No copy is kept for `export`: {refusal}"])
     return report
+
+
+def _bring_up_to_date(play: Play, report: ImportReport, read: _Read) -> None:
+    if (old := play.name(report.who)) != report.name:
+        patch = Patch(keys={"name": report.name})
+        play.log(Changed(report.who, patch, f"renamed in GCS from {old}"))
+    if read.edited and read.back:
+        take_back(play, report.who, read.back)
+    elif read.edited:
+        reimport(play, report.who, read.conversion.sheet)
 
 
 def _shown(path: Path) -> str:
@@ -94,20 +108,27 @@ def _plan(campaign: Campaign, path: Path, npc: bool) -> tuple[ImportReport, _Rea
     try:
         conversion = convert(campaign.book, data, path.stem, npc)
         name = conversion.sheet.name
-        known = _namesake(campaign, name)
+        file = conversion.origins.converter.file
+        kin = Kin()
+        if not (known := _namesake(campaign, name)):
+            kin = kin_of(campaign, file, conversion.sheet, path.stem)
+            known = kin.same
         if known and known.pc == npc:
             conversion = convert(campaign.book, data, path.stem, not known.pc)
         back, remarks = _returned(campaign, conversion)
         # Its rulings are on the character here already.
-        if known and not back and drop_rulings(file := conversion.origins.converter.file.data):
-            conversion = convert(campaign.book, json.dumps(file).encode(), path.stem, not known.pc)
+        if known and not back and drop_rulings(rows := conversion.origins.converter.file.data):
+            conversion = convert(campaign.book, json.dumps(rows).encode(), path.stem, not known.pc)
     except Refusal as refusal:
         raise Refusal(f"{_shown(path)} {refusal}") from None
     if known:
         report = _again(campaign, known, conversion, back, npc)
     else:
         report = ImportReport(name, "", False, conversion.creature if back else conversion.lines)
-    return replace(report, lines=remarks + report.lines), _Read(data, conversion, back)
+    read = _Read(data, conversion, back, report.changed)
+    if kin.renamed:
+        report = replace(report, name=name, changed=True)
+    return replace(report, lines=[*kin.lines, *remarks, *report.lines]), read
 
 
 def _returned(campaign: Campaign, conversion: Conversion) -> tuple[Return | None, list[str]]:
@@ -129,7 +150,7 @@ def _returned(campaign: Campaign, conversion: Conversion) -> tuple[Return | None
 
 
 def _namesake(campaign: Campaign, name: str) -> Character | None:
-    """By the character's name alone; a file's name proves nothing."""
+    """By the character's name, which counts before anything else about the file."""
     everyone = campaign.state.characters.values()
     found = [c for c in everyone if c.origin != "spawned" and key(c.name) == key(name)]
     if len(found) > 1:

@@ -33,6 +33,14 @@ def keep(folder: Path, who: str, data: bytes) -> None:
         raise Refusal(f"something else has just written {path}.") from None
 
 
+def gcs_id(folder: Path, who: str) -> str:
+    """The id that GCS gave the file that is kept for them, if one is and can be read."""
+    try:
+        return read_gcs(disk.read_bytes(_path(folder, who), MOST_BYTES)).text("id")
+    except Refusal:
+        return ""
+
+
 def _holds(file: Node, character: Character) -> bool:
     """An id outlives a deleted sheet, and a sheet outlives a name, so either test will do."""
     build = character.build
