@@ -12,7 +12,9 @@ from rules.sheet.sheet import Gear, Sheet, Weapon
 
 # `Sabre (Thrust)` and `Sabre swing` are two uses of one weapon.
 _USE = re.compile(
-    r"[ ,]+\(?(thrust|swing|swung|stab|slash|thrown|bash|pommel|butt)\b[^()]*\)?$", re.I
+    r"[ ,]+\(?(thrust|swing|swung|stab|slash|thrown|bash|pommel|butt)\b[^()]*\)?$"
+    r"| \((imp|cut|cr|ranged)\)$",
+    re.I,
 )
 _BODILY = {
     "", "brawling", "karate", "boxing", "judo", "wrestling", "sumo-wrestling", "dx",

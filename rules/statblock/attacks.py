@@ -52,14 +52,15 @@ _RANGED = {
     "recoil": r"(?:Rcl|Recoil):? ([1-9]\d?)",
     "bulk": r"Bulk:? (0|-[12]?\d)(?!\d)",
     "malfunction": r"Malf\.?:? (1\d)(?!\d)",
-    "shots": r"Shots:? ([1-9]\d{0,3})(?=(?:\+1)?(?: ?\(\d{1,3}\)| ?[,;.]|$))",
+    "shots": r"Shots:? ([1-9]\d{0,3})(?=(?:\+1)?(?: ?\(\d{1,3}i?\)| ?[,;.]|$))",
     "chambered": r"(?<=\x01)\+(1)",
     "reload": r"(?<=\x01) ?\((\d{1,3})\)",
+    "reload_each": r"(?<=\x01) ?\((\d{1,3})i\)",
 }
 _REACH = r"C\b|\d\d?(?![\dd])\*?"
-# Figures that are kept as notes: Reach, and Shots that are thrown or loaded one by one.
+# Figures that are kept as notes: Reach, and Shots that are thrown.
 _IDLE = re.compile(
-    rf"Reach:? (?:{_REACH})(?:(?:, ?|-)(?:{_REACH}))*|Shots:? (?:T(?: ?\(\w+\))?|[\d+]+ ?\(\d+i\))",
+    rf"Reach:? (?:{_REACH})(?:(?:, ?|-)(?:{_REACH}))*|Shots:? T(?: ?\(\w+\))?",
     re.IGNORECASE,
 )
 _FOLLOWS = re.compile(
@@ -205,4 +206,6 @@ def _figures(text: str) -> tuple[dict[str, Any], str]:
             text = f"{text[: found.start()]}\x01{text[found.end() :]}"
     if figures.pop("chambered", 0) and "shots" in figures:
         figures["shots"] += 1
+    if "reload_each" in figures:
+        figures |= {"reload": figures["reload_each"], "reload_each": True}
     return figures, text.replace("\x01", "")

@@ -120,6 +120,8 @@ def _attack(arm: Arm) -> str:
         facts.append(f"then {weapon.follow_up}{resist}")
     if arm.ranged:
         reach = "/".join(str(n) for n in (weapon.half_damage, weapon.max_range) if n)
-        figures = {"Acc": weapon.accuracy, "range": reach, "RoF": weapon.rate_of_fire}
+        rate = weapon.rate_of_fire
+        pellets = f"{rate}x{weapon.projectiles}" if rate and weapon.projectiles > 1 else rate
+        figures = {"Acc": weapon.accuracy, "range": reach, "RoF": pellets, "Shots": weapon.shots}
         facts += [f"{name} {value}" for name, value in figures.items() if value] or ["ranged"]
     return f"{arm.name} {arm.level or 'cannot be used'}: {', '.join(facts)}"
