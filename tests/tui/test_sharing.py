@@ -117,7 +117,7 @@ def test_a_file_is_replaced_only_when_asked(table, tmp_path):
     path.write_text("mine")
     refused = hashmark(campaign.folder, "export", "ann", "--html", "-o", path)
     assert (refused.status, "--force" in refused.err, path.read_text()) == (1, True, "mine")
-    assert hashmark(campaign.folder, "export", "ann", "--html", "-o", path, "--force").status == 0
+    assert hashmark(campaign.folder, "export", "ann", "-o", path, "--force").status == 0
     plain = process(
         campaign.folder, "export", "ann", "--html", env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )

@@ -42,6 +42,7 @@ FORMS: dict[str, tuple[str, Callable[[Campaign, State, str], Written]]] = {
         lambda _, state, who: (as_markdown(outline(state, who)), []),
     ),
 }
+_SUFFIXES = {".gcs": "gcs", ".html": "html", ".htm": "html", ".md": "markdown"}
 
 
 def _form_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -58,7 +59,7 @@ def _form_options(command: Callable[..., None]) -> Callable[..., None]:
     "--output",
     metavar="FILE",
     type=click.Path(path_type=Path, readable=False, allow_dash=True),
-    help="Write to this file, and not to standard output.",
+    help="Write to this file, and not to standard output. Its ending may say which kind.",
 )
 @click.option("--force", is_flag=True, help="Replace the file if there is one.")
 @click.option("--gm", is_flag=True, help="Include what a PC's player has not been shown.")
@@ -74,6 +75,8 @@ def export(
 ) -> None:
     """Write a character's sheet as it stands now."""
     chosen = [name for name in FORMS if forms[name]]
+    if not chosen and output and output.suffix.lower() in _SUFFIXES:
+        chosen = [_SUFFIXES[output.suffix.lower()]]
     if len(chosen) != 1:
         raise click.UsageError(f"Give one of {', '.join(f'--{name}' for name in FORMS)}.")
     state = campaign.state
