@@ -9,6 +9,7 @@ from rules.language.verb_names import SHORT
 from rules.language.verbs import VERBS, Verb
 from rules.language.words import Incomplete, Token, Words
 from rules.log.state import State
+from rules.names import nearest, words_of
 from rules.play.abilities import ability_for
 from rules.play.command import Command, carry_out
 from rules.play.defences import DEFENCES
@@ -120,6 +121,18 @@ def _readings(verb: Verb, words: Words, tried: Words, state: State) -> Iterator[
             yield words.fork([*tokens[:place], actor, *tokens[place:]])
 
 
+def _knows_better(implied: Words, tried: Words, words: Words, state: State) -> bool:
+    """In `a mara bite` on another's turn, the word after Mara is no slip for a second name."""
+    names, first, word = phrases.characters(state), words.fork(), tried.peek()
+    actor = first.maybe(names) if len(first.matches(names)) == 1 else None
+    if not (actor and word) or actor.value == state.turn or first.place != tried.place:
+        return False
+    if tried.knows(names) or implied.place - 1 < tried.place:
+        return False
+    known = {part for name in names.names for part in words_of(name.shown)}
+    return implied.place - 1 > tried.place or not nearest(word.text[:100], known, 1)
+
+
 def _read(verb: Verb, words: Words, play: Play) -> tuple[Command | None, Words]:
     logged, places, tried = len(play.events), list(play.places), words.fork()
     try:
@@ -139,7 +152,7 @@ def _read(verb: Verb, words: Words, play: Play) -> tuple[Command | None, Words]:
                 implied
                 and (other.place - 1 > tried.place or not tried.at("word", "quoted"))
                 and tried.place == words.place
-            ):
+            ) or (implied and _knows_better(other, tried, words, play.state)):
                 refusal = second
     raise refusal
 

@@ -13,7 +13,7 @@ _SECONDS = {
     MINUTE: "min mins minute minutes",
     HOUR: "h hr hrs hour hours",
     DAY: "d day days",
-    7 * DAY: "wk week weeks",
+    7 * DAY: "w wk wks week weeks",
     30 * DAY: "month months",
     365 * DAY: "yr year years",
 }

@@ -7,11 +7,16 @@ from rules.character.weapons import Arm, arms
 from rules.dice import CONTROL, Damage, read_damage
 from rules.errors import Refusal
 from rules.fights import spells
+from rules.gear import ammunition
 from rules.gear.wielding import why_not_at_hand
+from rules.log.state import State
 from rules.names import key, listed
 from rules.play.play import Play
 from rules.success import chance
 from rules.tables import UNARMED, wounding
+
+# In yards, for any melee weapon but a pike.
+_LONGEST_REACH = 3
 
 
 def _harm(damage: Damage) -> Fraction:
@@ -29,6 +34,31 @@ def _worth(arm: Arm) -> Fraction:
     return chance(arm.level, arm.ability.die) * (_harm(arm.damage) + follows)
 
 
+def out_of_reach(state: State, who: str, foe: str) -> bool:
+    """By the range that is kept for the two."""
+    at_grips = state.hold(who, foe) or state.hold(foe, who)
+    return not at_grips and (state.distance(who, foe).kept or 0) > _LONGEST_REACH
+
+
+def arm_against(play: Play, who: str, foe: str, shooting: bool = False) -> Arm:
+    """The usual weapon, or one that shoots: if the line is `shooting`, or an NPC is far off."""
+    usual = usual_arm(play, who)
+    if usual.ranged or not (shooting or (not play[who].pc and out_of_reach(play.state, who, foe))):
+        return usual
+    guns = [arm for arm in _usable(play, who) if arm.ranged and not arm.weapon.thrown]
+    loaded = [arm for arm in guns if ammunition.loaded(play.state, who, arm.name) != 0]
+    if not loaded:
+        return usual
+    return loaded[0] if play[who].pc else max(loaded, key=_worth)
+
+
+def _usable(play: Play, who: str) -> list[Arm]:
+    disarmed = DISARMED in play[who].conditions
+    every = (arm for arm in arms(play.profile(who)) if not spells.needs_casting(play, who, arm))
+    in_hand = (arm for arm in every if not disarmed or arm.name in UNARMED or arm.weapon.trait)
+    return [arm for arm in in_hand if arm.ability and arm.damage]
+
+
 def usual_arm(play: Play, who: str, name: str = "") -> Arm:
     """The named weapon, or the last one used; or else a PC's first, and an NPC's best."""
     every = arms(play.profile(who))
@@ -42,9 +72,7 @@ def usual_arm(play: Play, who: str, name: str = "") -> Arm:
     if ready := [arm for arm in every if spells.charge(play, who, arm)]:
         return ready[0]
     every = [arm for arm in every if not spells.needs_casting(play, who, arm)]
-    disarmed = DISARMED in play[who].conditions
-    in_hand = (arm for arm in every if not disarmed or arm.name in UNARMED or arm.weapon.trait)
-    usable = [arm for arm in in_hand if arm.ability and arm.damage]
+    usable = _usable(play, who)
     # No one throws a second grenade without saying so.
     used = (arm for arm in usable if arm.name == play[who].last_attack.weapon)
     last = [arm for arm in used if not (arm.weapon.thrown and arm.damage and arm.damage.explosive)]

@@ -18,6 +18,7 @@ from rules.fights import (
     spells,
     turns,
 )
+from rules.fights.arming import out_of_reach
 from rules.fights.arming import usual_arm as usual_arm
 from rules.fights.events import Attacked
 from rules.fights.order import GROUND, OFF_HAND, Order
@@ -26,6 +27,7 @@ from rules.fights.to_hit import attack_check, is_beam
 from rules.gear import ammunition
 from rules.health import explosions, parts, wounds
 from rules.log.corrections import Revision
+from rules.log.ground import RangeSet
 from rules.log.rolled import Remarked
 from rules.log.state import LastAttack
 from rules.log.steps import Step
@@ -147,6 +149,9 @@ def _begin(play: Play, order: Order, arm: Arm, check: Check) -> None:
     how = LastAttack("", "", part, order.yards, order.speed, order.size, order.shots, typed)
     how = replace(how, mode=order.mode)
     play.log(Attacked(order.actor, order.target, arm.name, None if how == LastAttack() else how))
+    if not arm.ranged and out_of_reach(play.state, order.actor, order.target):
+        # They have closed, and a later shot must not pay for the old range.
+        play.log(RangeSet(order.actor, order.target, 1))
     if play.state.fight and order.all_out:
         play.log(stance(order.actor, ALL_OUT_ATTACK))
     elif play.state.fight and "moving" in order.options:
@@ -172,7 +177,18 @@ def _prompt(play: Play, order: Order, arm: Arm, check: Check, damage: Damage | N
         weapon += f" ({explosives.told(play, explosives.on_target(shot))})"
     feinted = maneuvers.feinted(play.state, order.actor, order.target)
     opened = "".join(f"; {penalty} to defend, for the feint" for penalty, _ in feinted)
-    return f"{names}: {check.working()}, {weapon}{twice}{opened}"
+    return f"{names}: {check.working()}, {weapon}{_how_far(play, order, arm)}{twice}{opened}"
+
+
+def _how_far(play: Play, order: Order, arm: Arm) -> str:
+    """What the working cannot show, since it adds nothing to the roll."""
+    if not arm.ranged:
+        kept = play.start.distance(order.actor, order.target).kept
+        far = out_of_reach(play.start, order.actor, order.target)
+        return f", closing from {kept}yd" if far else ""
+    unknown = shooting.wants_range(play.state, order) and shooting.yards(play.state, order) is None
+    shots = f", {order.shots} shots" if order.shots > 1 else ""
+    return f"{shots}, no range given" if unknown else shots
 
 
 def _blow(play: Play, order: Order, first: bool = True) -> None:

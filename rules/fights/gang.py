@@ -83,7 +83,7 @@ def read_band(words: Words, state: State, able: bool = True) -> list[str]:
 
 def _called(stem: str) -> tuple[str, ...]:
     """What the table calls those numbered after `harbour-guard`."""
-    names = (stem, stem.rpartition("-")[2])
+    names = (stem, stem.rpartition("-")[2], stem.partition("-")[0])
     return tuple(
         form
         for name in names

@@ -1,5 +1,7 @@
 """Reading an attack's line, and filling in what it leaves to the last attack or to an aim."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,7 +9,7 @@ from rules import limits
 from rules.character.weapons import arms
 from rules.errors import Refusal
 from rules.fights import critical_rolls, feints, shooting, spells
-from rules.fights.arming import usual_arm
+from rules.fights.arming import arm_against, usual_arm
 from rules.fights.attack import Attack
 from rules.fights.defence import SECOND, SECOND_DEFENCE
 from rules.fights.explosives import NEAR, SCATTER
@@ -60,6 +62,16 @@ _STEPS = (
     MALFUNCTION,
     SECOND,
 )
+_BITE, _TEETH = re.compile(r"(?i)\bbite"), re.compile(r"(?i)\b(teeth|fangs|beak)\b")
+_ALL_OUT = "An All-Out Attack is `allout`, `strong`, `double` or `feint`."
+_BURST = "Give the number of shots, as in `x3`."
+# What is said at the table, and is no word of the line.
+_MEANT = {
+    **dict.fromkeys(("all", "determined"), _ALL_OUT),
+    **dict.fromkeys(("burst", "auto", "full", "shots"), _BURST),
+    **dict.fromkeys(("at", "in", "to"), "A hit location is written with @, as in `@leg`."),
+    "with": "Name the weapon straight after the target.",
+}
 
 
 class _Said(Struct):
@@ -75,12 +87,15 @@ class _Said(Struct):
 
 
 def weapons(play: Play, who: str) -> Names:
-    return Names(Name(arm.name, arm.name) for arm in arms(play.profile(who)))
+    names = [arm.name for arm in arms(play.profile(who))]
+    # A monster's sheet calls its bite by its teeth.
+    teeth = [] if any(map(_BITE.search, names)) else list(filter(_TEETH.search, names))[:1]
+    return Names(Name(name, name, ("bite",) if name in teeth else ()) for name in names)
 
 
 def _names_no_one(words: Words, play: Play, actor: str) -> bool:
     """Whether a range, an option or a weapon stands where the target would."""
-    if distance(words.fork()) is not None:
+    if distance(words.fork()) is not None or _at_count_of_shots(words):
         return True
     if words.matches(phrases.characters(play.state)):
         return False
@@ -102,6 +117,15 @@ def _names_someone(words: Words, play: Play) -> bool:
 def _modes(play: Play, actor: str, weapon: str) -> Names:
     guns = (arm for arm in arms(play.profile(actor)) if weapon in ("", arm.name))
     return Names(Name(name, name) for name in {m.name: m for a in guns for m in a.weapon.modes})
+
+
+def _word(words: Words, ahead: int = 0) -> str:
+    token = words.peek(ahead)
+    return token.text.lower() if token and token.kind == "word" else ""
+
+
+def _at_count_of_shots(words: Words) -> bool:
+    return _word(words).isdecimal() and _word(words, 1) in ("shot", "shots")
 
 
 def _read_rest(words: Words, play: Play, actor: str, target: str) -> _Said:
@@ -131,6 +155,11 @@ def _read_rest(words: Words, play: Play, actor: str, target: str) -> _Said:
             said.tail.defence = "block"
         elif "dual" in said.tail.flags and not said.foe and words.keyword("at"):
             said.foe = phrases.person(words, state)
+        elif words.current and not armed and _at_count_of_shots(words):
+            said.tail.numbers["shots"] = words.number("the shots", 1)
+            words.take()
+        elif not armed and words.at("word") and (meant := _MEANT.get(_word(words))):
+            raise Refusal(f'"{words.take().text}" has no place here. {meant}')
         elif words.done or not (wanted and words.at_name()):
             if words.done and wanted:  # only to offer the names
                 words.maybe(names)
@@ -157,8 +186,12 @@ def read_attack(words: Words, play: Play) -> Attack:
     said = _read_rest(words, play, actor, target)
     readied = maneuver.weapon if maneuver and maneuver.against == target else ""
     held = (arm.name for arm in arms(play.profile(actor)) if arm.name == readied)
-    arm = usual_arm(play, actor, said.weapon or next(held, ""))
     tail, numbers = said.tail, said.tail.numbers
+    if (chosen := said.weapon or next(held, "")) or not words.current:
+        arm = usual_arm(play, actor, chosen)
+    else:
+        shoots = "range" in numbers or numbers.get("shots", 1) > 1 or "aim" in tail.flags
+        arm = arm_against(play, actor, target, shoots)
     if not 1 <= numbers.get("shots", 1) <= limits.SHOTS:
         raise Refusal(f"An attack has from 1 to {limits.SHOTS} shots.")
     play.supply(tail.dice)

@@ -1,6 +1,7 @@
 """Who is in a fight, and whose turn it is."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from rules import limits
 from rules.errors import Refusal
@@ -8,9 +9,11 @@ from rules.fights.events import FightBegan, FightEnded, Joined, PresenceChanged,
 from rules.health import checks
 from rules.log.state import Fight, State
 from rules.log.steps import Step
+from rules.names import listed
 from rules.play import status
 from rules.play.command import Command
 from rules.play.play import Play
+from rules.telling.rows import short_name
 
 # For what must be settled before a turn's start ends it, by subjects that lie above this one.
 BEFORE_A_TURN: list[Callable[[Play, TurnBegan], None]] = []
@@ -43,6 +46,9 @@ class BeginFight(Command, frozen=True, tag="fight"):
         newcomers = (
             set(self.who) - {fighter.who for fighter in fight.fighters} if fight else self.who
         )
+        if fight and self.who and not (self.fresh or newcomers):
+            names = listed(map(play.name, self.who), "and")
+            raise Refusal(f"A fight is on already, and the order has a place for {names}.")
         if fight and (self.fresh or not newcomers):
             raise Refusal(
                 "A fight is on already. `fight WHO` adds someone, and `fight end` ends it."
@@ -56,7 +62,21 @@ class BeginFight(Command, frozen=True, tag="fight"):
                 play.log(PresenceChanged(who, "in"))
         join(play, *self.who)
         if self.fresh:
+            if play.manner == "preview":
+                play.forecast = _order_with_ties(play.state)
             next_turn(play.state).run(play)
+
+
+def _order_with_ties(state: State) -> str:
+    """A preview draws no lots, so it cannot say who of those who tie will go first."""
+    fighters = _fight(state).fighters
+    places = [
+        [short_name(state, one.who) for one in tied]
+        for _, tied in groupby(fighters, lambda one: (one.speed, one.dx))
+    ]
+    if len(places) == len(fighters):
+        return ""
+    return f"A fight begins. Order, with ties drawn by lot: {', '.join(map(' = '.join, places))}."
 
 
 def finish(play: Play) -> None:

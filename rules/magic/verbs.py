@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from rules.character.spellbook import LASTING, resistance_of
+from rules.book.catalogue import Skill
+from rules.character.profile import Profile
+from rules.character.spellbook import LASTING, is_missile, resistance_of
 from rules.errors import Refusal
 from rules.fights.spells import Blocking
 from rules.language import phrases
@@ -89,6 +91,9 @@ def cast(words: Words, play: Play) -> Command:
     spell, words.keywords = words.name("one of their spells", names).value, usual
     tail, subject = Tail(), None
     options: dict[str, Any] = {"lasts": lasts} if lasts else {}
+    # `fireball 3` says how much goes into it.
+    if words.current and words.at("word") and words.at_number() and _varies(profile, spells[spell]):
+        tail.numbers["cost"] = words.number("the energy")
     _read_on(words, play, who, tail, options)
     if words.keyword("vs"):
         words.keywords = {*usual, "will"}
@@ -112,6 +117,12 @@ def cast(words: Words, play: Play) -> Command:
         willing,
         Terms(**options),
     )
+
+
+def _varies(who: Profile, spell: Skill) -> bool:
+    """Whether its caster chooses the energy."""
+    line = who.line(spell)
+    return line.most is not None or is_missile(line)
 
 
 def _note_labels(words: Words, tail: Tail, options: Collection[str]) -> None:

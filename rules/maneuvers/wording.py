@@ -55,8 +55,14 @@ def _range(narrator: Narrator, event: RangeSet) -> None:
     who, foe, rows = narrator.short(event.who), narrator.short(event.against), narrator.rows
     near, others = [who], [foe]
     if rows and rows[-1].what.startswith("Range: ") and rows[-1].note == far:
-        old = rows.pop().what.removeprefix("Range: ").partition(" to ")
-        near, others = [*old[0].split(", "), who], [*old[2].split(", "), foe]
+        left, _, right = rows[-1].what.removeprefix("Range: ").partition(" to ")
+        old_near, old_others = left.split(", "), right.split(", ")
+        if who in old_others or foe in old_near:
+            who, foe = foe, who
+        # Pairs with no one in common would read as if each side were as far from both.
+        if (who in old_near or foe in old_others) and who not in old_others and foe not in old_near:
+            rows.pop()
+            near, others = [*old_near, who], [*old_others, foe]
     sides = (", ".join(dict.fromkeys(side)) for side in (near, others))
     narrator.add(f"Range: {' to '.join(sides)}", note=far, tone="quiet")
 

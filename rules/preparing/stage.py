@@ -179,10 +179,13 @@ def _ground(stage: Stage) -> Iterator[str]:
         penalty, dr = maneuvers.cover(stage.wanted, who)
         if penalty or dr:
             yield f"cover {typed} -{-penalty}{f' dr {dr}' if dr else ''}"
+    foes: dict[tuple[str, int], list[str]] = {}
     for distance in stage.wanted.distances:
         if distance.kept is not None and all(who in stage.typed for who in distance.pair):
-            one, other = (stage.typed[who] for who in distance.pair)
-            yield f"range {one} {other} {distance.kept}yd"
+            one, other = sorted(distance.pair, key=lambda who: not stage.wanted.characters[who].pc)
+            foes.setdefault((one, distance.kept), []).append(stage.typed[other])
+    for (one, yards), others in foes.items():
+        yield f"range {stage.typed[one]} {' '.join(others)} {yards}yd"
 
 
 _WRITERS: tuple[Callable[[Stage], Iterator[str]], ...] = (

@@ -48,7 +48,8 @@ def _save(words: Words, play: Play) -> None:
     if missed:
         play.log(Remarked(f"No line can restore {listed(missed, 'or')}", private=True))
     if play.manner == "preview":
-        play.forecast = f"Save encounters/{name}.toml: {'; '.join(encounter.lines)}"
+        without = f", without {listed(missed, 'or')}" if missed else ""
+        play.forecast = f"Save encounters/{name}.toml{without}: {'; '.join(encounter.lines)}"
 
 
 @verb(

@@ -31,6 +31,8 @@ def roll(words: Words, play: Play) -> Command:
     if several or len(people) > 1:
         return GroupRoll(tuple(people), read_group(words, play, people))
     attempt, tail = read_attempt(words, play.state, people[0])
+    if attempt.trait == "first-aid" and words.knows(phrases.characters(play.state)):
+        raise Refusal("To treat someone, the verb is `aid HEALER PATIENT`.")
     more = 2 if play.book.settings.options.get("learn_as_you_go") else 0
     play.supply(
         tail.at_most(1 + more, f"{ONE_SET}, and {more} more for learning" if more else ONE_SET)

@@ -125,7 +125,9 @@ def _resources(state: State, character: Character) -> list[Mark]:
     who, energy, found = character.id, state.book.roles.energy, []
     if state.fight and not character.down and (blocks := defences.checks(state, who, "block")):
         found.append(Mark(f"Block {blocks[0].target}", "plain"))
-    if energy != "FP" and (state.profile(who).powers or energy in character.lost):
+    # A monster's regeneration is a power, but spends nothing.
+    spends = state.profile(who).powers if character.pc else state.profile(who).sheet.spells
+    if energy != "FP" and (spends or energy in character.lost):
         left, most = status.pool(state, who, energy)
         found.append(Mark(f"{energy} {left}/{most}", "plain"))
     for reserve in reserves(state.profile(who)):

@@ -24,7 +24,6 @@ def test_range_and_cover_are_kept_until_changed_or_the_fight_ends(table, rules):
     assert target(campaign, SHOT) == 12 - 6 - 2
     assert target(campaign, "attack bo ann rifle =17") == 12 - 6
     assert target(campaign, "attack ann cy rifle =17") == 12
-    assert target(campaign, "attack ann bo sword =17") == 14
     # What the line gives is in place of them, for that attack.
     assert target(campaign, "attack ann bo rifle 5yd -1 cover =17") == 12 - 2 - 1
     assert target(campaign, SHOT) == 12 - 6 - 2

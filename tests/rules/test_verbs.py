@@ -147,7 +147,7 @@ REFUSED = {
     "attack rook rook": "themselves",
     "attack rook thug axe": "not a weapon",
     "attack rook thug @tail": "not a hit location",
-    "attack rook thug 10yd": "ranged weapon",
+    "attack rook thug sword 10yd": "ranged weapon",
     "attack rook thug speed 3": "ranged weapon",
     "attack rook thug rifle strong": "melee",
     "attack rook thug rifle shots 13": "rate of fire",

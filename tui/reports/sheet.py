@@ -13,9 +13,11 @@ from rules.character.traits import applied, situations
 from rules.character.weapons import Arm, arms
 from rules.gear import describing
 from rules.log.state import State
+from rules.names import key
 from rules.play import defences, status
 from rules.play.spells import spell_text
 from rules.points.ledger import progress
+from rules.sheet.effect import bearing
 
 
 class SheetLine(Struct, frozen=True):
@@ -33,7 +35,9 @@ def attribute_working(who: Profile, name: str, in_words: bool = False) -> str:
     if attribute.divide > 1:
         start = f"{f'({start})' if len(attribute.of) > 1 else start} / {attribute.divide}"
     steps = [start, *([f"{plain(who.levels[name]):+}"] if who.levels[name] else [])]
-    steps += [f"{add:+} {why}" for add, why in who.bonuses(name, *attribute.aliases)]
+    # With their fractions, which Speed has.
+    adds = bearing(who.effects, {key(alias) for alias in (name, *attribute.aliases)})
+    steps += [f"{plain(add):+} {one.name}" for add, one in adds if add]
     points = budget.attribute_points(who, name)
     if points:
         steps.append(f"for {counted(points, 'point')}" if in_words else f"[{plain(points)}]")
@@ -62,13 +66,13 @@ def _skills(who: Profile, spells: bool) -> Iterator[SheetLine]:
 
 
 def weapon_working(arm: Arm) -> str:
-    weapon = arm.weapon
+    weapon, rate = arm.weapon, arm.weapon.rate_of_fire
     figures = {
         "Parry": arm.parry,
         "Block": arm.block,
         "Acc": weapon.accuracy or None,
         "range": f"{weapon.half_damage}/{weapon.max_range}" if weapon.max_range else None,
-        "RoF": weapon.rate_of_fire,
+        "RoF": f"{rate}x{weapon.projectiles}" if rate and weapon.projectiles > 1 else rate,
     }
     facts = [f"{name} {value}" for name, value in figures.items() if value is not None]
     facts = [str(arm.damage), *facts] if arm.damage else facts
@@ -76,7 +80,8 @@ def weapon_working(arm: Arm) -> str:
         facts.append(f"then {weapon.follow_up}")
     source = f"{arm.ability.name} {arm.ability.level}" if arm.ability else "cannot be used"
     source = " ".join([source, *(f"{add:+} {why}" for add, why in arm.to_hit)])
-    return f"{', '.join(facts)}; {weapon.damage}; {source}".strip("; ")
+    written = "" if weapon.damage == str(arm.damage) else weapon.damage
+    return "; ".join(filter(None, (", ".join(facts), written, source)))
 
 
 def _weapons(state: State, whose: str) -> Iterator[SheetLine]:

@@ -10,7 +10,8 @@ from rules.book.conditions import AIM, WAIT
 from rules.character.weapons import Arm, arms
 from rules.errors import Refusal
 from rules.fights import shooting
-from rules.fights.attack import Attack, usual_arm
+from rules.fights.arming import arm_against, usual_arm
+from rules.fights.attack import Attack
 from rules.fights.malfunctions import FAULTY, fault_of
 from rules.gear import ammunition, reloading
 from rules.gear.owning import typed_item
@@ -137,9 +138,14 @@ def _attacks(state: State, who: Character) -> list[Offer]:
     taken, foes = maneuvers.taken(state, who.id), _foes(state, who)
     readied = taken if taken and _up(state, taken.against) else None
     guns = (arm for arm in arms(state.profile(who.id)) if readied and arm.name == readied.weapon)
-    arm = next(guns, None) or usual_arm(_preview(state), who.id)
     last = who.last_attack.target
     foe = readied.against if readied else last if _up(state, last) else ""
+    arm = next(guns, None) or arm_against(
+        _preview(state), who.id, foe or (foes[0].id if foes else "")
+    )
+    if arm.ranged and not (foe or any(state.hold(c.id, who.id) for c in foes)):
+        # Only a foe at a known range gives odds.
+        foes.sort(key=lambda c: state.distance(who.id, c.id).latest is None)
     if fault := fault_of(state, who.id, arm):
         return [Offer("uj", f"{'repair' if fault == FAULTY else 'clear'} {arm.name}", "unjam")]
     if not (foe or foes):
@@ -159,7 +165,8 @@ def _again(state: State, who: Character, readied: Effect | None) -> Offer | None
     """What `a` alone would be: the attack that they have readied, or their last again."""
     last = who.last_attack
     foe = readied.against if readied else last.target
-    weapon = (readied and readied.weapon) or usual_arm(_preview(state), who.id).name
+    usual = arm_against(_preview(state), who.id, foe)
+    weapon = (readied and readied.weapon) or usual.name
     same = (last.target, last.weapon) == (foe, weapon)
     name, last = short_name(state, foe), last if same else LastAttack()
     yards = last.yards or state.distance(who.id, foe).latest
@@ -167,7 +174,7 @@ def _again(state: State, who: Character, readied: Effect | None) -> Offer | None
     if readied:
         what = f"aimed shot at {name}" if readied.name == AIM else f"attack {name}"
     kept = [f"{last.shots} shots" if last.shots > 1 else "", f"@{last.part}" if last.part else ""]
-    shooting_now = usual_arm(_preview(state), who.id).ranged if not readied else readied.name == AIM
+    shooting_now = readied.name == AIM if readied else usual.ranged
     far = f"{yards}yd" if yards and shooting_now else ""
     label = ", ".join(filter(None, [what, far, *kept, *map(str, last.modifiers)]))
     return None if (chance := _chance(state, "a")) is None else Offer("a", label, "a", chance)
