@@ -117,3 +117,11 @@ def test_acrobatics_takes_off_five_yards(pair):
 )
 def test_a_bad_line_says_why(pair, line, why):
     assert why in refused(pair(), line)
+
+
+@pytest.mark.parametrize("condition", ["stunned", "unconscious"])
+def test_no_one_breaks_a_fall_who_cannot_act(pair, condition):
+    campaign = pair("[skills]\nAcrobatics = { level = 14 }")
+    # A success would take 5 yards off, and leave nothing.
+    receipt = run(campaign, f"condition ada {condition}", "fall ada 2yd acrobatics=8 =3")
+    assert (of(receipt, Rolled), left(campaign, "ada")) == ([], 12 - 3)

@@ -174,6 +174,12 @@ def test_ablative_dr_wears_is_undone_and_heals_with_hp(beast):
     assert injury(campaign, "hp beast +3", "hit beast 4 cr") == 1
 
 
+def test_ablative_dr_loses_only_what_it_stopped(beast):
+    campaign = beast("[dr]\nall = 10\nablative = true")
+    assert injury(campaign, "hit beast 20(2) cr") == 20 - 5
+    assert injury(campaign, "hit beast 6 cr") == 1  # DR 5 was left
+
+
 def test_each_piece_of_ablative_armour_wears_by_itself(beast):
     campaign = beast("[dr]\ntorso = 5\narm = 5\nablative = true")
     assert injury(campaign, "hit beast 5 cr", "hit beast 5 cr @arm") == 0

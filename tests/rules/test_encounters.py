@@ -231,3 +231,9 @@ def test_enter_brings_an_npc_on_afresh_and_can_keep_them_unseen(table):
     assert "Thug" not in seen(campaign)
     assert "Thug" in (campaign.do("enter thug") and seen(campaign))
     assert "is a PC" in refused(campaign, "enter rook")
+
+
+def test_enter_ends_the_holds_by_an_npc_and_on_them_and_no_others(table):
+    campaign = table()
+    run(campaign, "hold thug rook 3", "hold rook thug 4", "hold zoe rook 2", "enter thug")
+    assert [(hold.holder, hold.victim) for hold in campaign.state.holds] == [("zoe", "rook")]

@@ -78,6 +78,23 @@ def test_the_levels_of_encumbrance(party, pounds, level, move):
     assert (derived["encumbrance"], derived["move"]) == (level, move)
 
 
+@pytest.mark.parametrize(("flexible", "trauma"), [("true", 2), ("false", 0)])
+def test_layers_pass_blunt_trauma_only_if_all_are_flexible(table, flexible, trauma):
+    layer = '[[gear]]\nname = "{}"\ndr = {{ torso = 6, flexible = {} }}'
+    layers = layer.format("Vest", "true"), layer.format("Coat", flexible)
+    campaign = table("gurps4e", ann=sheet("Ann", *layers, ST=20))
+    # DR 12 stops it all, and flexible armour passes 1 HP for each full 5.
+    run(campaign, "hit ann 10 cr")
+    assert left(campaign, "ann") == 20 - trauma
+
+
+def test_a_potion_heals_hp_in_proportion_but_not_fp(table):
+    potion = '[[gear]]\nname = "{0} Draught"\nheals = "3"\npool = "{0}"'
+    campaign = table("gurps4e", ann=sheet("Ann", *map(potion.format, ("HP", "FP")), HP=20, FP=20))
+    run(campaign, "hp ann -10", "fp ann -10", "use ann hp draught", "use ann fp draught")
+    assert (left(campaign, "ann"), left(campaign, "ann", "FP")) == (10 + 2 * 3, 10 + 3)
+
+
 def test_what_a_sheet_states_is_the_total(table):
     campaign = table("gurps4e", ann=sheet("Ann", KIT, top="encumbrance = 0\ndr = 1"))
     assert "stays as stated" in run(campaign, "give ann anvil weight 100").text

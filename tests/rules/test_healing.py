@@ -231,6 +231,13 @@ def test_surgery_is_harder_on_worse_wounds(plain):
     assert conditions(campaign)[0] == "unconscious"
 
 
+@pytest.mark.parametrize(("hp", "penalty"), [(-29, 0), (-30, 2), (-39, 2), (-40, 4)])
+def test_surgery_is_at_2_less_from_three_times_hp_and_4_from_four(plain, hp, penalty):
+    campaign = plain()
+    run(campaign, "set doc surgery 14", f"hp ann {hp - 10}", "condition ann mortally wounded")
+    assert rolls(campaign, "stabilize doc ann =9")[0].target == 14 - penalty
+
+
 def crippled(campaign):
     loaded(campaign, 1, 2)
     run(campaign, "fight", "hit ann 6 cr @left arm =pass", "time +1s", "fight end")

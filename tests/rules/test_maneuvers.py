@@ -117,6 +117,19 @@ def test_a_feint_bears_on_one_foes_defence_against_one_attack(table, rules):
     assert "melee weapon" in refused(campaign, "feint ann bo rifle")
 
 
+def test_a_feint_at_one_foe_does_not_open_another(table):
+    campaign = three(table, "gurps4e")
+    assert (
+        targets(campaign, "feint ann bo sword =10 =16", "attack ann cy sword dodge =10 =8")[1] == 8
+    )
+
+
+def test_cover_stops_shots_and_not_blows(table):
+    campaign = three(table, "gurps4e")
+    assert target(campaign, "cover bo -2 dr 3", "attack ann bo sword nodef =9 =5") == 14
+    assert left(campaign, "bo") == 40 - 5
+
+
 def test_a_percentile_feint_counts_five_points_as_one(table):
     sword = """[skills]
 "Melee Weapons" = { level = 5 }

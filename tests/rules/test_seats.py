@@ -147,6 +147,13 @@ def test_own_gear_money_and_points(gm, ann):
     assert "Rope" in shown(gm, "bo")["gear"]
 
 
+def test_a_seat_sells_at_the_cost_and_not_a_cent_more(gm, ann):
+    with pytest.raises(Refusal, match="more than its cost"):
+        ann.do("sell rope 5.01")
+    ann.do("sell rope 5")
+    assert shown(gm)["money"] == 50 + 5
+
+
 def test_app_dice(table):
     ann = seat_at(gm := table("gurps4e", 'seat_dice = "app"', **SHEETS), "ann")
     gm.do("ask ann per")
