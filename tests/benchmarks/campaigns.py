@@ -10,6 +10,7 @@ from functools import cache, partial
 from rules.errors import Refusal
 from saves.campaign import Campaign
 from saves.demo import SAMPLES
+from saves.seat import Seat
 
 SESSION = 500
 # The sessions that are played. One copy in ten is of the session that corrects the one before it.
@@ -35,15 +36,25 @@ def new_campaign(folder):
 
 
 def _scene(dice):
-    """A few lines that belong together."""
+    """A few lines that belong together. One that is paired with a name is typed at their seat."""
     who = dice.choice(list(TRAITS))
     trait = dice.choice(TRAITS[who])
     roll = f"{who} {trait}{dice.choice(MODIFIERS)}"
     grapple = ["grab jorun tolliver", "break tolliver jorun", "release jorun tolliver"]
     blows = ["attack osric guard1 backsword", "next", "attack jorun guard1 mallet", "next"]
     mending = ["attack guard1 osric", "fight end", "rest 60"]
+    torch = [f"give {who} Torch weight 1", f"give stash Torch from {who}", "lose stash Torch"]
+    arrows = ["money vesna +4 eels sold", "buy vesna 2 Arrow 4", ("vesna", "use 2 Arrow")]
     scenes = [
-        (68, [roll]),
+        (40, [roll]),
+        (16, [(who, trait)]),
+        (3, [f"ask {who} {trait}", (who, "answer")]),
+        (1, torch),
+        (1, arrows),
+        (2, ["time +10min"]),
+        (1, ["timer 20min The watch changes", f"mod {who} -1 chilled for 10min", "time +30min"]),
+        (2, [f"cast ilka Fen Mantle at {who}", "rest 20"]),
+        (2, [("ilka", "cast Detect Magic"), "rest 20"]),
         (6, [f"roll party {dice.choice(['per', 'stealth', 'will'])}"]),
         (6, [f"contest {who} {trait} vs maud per"]),
         (3, grapple),
@@ -77,15 +88,19 @@ def _close(campaign):
 def play(folder):
     """The text of each played session. Each has a date of its own, and the last is today's."""
     campaign, dice = Campaign.open(new_campaign(folder), cache=False), random.Random(1)
-    campaign.roller = lambda sides: dice.randint(1, sides)
+    windows = {who: Campaign.open(folder, cache=False) for who in TRAITS}
+    seats = {who: Seat(window, who) for who, window in windows.items()}
+    run = partial(_run, campaign, seats)
     now = datetime.now(UTC)
     for session in (FIRST, USUAL, CORRECTING, OPEN):
         start = now - timedelta(weeks=OPEN - session, hours=1)
-        campaign.clock = partial(_time, campaign, session, start)
+        for window in (campaign, *windows.values()):
+            window.roller = lambda sides: dice.randint(1, sides)
+            window.clock = partial(_time, window, session, start)
         lines = _lines(session, dice)
-        _run(campaign, lines, SESSION - 10)
-        _run(campaign, _close(campaign), SESSION)
-        _run(campaign, iter(lambda: "vesna per", None), SESSION - (session != OPEN))
+        run(lines, SESSION - 10)
+        run(_close(campaign), SESSION)
+        run(iter(lambda: "vesna per", None), SESSION - (session != OPEN))
         if session != OPEN:
             campaign.do("end")
     return {n: campaign.log.files.first(n).read_text("utf-8") for n in campaign.log.sessions()}
@@ -97,12 +112,17 @@ def _time(campaign, session, start):
     return start + timedelta(seconds=5 * (log.last_number if log and log.session == session else 0))
 
 
-def _run(campaign, lines, last):
+def _run(campaign, seats, lines, last):
     """Up to entry number `last`. The dice can make a line impossible, as when a grab misses."""
     for line in lines:
         with suppress(Refusal):
-            if campaign.do(line).entry.number == last:
+            ref = campaign.do(line).entry.ref if isinstance(line, str) else _at_seat(seats, *line)
+            if ref.entry == last:
                 return
+
+
+def _at_seat(seats, who, line):
+    return seats[who].do(line).ref
 
 
 def _moved(text, played, session, weeks):
