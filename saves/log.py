@@ -1,6 +1,7 @@
 """The session files of a campaign, with the user's cache of what is known about them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from saves.disk import BadFile, make_folder, read_stamped, write_file
 from saves.following import Finder, Found, Sought, find, followed
 from saves.parts import joined
 from saves.private import Private
+from saves.read_ahead import ReadAhead, reading
 from saves.session_file import Followed, Head, Part
 from saves.session_folder import SessionFolder, Stamps, is_continuation
 from saves.snapshots import Snapshots
@@ -64,6 +66,7 @@ class Log(Snapshots):
         self._open: dict[int, _Open] = {}
         self._known = (cache and cache.load(_INDEX, dict[int, _Known])) or {}
         self._learnt = False
+        self._ahead: ReadAhead | None = None
 
     def scan(self) -> set[int]:
         """Look at the folder again, and give the sessions that have changed, come or gone."""
@@ -99,13 +102,33 @@ class Log(Snapshots):
             self.keeping = False
         return texts, stamps
 
+    @contextmanager
+    def reading(self, sessions: Sequence[int]) -> Iterator[None]:
+        """Says that these sessions are about to be read, in this order."""
+        if self._ahead or len(sessions) < 2:
+            yield
+            return
+        folder, stamps = self.files.folder, self.files.stamps
+        files = [
+            (folder / name, n, x[1]) for n in sessions for name, x in stamps.get(n, {}).items()
+        ]
+        try:
+            with reading(files) as self._ahead:
+                yield
+        finally:
+            self._ahead = None
+
     def _read(self, session: int) -> _Open:
         held, listed = self._open.get(session), self.files.stamps
         if held is None or listed.get(session) not in (held.stamps, held.listed):
             texts, stamps = self._bytes(session)
             if self.progress:
                 self.progress(self.sessions().index(session), len(listed))
-            parts = [session_file.parse(path, data, session) for path, data in texts.items()]
+            parts = [
+                (self._ahead and self._ahead.take(path, data, stamps[path.name], session))
+                or session_file.parse(path, data, session)
+                for path, data in texts.items()
+            ]
             written = joined(parts)
             if held and written[: len(held.written)] == held.written:
                 # Keeping the old objects lets a reader see at a glance that it has only grown.

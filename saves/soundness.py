@@ -19,7 +19,7 @@ from rules.log.corrections import Correction
 from rules.log.entries import Entry
 from rules.log.event import Event
 from rules.log.files import SetupRead, SheetRead, SkillsRead
-from rules.log.rolled import Rolled, Thrown
+from rules.log.rolled import Thrown
 from rules.points.events import Awarded, Bought, Marked
 from rules.rulings.events import Changed
 from rules.sessions.events import Ended, Started
@@ -35,15 +35,21 @@ _DICE = re.compile(r"[1-9]\d{0,5}d(?!0|\d{5})", re.ASCII)
 
 def require_sound(entry: Entry, last: int) -> None:
     """`last` is the number of the entry before it. Raises a Refusal."""
+    at = entry.at
     if entry.number and entry.number <= last:
         raise Refusal(f"entry {entry.number} comes after entry {last}; the numbers must rise.")
-    if entry.number and entry.at is None:
+    if entry.number and at is None:
         raise Refusal(f'entry {entry.number} has lost its first event, the one with "at".')
-    if entry.at and not MINYEAR < entry.at.year < MAXYEAR:
+    if at and not MINYEAR < at.year < MAXYEAR:
         raise Refusal("its time is out of range.")
     for event in entry.events:
-        if type(event) is not Rolled:
+        if _may_be_unsound(type(event)):
             _check_event(event, entry)
+
+
+@cache
+def _may_be_unsound(kind: type) -> bool:
+    return issubclass(kind, _DEEP | Thrown | Correction | Started | Kept)
 
 
 def _check_event(event: Event, entry: Entry) -> None:

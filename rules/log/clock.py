@@ -68,8 +68,9 @@ def expired(state: State) -> State:
         kept = _running(character.effects, over)
         return character if kept == character.effects else replace(character, effects=kept)
 
-    scene, timers = _running(state.scene, over), tuple(_reminders(state))
-    return replace(everyone(state, aged), scene=scene, timers=timers)
+    if any(x.ends is not None for one in state.characters.values() for x in one.effects):
+        state = everyone(state, aged)
+    return replace(state, scene=_running(state.scene, over), timers=tuple(_reminders(state)))
 
 
 def lapsed_marks(character: Character, until: str) -> dict[str, Decimal]:
@@ -84,6 +85,8 @@ def new_day(state: State) -> State:
 def _come_round(state: State, seconds: int) -> State:
     """Those who were out cold above 0 HP and FP wake at a quarter of an hour since they fell."""
     for who, character in state.characters.items():
+        if not character.effects:
+            continue
         down = [x for x in character.effects if x.kind == "condition" and x.name in DOWN]
         if [(x.name, x.ends) for x in down] != [(UNCONSCIOUS, None)] or not character.in_time:
             continue

@@ -1,6 +1,7 @@
 """The whole log folded, now or as the table saw it, using whatever snapshots still hold."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from hashlib import blake2b
 from typing import Literal, Protocol
 
@@ -26,6 +27,9 @@ class Archive(Protocol):
 
     def sessions(self) -> Sequence[int]: ...
     def entries(self, session: int) -> Sequence[Entry]: ...
+    def reading(self, sessions: Sequence[int]) -> AbstractContextManager[None]:
+        """Says that these sessions are about to be read, in this order."""
+
     def fingerprint(self, session: int) -> bytes: ...
     def reaching_back(self, session: int) -> Sequence[Entry]:
         """The session's corrections if any of them aims at an earlier session; else none."""
@@ -96,13 +100,13 @@ class History:
             if found:
                 first, start = earlier + 1, found
                 break
-        for number in self.sessions[first : place + 1]:
-            night = SessionLog(
-                number, start.state, self._entries(number), self._later[number], self._public
-            )
-            folded = night, start.faults
-            start = _snapshot(*folded)
-            self._keep(start, night)
+        with self.archive.reading(run := self.sessions[first : place + 1]):
+            for number in run:
+                entries, later = self._entries(number), self._later[number]
+                night = SessionLog(number, start.state, entries, later, self._public)
+                folded = night, start.faults
+                start = _snapshot(*folded)
+                self._keep(start, night)
         if session == self.sessions[-1]:
             self._last = folded
         else:

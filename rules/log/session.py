@@ -68,6 +68,8 @@ class SessionLog:
         self._public: dict[Ref, tuple[Event, ...]] | None = {} if public else None
         self.verdicts = dict(later)
         weigh((entry for entry in reversed(entries) if entry.corrects), self.verdicts)
+        # Spares making a Ref for each of the many entries that have no verdict.
+        self._judged = {ref.entry for ref in self.verdicts}
         for entry in entries:
             self.add(entry)
 
@@ -76,7 +78,7 @@ class SessionLog:
         return self.states[-1]
 
     def verdict(self, entry: Entry) -> Verdict:
-        return self.verdicts.get(entry.ref, _STANDS) if self.verdicts else _STANDS
+        return self.verdicts.get(entry.ref, _STANDS) if entry.number in self._judged else _STANDS
 
     def effect(self, entry: Entry) -> tuple[Event, ...]:
         """The events that count in an entry's place."""
@@ -85,8 +87,11 @@ class SessionLog:
         return self._standing(entry)
 
     def _standing(self, entry: Entry) -> tuple[Event, ...]:
-        verdict = self.verdict(entry)
-        if verdict.undone_by or entry.corrects:
+        if entry.corrects:
+            return ()
+        if (verdict := self.verdict(entry)) is _STANDS:
+            return entry.events
+        if verdict.undone_by:
             return ()
         events = verdict.fix.events[1:] if verdict.fix else entry.events
         return made_open(events) if verdict.revealed_by else events
