@@ -12,3 +12,11 @@ class BadValue(Refusal):
         super().__init__(f"{'.'.join(path)}: {problem}" if path else problem)
         self.path = path
         self.problem = problem
+
+
+class Entangled(Refusal):
+    """Later entries rest on what a correction would take away. `together` undoes them as well."""
+
+    def __init__(self, message: str, together: str) -> None:
+        super().__init__(f"{message} To undo those too: {together}")
+        self.reason, self.together = message, together

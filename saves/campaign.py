@@ -23,7 +23,7 @@ from rules.log.state import State
 from rules.names import printable
 from rules.play.answers import Answers, Exchange, Question
 from rules.play.play import Manner, Play
-from rules.seats.rights import seat_of
+from rules.seats.users import seat_of
 from rules.sessions.events import Started
 from rules.sessions.sessions import next_session
 from rules.sheet.sheet import Sheet

@@ -13,7 +13,6 @@ from rules.character.profile import profile_of
 from rules.errors import Refusal
 from rules.names import key, listed
 from rules.play.shelf import PREPARED
-from rules.preparing.rehearsal import rehearsed
 from saves.campaign import Campaign
 from saves.disk import BadFile, listing
 from saves.doubts import Purchases, bought_twice, holds_more
@@ -84,6 +83,8 @@ def shelf_faults(campaign: Campaign) -> Iterator[str]:
 
 def encounter_refusals(campaign: Campaign) -> Iterator[str]:
     """Each that can be read is tried against the table as it stands."""
+    from rules.preparing.rehearsal import rehearsed  # only `check` needs it
+
     with suppress(BadFile):
         for name in campaign.shelf.names("encounters"):
             try:

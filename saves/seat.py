@@ -22,10 +22,11 @@ from rules.play.answers import Answer, Answers, Exchange, Given, Question
 from rules.play.exchanges import Settled
 from rules.play.play import Manner, Play
 from rules.play.shelf import Shelf
-from rules.seats import asking, deciding, rights
+from rules.seats import asking, deciding
 from rules.seats.asking import Asked, Way
 from rules.seats.deciding import SeatPlay
 from rules.seats.reading import Intent, Reader, cleaned, unforced
+from rules.seats.users import user_of
 from rules.views.narration import sentences
 from rules.views.view import View
 from saves.campaign import UNAVAILABLE, Campaign
@@ -79,7 +80,7 @@ class Seat:
         self.who = (
             name if name in pcs else interpreter.who_is(name, replace(self.table, characters=pcs))
         )
-        campaign.user = rights.user_of(self.who)
+        campaign.user = user_of(self.who)
         campaign.shelf.library = Unlisted(campaign.shelf.library)
 
     def look(self) -> None:

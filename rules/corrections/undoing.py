@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.corrections.dependents import resting_on, unsupported
-from rules.errors import Refusal
+from rules.errors import Entangled, Refusal
 from rules.log.corrections import Revealed, Undone
 from rules.log.entries import Entry, stamped
 from rules.log.event import Event, Ref
@@ -23,14 +23,6 @@ _REACH = 3
 _MOST_NAMED = 3
 # How many past sessions a preview may fold again, since it runs at every key.
 _MOST_PREVIEWED = 2
-
-
-class Entangled(Refusal):
-    """Later entries rest on what a correction would take away. `together` undoes them as well."""
-
-    def __init__(self, message: str, together: str) -> None:
-        super().__init__(f"{message} To undo those too: {together}")
-        self.reason, self.together = message, together
 
 
 def history_of(play: Play) -> History:

@@ -19,6 +19,7 @@ from rules.play.play import Play
 from rules.seats import rights
 from rules.seats.calls import CalledRolls
 from rules.seats.reading import Intent, for_reading
+from rules.seats.users import seat_of
 from rules.success import Result
 
 
@@ -35,7 +36,7 @@ class SeatPlay(Play):
     @property
     def seat(self) -> str:
         """Whose line this is. It is no one's while they answer a question of the GM's."""
-        return rights.seat_of(self.exchange.by if self.exchange else self.user)
+        return seat_of(self.exchange.by if self.exchange else self.user)
 
     def limit(self, rule: str) -> None:
         """A limit that only a secret breaks cannot be refused without telling it."""

@@ -33,16 +33,6 @@ _RULINGS = ("force", "secret", "nohash", "dr", "injury", "bane", "near")
 # The steps of the other side that a line can give dice for by name.
 _THEIR_STEPS = ("versus", "resist", "defence", "second", "scatter")
 FOES_OWN = "The other side's defence and dice are not yours to give."
-_PREFIX = "seat:"
-
-
-def user_of(who: str) -> str:
-    """What the log calls a seat. No Unix user has a colon in their name."""
-    return f"{_PREFIX}{who}"
-
-
-def seat_of(user: str) -> str:
-    return user.removeprefix(_PREFIX) if user.startswith(_PREFIX) else ""
 
 
 def right_to(verb: str) -> Right:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.corrections.undoing import Entangled
+from rules.errors import Entangled
 from rules.health.events import Wounded
 from rules.log.rolled import Discarded, Rolled, Thrown
 from rules.views.entries import entry_rows

@@ -8,8 +8,7 @@ import pytest
 
 from rules import interpreter
 from rules.book.ruleset import RULESETS
-from rules.corrections.undoing import Entangled
-from rules.errors import Refusal
+from rules.errors import Entangled, Refusal
 from rules.play import status
 from rules.play.play import Play
 from tests.rules.pair import sheets

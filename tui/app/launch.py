@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from saves.campaign import Campaign
@@ -48,11 +49,20 @@ async def _run(app: "Hashmark", mouse: bool) -> None:
     await app.run_async(mouse=mouse)
 
 
+def _without_the_palette() -> None:
+    """The command palette is off, but Textual would still load it, with two dozen widgets."""
+    unused = ModuleType("textual.command")
+    names = "CommandListItem CommandPalette DiscoveryHit Hit Hits Provider SimpleProvider"
+    vars(unused).update(dict.fromkeys(names.split(), object))
+    sys.modules.setdefault(unused.__name__, unused)
+
+
 def _start(looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"], mode: str) -> None:
     # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Under the kitty protocol, Ctrl and a key of a Cyrillic layout arrives as some other key.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    _without_the_palette()
     from tui.app.hashmark import Hashmark
 
     keyboard.install()

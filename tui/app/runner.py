@@ -6,8 +6,7 @@ from datetime import timedelta
 from msgspec import Struct
 
 from rules import interpreter
-from rules.corrections.undoing import Entangled
-from rules.errors import Refusal
+from rules.errors import Entangled, Refusal
 from rules.fights.clearing import anything_left
 from rules.language.phrases import characters
 from rules.language.verbs import VERBS

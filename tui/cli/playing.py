@@ -9,7 +9,6 @@ from rules.log.edits import edits
 from rules.log.files import SheetRead
 from saves.health import sheet_warnings
 from tui.cli.common import complain, folder_option, open_with_warnings, say, say_json, seat_option
-from tui.reports.data import receipt_json
 
 
 class _WithReference(click.Command):
@@ -53,6 +52,8 @@ def do(seat: str | None, as_json: bool, lines: tuple[str, ...]) -> None:
         except Refusal as refusal:
             raise Refusal(f"{where}{refusal}") from None
         if as_json:
+            from tui.reports.data import receipt_json
+
             say_json(receipt_json(receipt))
         else:
             say(f"{receipt.entry.ref} {receipt.text}")

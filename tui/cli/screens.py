@@ -8,9 +8,7 @@ import click
 
 from rules.errors import Refusal
 from rules.log.history import seen_at
-from rules.log.replay import Replay
 from saves.campaign import UNAVAILABLE, NoCampaign
-from tui.cli import lines
 from tui.cli.common import (
     Moment,
     campaign_folder,
@@ -20,7 +18,6 @@ from tui.cli.common import (
     rules_option,
     say,
 )
-from tui.reports.plain import session_text
 from tui.settings import Looks
 
 
@@ -44,7 +41,9 @@ def play(folder: Path | None = None) -> None:
             raise
         campaign = None
     if campaign and not has_screen():
-        lines.converse(campaign)
+        from tui.cli.lines import converse
+
+        converse(campaign)
         return
     from tui.app.launch import launch
 
@@ -73,6 +72,9 @@ def replay(at: tuple[int, int | None] | None) -> None:
     session, entry = at or (sessions[-1] if sessions else 1, None)
     seen_at(campaign.log, session, entry)
     if not has_screen():
+        from rules.log.replay import Replay
+        from tui.reports.plain import session_text
+
         say("\n".join(session_text(Replay(campaign.log, session), entry)))
         return
     from tui.app.launch import launch
@@ -93,7 +95,9 @@ def watch() -> None:
         # The reason could quote an NPC's sheet or a secret note.
         raise Refusal(UNAVAILABLE) from None
     if not has_screen():
-        lines.follow(campaign)
+        from tui.cli.lines import follow
+
+        follow(campaign)
         return
     from tui.app.launch import launch
 

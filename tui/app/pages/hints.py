@@ -17,7 +17,6 @@ from tui.app.bindings import CLEARING, PANES, REVIEW, TABLE, WORDS, Key, app_wor
 from tui.app.line_queue import LineQueue
 from tui.app.menu import Item
 from tui.app.pages.four_panes import FourPanes
-from tui.app.pages.offers import meant, offer_lines, offers
 from tui.app.pages.page import HINT_ROWS
 from tui.app.review import FightReview, Review
 from tui.app.runner import Asking, Choice
@@ -177,6 +176,8 @@ def of_table(
             waiting, campaign.state, width, len(text) > 2 and lines.runner.is_command(text)
         )
     if text.strip() and not page.active and not text.lstrip().startswith("#"):
+        from tui.app.pages.offers import meant  # it brings the rules of attack
+
         line = meant(campaign.state, text)
         preview = preview_of(campaign, line)
         if preview.rolls:
@@ -192,8 +193,11 @@ def of_table(
     if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):
         return hint_lines(alarms[0].replace("`hashmark restore`", "`restore`"), "bad", width)
     resting = page.scene.live and not (page.active or lines.held.lines)
-    if resting and (offered := offers(page.scene.state)):
-        return offer_lines(page.scene.state, offered, width, HINT_ROWS)
+    if resting and page.scene.state.turn:
+        from tui.app.pages.offers import offer_lines, offers
+
+        if offered := offers(page.scene.state):
+            return offer_lines(page.scene.state, offered, width, HINT_ROWS)
     return hint_lines(idle(page.scene, page.active, len(lines.held.lines)), "quiet", width)
 
 

@@ -7,7 +7,7 @@ from rules.errors import Refusal
 from rules.interpreter import who_is
 from rules.log.entries import people
 from rules.views.view import View
-from saves import health, restoring
+from saves import health
 from saves.campaign import Campaign, Receipt
 from saves.locking import may_write
 from tui.app.bindings import PANES, Key, app_word
@@ -182,7 +182,9 @@ class TablePage(FourPanes):
         elif word == "drop":
             self.lines.held.lines.clear()
         elif word == "restore":
-            self.message = f"Entries restored: {len(restoring.restore(self.campaign))}.", "note"
+            from saves.restoring import restore  # not needed for the first paint
+
+            self.message = f"Entries restored: {len(restore(self.campaign))}.", "note"
         elif word == "pane":
             if rest.lower() not in PANES:
                 raise Refusal("The panes are party, rolls, grapple and ledger.")

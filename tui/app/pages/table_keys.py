@@ -8,7 +8,6 @@ from tui.app.bindings import REVIEW, TABLE, WORDS
 from tui.app.line_queue import LineQueue, pasted_lines
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.hints import preview_of
-from tui.app.pages.offers import meant
 from tui.app.review import Review, SessionReview
 from tui.app.runner import Asking
 from tui.app.typing_aids import Completer, Previewed
@@ -117,6 +116,8 @@ class TableKeys:
             if text.strip() or lines.runner.waiting or lines.queued:
                 line = page.line.take()
                 if not (lines.runner.waiting or lines.queued):
+                    from tui.app.pages.offers import meant  # not needed for the first paint
+
                     line = meant(lines.campaign.state, line)
                 lines.run(line, key.time, previewed=self.previewed.take(line))
             else:

@@ -12,7 +12,6 @@ from rules.play import defences, status
 from rules.telling.rows import short_name
 from rules.views.marks import marks
 from tui.app.menu import Item, Menu, Room
-from tui.app.panes.table_actions import table_actions
 from tui.app.scene import Now, Scene
 from tui.app.text import Line, Span, flowed, pad, pad_middle, width_of, wrap
 
@@ -163,6 +162,8 @@ class Roster:
             mark = "*" if any(_changed(scene, who) for who in table.fallen) else " "
             found += [Item(((x, "quiet"),), mark=mark) for x in wrap(table.down(), room.width)]
         if scene.live and (not scene.state.pcs or table.whole):
+            from tui.app.panes.table_actions import table_actions  # not for the first paint
+
             found += table_actions(self._now)
         return found
 
