@@ -39,6 +39,8 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def words_of(name: str) -> tuple[str, ...]:
+    if name.isascii():
+        return tuple(_WORD.findall(name.lower().replace("'", "")))
     folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
     return tuple(_WORD.findall(folded.translate(_LETTERS)))
 

@@ -92,11 +92,11 @@ class Campaign:
         self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
         self.private = Private.state(folder)
         self.recent = Recent(self.private)
-        self.log = Log(folder, Private.cache(folder) if cache else None)
+        kept = Private.cache(folder) if cache else None
+        self.log = Log(folder, kept)
         self.log.progress = progress
-        self.sheets = Sheets(folder)
-        library = FolderLibrary(folder, lambda: self.book, Private.cache(folder) if cache else None)
-        self.shelf = FileShelf(folder, library)
+        self.sheets = Sheets(folder, kept)
+        self.shelf = FileShelf(folder, FolderLibrary(folder, lambda: self.book, kept))
         self.history = History(self.log)
         self._waiting = Waiting(folder)
         self.erased: list[Entry] = []

@@ -23,8 +23,10 @@ from rules.names import key, printable, tidy
 from rules.schema import read
 from rules.sheet.sheet import Sheet
 from saves import disk
+from saves.checked import Checked
 from saves.copies import marked_copy_of, may_copy
 from saves.disk import BadFile, Overtaken, Stamp
+from saves.private import Private
 from saves.session_file import newer_format
 from saves.writing import sheet_text
 
@@ -79,9 +81,29 @@ def _copy(name: str, original: str) -> str:
     )
 
 
+def _settings(path: Path, data: bytes, folder: str) -> tuple[Setup, int]:
+    tables = disk.parse_toml(path, data)
+    found = next((value for name, value in tables.items() if key(name) == "format"), 0)
+    if str(found).isdecimal() and len(str(found)) < 30 and int(found) > FORMAT:
+        raise newer_format(path, found)
+    with _naming(path, data):
+        file = read(_CampaignFile, tables)
+        name = file.name or tidy(folder)
+        own = file.settings, file.skills, file.talents, file.conditions, file.bodies
+        setup = read_setup(name, file.ruleset, *own, file.criticals)
+        setup = with_spells(setup, file.spells)
+    return setup, file.first_session
+
+
+def _sheet(path: Path, data: bytes, setup: Setup) -> Sheet:
+    with _naming(path, data):
+        return read_sheet(rulebook(setup), disk.parse_toml(path, data))
+
+
 class Sheets:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cache: Private | None = None) -> None:
         self.folder = folder
+        self._checked = Checked(cache)
         self.warnings: list[str] = []
         # The files that a sync tool seems to have left, and what to do about each.
         self.copies: list[str] = []
@@ -114,22 +136,10 @@ class Sheets:
             # As it is for a moment while an editor saves. The usual settings must not be logged.
             raise BadFile(path, "is empty. Put it back, or write `format = 1` in it.")
         if self._setup is None or self._setup[0] != stamp:
-            tables = disk.parse_toml(path, data)
-            found = next((value for name, value in tables.items() if key(name) == "format"), 0)
-            if str(found).isdecimal() and len(str(found)) < 30 and int(found) > FORMAT:
-                raise newer_format(path, found)
-            with _naming(path, data):
-                file = read(_CampaignFile, tables)
-                name = file.name or tidy(self.folder.resolve().name)
-                own = file.settings, file.skills, file.talents, file.conditions, file.bodies
-                setup = read_setup(name, file.ruleset, *own, file.criticals)
-                setup = with_spells(setup, file.spells)
+            folder = self.folder.resolve().name
+            setup, first = self._checked.setup(folder, data, lambda: _settings(path, data, folder))
             same = self._setup is not None and self._setup[1] == setup
-            self._setup = (
-                stamp,
-                self._setup[1] if self._setup and same else setup,
-                file.first_session,
-            )
+            self._setup = stamp, self._setup[1] if self._setup and same else setup, first
         return self._setup[1:]
 
     def load(self, logged: State) -> Files:
@@ -162,14 +172,14 @@ class Sheets:
                 raise BadFile(folder / name, f"has the same id as {twin}.toml. Rename one of them.")
             sheets[who] = self._sheet(name, stamps[name], setup)
         self.copies = copies
+        self._checked.remember()
         return Files(setup, self._identified(sheets, logged), first_session)
 
     def _sheet(self, name: str, stamp: Stamp, setup: Setup) -> Sheet:
         held, path = self._read.get(name), self.folder / "characters" / name
         if held is None or held[0] != stamp or held[1] is not setup:
             data, stamp = disk.read_stamped(path, MOST_BYTES)
-            with _naming(path, data):
-                sheet = read_sheet(rulebook(setup), disk.parse_toml(path, data))
+            sheet = self._checked.sheet(name, data, lambda: _sheet(path, data, setup))
             held = self._read[name] = stamp, setup, sheet
         return held[2]
 

@@ -1,6 +1,6 @@
 """The skills a campaign knows: the packaged list, under the ruleset's and the GM's changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import Any, Literal
 
@@ -117,6 +117,13 @@ class Catalogue:
         if (found := self._found.get(key(name))) is None:
             found = self._found[key(name)] = self._build(name)
         return found
+
+    def groups_of(self, family: str) -> Sequence[str]:
+        """Without building a skill that no one has changed, since this is asked of them all."""
+        skill_id = key(family)
+        if any(skill_id in layer for layer in (self._pinned, self._changes, self._own)):
+            return skill.groups if (skill := self.find(family)) else ()
+        return tuple(_rows(self._rules.catalogue)[skill_id][1].get("groups", ()))
 
     def _build(self, name: str) -> Skill | None:
         skill_id, skill = key(name), None

@@ -58,8 +58,7 @@ class Rulebook:
     def groups(self) -> Counter[str]:
         """How many skills each group holds, not counting specialties."""
         families = (name for name in self.catalogue.names.values() if "(" not in name)
-        skills = filter(None, map(self.catalogue.find, families))
-        return Counter(key(group) for skill in skills for group in skill.groups)
+        return Counter(key(x) for family in families for x in self.catalogue.groups_of(family))
 
 
 _BOOKS = Recent[Rulebook](16)

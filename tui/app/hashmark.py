@@ -47,6 +47,14 @@ class Hashmark(App[None], inherit_bindings=False):
         self._busy_since = 0.0
         self._light = looks.light or bool(campaign and campaign.private.load("light", bool))
         self._dress()
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style a second time on the way to the first paint."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def _dress(self) -> None:
         if self.no_color or self.console.color_system == "standard":

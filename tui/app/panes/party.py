@@ -78,6 +78,10 @@ class _Table:
         told = (", ".join(text for text, _ in row) for row in self.marks)
         self._marks_width = max(map(cell_len, told), default=0)
 
+    def serves(self, scene: Scene, whole: bool) -> bool:
+        same = scene.state is self.scene.state and scene.seated == self.scene.seated
+        return same and whole == self.whole
+
     def _indent(self, names: list[str]) -> int:
         return max([_SHORTEST_NAME, *map(cell_len, names)]) + self._figures_width
 
@@ -124,7 +128,7 @@ class Roster:
     @property
     def _table(self) -> _Table:
         scene, whole, known = self._now(), self._whole(), self._known
-        if known is None or known.scene is not scene or known.whole != whole:
+        if known is None or not known.serves(scene, whole):
             known = self._known = _Table(scene, whole)
         return known
 
