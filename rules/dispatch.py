@@ -17,8 +17,7 @@ from rules.play.play import Play
 from rules.points import learning
 from rules.rolls.bracketed import Unbracketing
 from rules.rolls.reading import names_spell
-from rules.time import following
-from rules.time.timers import TOPIC, Dispatcher
+from rules.time.dispatcher import AFTER_A_COMMAND, TOPIC, Dispatcher
 
 # How many words the names ahead of a verb may run to.
 _LONGEST_NAMES = 24
@@ -174,7 +173,8 @@ def complete(command: Command | None, play: Play) -> None:
     """Carry a command out to its end."""
     if command:
         carry_out(command, play)
-    following.follow(command, play)
+    for follow in AFTER_A_COMMAND:
+        follow(command, play)
     for who, skill in list(play.successes):
         learning.after_success(play, who, skill)
     play.finish()

@@ -25,7 +25,7 @@ from rules.play.answers import Answers, Exchange, Question
 from rules.play.play import Manner, Play
 from rules.seats.users import seat_of
 from rules.sessions.events import Started
-from rules.sessions.sessions import next_session
+from rules.sessions.numbering import next_session
 from rules.sheet.sheet import Sheet
 from saves.disk import BadFile, Overtaken, stamp_of
 from saves.doubts import bought_twice, doubts

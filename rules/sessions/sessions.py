@@ -7,14 +7,7 @@ from rules.log.rolled import Rolled
 from rules.play.play import Play
 from rules.points.spending import require_pc
 from rules.sessions.events import Ended, Started
-
-
-def next_session(play: Play) -> int:
-    """A session whose start was undone is used again."""
-    latest = play.history.sessions[-1] if play.history and play.history.sessions else 0
-    if not play.state.session:
-        return latest or play.first_session
-    return max(play.state.session + 1, latest)
+from rules.sessions.numbering import next_session
 
 
 def _only_prepared(play: Play) -> bool:

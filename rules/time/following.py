@@ -1,6 +1,5 @@
 """What the clock adds to the commands of other subjects."""
 
-from rules.fights import turns
 from rules.fights.events import FightEnded, TurnBegan
 from rules.health.events import Wounded
 from rules.log.clock import TimePassed
@@ -8,12 +7,10 @@ from rules.log.corrections import Correction
 from rules.play.command import Command
 from rules.play.play import Play
 from rules.points.learning import Study
-from rules.time import bleeding, crippling, spells
+from rules.time import bleeding, crippling
 from rules.time.passage import Passage
 from rules.time.passing import after_a_turn, pass_time
 from rules.units import HOUR
-
-turns.BEFORE_A_TURN.append(spells.before_a_turn)
 
 
 def follow(command: Command | None, play: Play) -> None:

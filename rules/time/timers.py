@@ -1,8 +1,7 @@
 """Secret timers: reminders, commands that run when they are due, and cyclic poison."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -16,24 +15,16 @@ from rules.language.words import Words
 from rules.log.clock import reached
 from rules.log.rolled import Remarked
 from rules.log.state import Dose, State, Timer
-from rules.play.command import Command
 from rules.play.play import Play
 from rules.time import bleeding
+from rules.time.dispatcher import TOPIC, Dispatcher
 from rules.time.events import TimeKept, TimerCancelled, TimerRang, TimerSet
 from rules.time.passage import Due, Passage
 
-TOPIC = "Time and healing"
-# With the verbs of that topic, these move the clock, set timers or close the night. No timer runs
+# With the verbs of the topic, these move the clock, set timers or close the night. No timer runs
 # one, so none can start a chain.
 _ALSO_BARRED = ("study", "next", "start", "end")
 _HARMLESS = ("exert", "timers")
-
-
-class Dispatcher:
-    """How a timer's text is read. The dispatcher lies above this folder, and fills these in."""
-
-    verb_of: ClassVar[Callable[[Words, State], tuple[Verb, Words]]]
-    resolve: ClassVar[Callable[[Words, Play], Command | None]]
 
 
 def keep_time(play: Play) -> None:

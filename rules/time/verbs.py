@@ -5,6 +5,7 @@ import re
 from rules import limits
 from rules.dice import read_damage
 from rules.errors import Refusal
+from rules.fights.turns import BEFORE_A_TURN
 from rules.language import phrases
 from rules.language.amounts import duration
 from rules.language.labels import free_text
@@ -19,13 +20,18 @@ from rules.play.command import Command
 from rules.play.play import Play
 from rules.rolls.rolls import Attempt
 from rules.time import timers
+from rules.time.dispatcher import AFTER_A_COMMAND, TOPIC
+from rules.time.following import follow
 from rules.time.passing import PassTime, timed_effects
 from rules.time.reading import repeats, take_dice, take_physician, typed_hour, unsign
 from rules.time.recovery import FIRST_AID, SURGERY, skill_for
-from rules.time.timers import TOPIC
+from rules.time.spells import before_a_turn
 from rules.time.treating import Bandage, Exert, FirstAid, Poison, Stabilize
 from rules.time.wording import timer_text
 from rules.units import DAY, MINUTE, SECONDS
+
+AFTER_A_COMMAND.append(follow)
+BEFORE_A_TURN.append(before_a_turn)
 
 
 def _to_the_next(play: Play) -> int:

@@ -1,6 +1,5 @@
 """Running the app in a real terminal, which may vanish at any moment."""
 
-import asyncio
 import gc
 import os
 import signal
@@ -27,6 +26,8 @@ _SEAT_NICENESS = 10
 
 
 async def _run(app: "Hashmark", mouse: bool) -> None:
+    import asyncio
+
     loop = asyncio.get_running_loop()
 
     def stop() -> None:
@@ -49,8 +50,9 @@ async def _run(app: "Hashmark", mouse: bool) -> None:
     await app.run_async(mouse=mouse)
 
 
-def _without_the_palette() -> None:
-    """The command palette is off, but Textual would still load it, with two dozen widgets."""
+def _leave_unloaded() -> None:
+    """Textual would load its command palette, which is off, and asyncio would load OpenSSL."""
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
     unused = ModuleType("textual.command")
     names = "CommandListItem CommandPalette DiscoveryHit Hit Hits Provider SimpleProvider"
     vars(unused).update(dict.fromkeys(names.split(), object))
@@ -62,7 +64,9 @@ def _start(looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"],
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Under the kitty protocol, Ctrl and a key of a Cyrillic layout arrives as some other key.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    _without_the_palette()
+    _leave_unloaded()
+    import asyncio
+
     from tui.app.hashmark import Hashmark
 
     keyboard.install()

@@ -15,7 +15,7 @@ from rules.log.steps import Step
 from rules.play.answers import Exchange, Question, seen
 from rules.play.exchanges import Settled
 from rules.play.play import Play
-from rules.sessions.sessions import next_session
+from rules.sessions.numbering import next_session
 from saves.campaign import Campaign, Receipt
 from saves.seated import seated
 from tui.app.review import FightReview, Review, SessionReview
