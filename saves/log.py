@@ -118,12 +118,12 @@ class Log(Snapshots):
         finally:
             self._ahead = None
 
-    def _read(self, session: int) -> _Open:
+    def _read(self, session: int, replaying: bool = True) -> _Open:
         held, listed = self._open.get(session), self.files.stamps
         if held is None or listed.get(session) not in (held.stamps, held.listed):
             texts, stamps = self._bytes(session)
             if self.progress:
-                self.progress(self.sessions().index(session), len(listed))
+                self.progress(self.sessions().index(session) if replaying else 0, len(listed))
             parts = [
                 (self._ahead and self._ahead.take(path, data, stamps[path.name], session))
                 or session_file.parse(path, data, session)
@@ -207,7 +207,7 @@ class Log(Snapshots):
         entries: Sequence[Entry] = ()
         # Few files correct an earlier one, and the rest need no parsing to show it.
         if others or not head or not last or b"past_session" in data:
-            held = self._read(session)
+            held = self._read(session, replaying=False)
             stamps, entries, head = held.stamps, held.written, held.parts[-1].head
             texts = {part.path: part.data for part in held.parts}
             timed = (Followed(session, x.number, x.at) for x in entries[::-1] if x.number and x.at)

@@ -28,7 +28,7 @@ _Parsed = tuple[Stamp, Head, list[AnyEvent]]
 # The caller parses about this many bytes in the time that the other process takes to start.
 HEAD_START = 3 * MEGABYTE
 # After that it parses one file in so many, which with the folding keeps both equally busy.
-_OWN_SHARE = 6
+OWN_SHARE = 6
 
 
 class ReadAhead:
@@ -55,7 +55,7 @@ class ReadAhead:
 def _share(files: Sequence[Wanted]) -> list[tuple[Path, int]]:
     share, before = [], 0
     for place, (path, session, size) in enumerate(files, 1):
-        if before >= HEAD_START and place % _OWN_SHARE:
+        if before >= HEAD_START and place % OWN_SHARE:
             share.append((path, session))
         before += size
     return share

@@ -62,8 +62,8 @@ def ledger(night: SessionLog, start: int = 0) -> Iterator[LedgerLine]:
         if states[place].payments == states[place + 1].payments:
             continue
         state, entry = states[place], night.entries[place]
-        for event in night.effect(entry):
-            before, state = state, event.fold(state)
+        for event in (events := night.effect(entry)):
+            before, state = state, event.fold(state) if events[1:] else states[place + 1]
             if state.payments != before.payments:
                 paid = (w for w, c in state.characters.items() if c is not before.characters.get(w))
                 lines = (_line(entry.ref, event, who, before, state) for who in paid)

@@ -118,13 +118,22 @@ class Bench:
         return _enter(terminal, f"osric stealth -2 {label}", rf"{label}\b.*(success|failure)")
 
     def paint(self):
-        shutil.rmtree(self.scratch / "cache")
-        cold, cold_memory = self._paint()
+        def uncached():
+            shutil.rmtree(self.scratch / "cache")
+            with Terminal(self.command) as terminal:
+                first = terminal.wait_until(re.compile("catching up|Osric").search)
+                whole = terminal.wait_for(*self.PAINTED)
+                terminal.settle(QUIET)
+                times = ((shown - terminal.sent_at) * 1000 for shown in (first, whole))
+                return *times, peak_megabytes(terminal.process.pid)
+
         (warm, memory), (bare, _) = _medians(self.runs, self._paint, _bare_paint)
-        yield Figure("First paint", warm, "ms", "bare Textual app", bare, 2.5)
-        yield Figure("Memory at first paint", memory, "MB", most=120)
-        yield Figure("First paint with no cache (one run)", cold, "ms", "bare Textual app", bare)
-        yield Figure("Memory with no cache (one run)", cold_memory, "MB", most=120)
+        yield Figure("First paint", warm, "ms", "bare Textual app", bare, 1.6)
+        yield Figure("Memory at first paint", memory, "MB", most=60)
+        (first, whole, memory), (bare, _) = _medians(self.runs, uncached, _bare_paint)
+        yield Figure("First paint with no cache", first, "ms", "bare Textual app", bare, 6)
+        yield Figure("The table, once it has caught up", whole, "ms", "bare Textual app", bare)
+        yield Figure("Memory once it has caught up", memory, "MB")
 
     def enter(self):
         new = campaigns.new_campaign(self.scratch / "new")
@@ -145,7 +154,7 @@ class Bench:
             # Until its pane is full, the new campaign has fewer rows to draw.
             _medians(8, trials[1])
             (roll, _), (fresh, _), (key, _) = _medians(4 * self.runs, *trials)
-        yield Figure("Enter to the result", roll, "ms", "in a new campaign", fresh, 1.2)
+        yield Figure("Enter to the result", roll, "ms", "in a new campaign", fresh, 1.1)
         yield Figure("Enter to the result", roll, "ms", "bare Input's echo", key, 12)
         yield Figure("The first Enter (one run)", first, "ms", "the later ones", roll)
 
@@ -165,10 +174,10 @@ class Bench:
             before = len(app.raw)
             time.sleep(3)
             idle = len(app.raw) - before
-        yield Figure("Sent for a roll", median(rolls), "B", most=6_000)
-        yield Figure("Sent for a roll, at most", max(rolls), "B", most=6_000)
-        yield Figure("Sent for a key and its preview", median(keys), "B", most=1_500)
-        yield Figure("Sent for a key and its preview, at most", max(keys), "B", most=1_500)
+        yield Figure("Sent for a roll", median(rolls), "B", most=3_000)
+        yield Figure("Sent for a roll, at most", max(rolls), "B", most=3_000)
+        yield Figure("Sent for a key and its preview", median(keys), "B", most=600)
+        yield Figure("Sent for a key and its preview, at most", max(keys), "B", most=600)
         yield Figure("Sent in three idle seconds", idle, "B", most=0)
 
     def seats(self):
@@ -215,7 +224,7 @@ class Bench:
                 return ((time.perf_counter() - terminal.sent_at) * 1000,)
 
         (done,), (bare, _) = _medians(self.runs, roll, _bare_paint)
-        yield Figure("`hashmark do` with one roll", done, "ms", "bare Textual app", bare, 1)
+        yield Figure("`hashmark do` with one roll", done, "ms", "bare Textual app", bare, 0.9)
 
     def replay(self):
         store = (self.scratch / "peer.sqlite", self.events)
@@ -226,7 +235,7 @@ class Bench:
             lambda: _replayed(_module("peer", "replay", *store)),
         )
         name = f"Uncached replay of {self.events:,} events"
-        yield Figure(name, own, "ms", "eventsourcing on SQLite", peer, 1 / 1.5)
+        yield Figure(name, own, "ms", "eventsourcing on SQLite", peer, 0.5)
 
     def scale(self):
         longer = self.scratch / "longer"

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,7 @@ from rules.log.digest import Snapshot
 from rules.log.history import seen_at
 from rules.log.state import State
 from rules.play.answers import Answer, Question
-from saves import Campaign, log
+from saves import Campaign, log, sheets
 from saves.private import Private
 from tests.saves.running import hashmark, play, session_file
 
@@ -184,3 +185,37 @@ def test_opening_and_rolling_do_not_read_the_old_sessions(long, read):
     play(campaign, "rook stealth", "rook stealth")
     assert not campaign.poll()
     assert read == []
+
+
+@pytest.fixture
+def checked(monkeypatch):
+    """The names on the sheets that have had to be checked."""
+    names, read = [], sheets.read_sheet
+    monkeypatch.setattr(sheets, "read_sheet", lambda *x: names.append(x[1]["name"]) or read(*x))
+    return names
+
+
+def test_only_a_sheet_that_has_changed_is_checked_again(table, checked):
+    first = table(ann='name = "Ann"\n[attributes]\nST = 11', bo='name = "Bo"')
+    assert Campaign.open(first.folder).files == first.files
+    assert checked == ["Ann", "Bo"]
+    path = first.folder / "characters" / "ann.toml"
+    path.write_text('name = "Ann"\n[attributes]\nST = 12', encoding="utf-8")
+    assert Campaign.open(first.folder).state.profile("ann").pools["HP"] == 12
+    assert checked == ["Ann", "Bo", "Ann"]
+
+
+def test_new_settings_or_a_new_release_check_every_sheet_again(table, checked, monkeypatch):
+    folder = table(ann='name = "Ann"').folder
+    with (folder / "campaign.toml").open("a", encoding="utf-8") as file:
+        file.write("hashes_per_point = 5\n")
+    assert Campaign.open(folder).book.settings.hashes_per_point == 5
+    monkeypatch.setattr("saves.checked._release", lambda: b"later")
+    Campaign.open(folder)
+    assert checked == ["Ann"] * 3
+
+
+def test_sheets_come_from_the_cache_as_they_went_in(tmp_path):
+    for model in (Path(__file__).parent / "released").glob("*/*/campaign.toml"):
+        folder = shutil.copytree(model.parent, tmp_path / "-".join(model.parts[-3:-1]))
+        assert repr(Campaign.open(folder).files) == repr(Campaign.open(folder).files)

@@ -193,9 +193,16 @@ class Hashmark(App[None], inherit_bindings=False):
         self.page.message = said, "note"
         self.page.changed()
 
-    def sit_down(self, campaign: Campaign) -> None:
+    def sit_down(self, campaign: Campaign, typed: str = "") -> None:
+        """What was `typed` ahead goes to the table before any later key does."""
+
+        async def take_typed() -> None:
+            self.guarded(lambda: self.page.paste(typed))
+
         self._take_up(campaign)
         self.open(table_page(campaign))
+        if typed:
+            self._turning.append(take_typed())
 
     def _take_up(self, campaign: Campaign) -> None:
         self.campaign = campaign

@@ -10,13 +10,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from saves.campaign import Campaign
+from saves.private import Private
 from tui.app import keyboard
 from tui.settings import Looks
 
 if TYPE_CHECKING:
     from saves.seat import Seat
     from tui.app.hashmark import Hashmark
+    from tui.app.pages.catching_up import CatchingUpPage
     from tui.app.pages.page import Page
     from tui.app.routes import Mode
 
@@ -59,7 +63,7 @@ def _leave_unloaded() -> None:
     sys.modules.setdefault(unused.__name__, unused)
 
 
-def _start(looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"], mode: str) -> None:
+def _start(looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"], mode: str) -> int:
     # Textual reads this on import. At its usual 60, each answer waits up to 17 ms for a frame.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Under the kitty protocol, Ctrl and a key of a Cyrillic layout arrives as some other key.
@@ -76,7 +80,7 @@ def _start(looks: Looks, campaign: Campaign | None, first: Callable[[], "Page"],
     gc.freeze()
     gc.set_threshold(700)
     asyncio.run(_run(app, looks.mouse))
-    sys.exit(app.return_code or 0)
+    return app.return_code or 0
 
 
 def launch(
@@ -91,7 +95,24 @@ def launch(
 
         return first_page(folder, campaign, mode, at)
 
-    _start(looks, campaign, first, mode)
+    sys.exit(_start(looks, campaign, first, mode))
+
+
+def launch_ahead(looks: Looks, folder: Path) -> None:
+    """Paint first, and open the campaign behind that."""
+    pages: list[CatchingUpPage] = []
+
+    def first() -> "Page":
+        from tui.app.pages.catching_up import CatchingUpPage
+
+        pages.append(CatchingUpPage(folder))
+        return pages[0]
+
+    light = looks.light or bool(Private.state(folder).load("light", bool))
+    status = _start(replace(looks, light=light), None, first, "table")
+    if pages and pages[0].failure:
+        raise pages[0].failure
+    sys.exit(status)
 
 
 def launch_seat(looks: Looks, campaign: Campaign, seat: "Seat") -> None:
@@ -102,4 +123,4 @@ def launch_seat(looks: Looks, campaign: Campaign, seat: "Seat") -> None:
 
     # When every seat redraws at once, the GM's window goes first.
     os.nice(_SEAT_NICENESS)
-    _start(looks, campaign, first, "seat")
+    sys.exit(_start(looks, campaign, first, "seat"))

@@ -2,13 +2,14 @@
 
 import os
 import sys
+from itertools import count
 from pathlib import Path
 
 import click
 
 from rules.errors import Refusal
 from rules.log.history import seen_at
-from saves.campaign import UNAVAILABLE, NoCampaign
+from saves.campaign import UNAVAILABLE, Campaign, NoCampaign
 from tui.cli.common import (
     Moment,
     campaign_folder,
@@ -19,6 +20,13 @@ from tui.cli.common import (
     say,
 )
 from tui.settings import Looks
+
+# With the cache, opening reads three sessions at most. A few are quickly replayed without it.
+_PROMPT_READS, _FEW_SESSIONS = 3, 12
+
+
+class _TakesLong(Exception):
+    """The log is to be replayed behind the app's first paint, and not ahead of it."""
 
 
 def has_screen() -> bool:
@@ -32,10 +40,25 @@ def looks() -> Looks:
     return Looks(options["ascii"] or not unicode, not options["no_mouse"], options["light"])
 
 
+def _open_promptly(folder: Path) -> Campaign:
+    reads = count(1)
+
+    def reached(done: int, total: int) -> None:
+        if next(reads) > _PROMPT_READS and total > _FEW_SESSIONS:
+            raise _TakesLong
+
+    return Campaign.open(folder, progress=reached)
+
+
 def play(folder: Path | None = None) -> None:
     folder = folder or campaign_folder()
     try:
-        campaign = open_campaign(folder)
+        campaign = _open_promptly(folder) if has_screen() else open_campaign(folder)
+    except _TakesLong:
+        from tui.app.launch import launch_ahead
+
+        launch_ahead(looks(), folder)
+        return
     except NoCampaign:
         if not has_screen():
             raise
