@@ -104,7 +104,9 @@ def arms(who: Profile) -> list[Arm]:
     if "arms" not in who.memo:
         found = [arm_of(who, weapon) for weapon in who.weapons]
         for name, blow in UNARMED.items():
-            if all(key(arm.name) != key(name) for arm in found):
+            # An eel that can bite needs no punch or kick to fall back on.
+            limbs = who.body.has_arms if name == "Punch" else who.body.find("leg")
+            if (limbs or not found) and all(key(arm.name) != key(name) for arm in found):
                 parry = None if name == "Punch" and who.body.has_arms else False
                 weapon = Weapon(name, blow.damage, bonus=blow.to_hit, parry=parry)
                 found.append(_arm(who, weapon, _bare(who, blow.skills, "strike")))
