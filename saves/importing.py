@@ -27,6 +27,9 @@ from saves.gcs_export.returns import as_new, returned
 from saves.gcs_export.rulings import drop_rulings
 from saves.renaming import Kin, kin_of
 
+_SAME, _NOT_NEW = "Nothing has changed since the last import.", "Nothing in it is new."
+_UP_TO_DATE = "The file has changed, but the character here is already up to date."
+
 
 class ImportReport(Struct, frozen=True):
     """`who` is the character's id, and is empty for one that is only planned."""
@@ -127,7 +130,8 @@ def _plan(campaign: Campaign, path: Path, npc: bool) -> tuple[ImportReport, _Rea
         report = ImportReport(name, "", False, conversion.creature if back else conversion.lines)
     read = _Read(data, conversion, back, report.changed)
     if kin.renamed:
-        report = replace(report, name=name, changed=True)
+        lines = [line for line in report.lines if line not in (_SAME, _NOT_NEW, _UP_TO_DATE)]
+        report = replace(report, name=name, lines=lines, changed=True)
     return replace(report, lines=[*kin.lines, *remarks, *report.lines]), read
 
 
@@ -179,9 +183,9 @@ def _again(
     else:
         found = merge(book, known.build, conversion.sheet, known.account.earned, known.lost)
     if found is None:
-        lines = ["Nothing in it is new." if back else "Nothing has changed since the last import."]
+        lines = [_NOT_NEW if back else _SAME]
     elif not found.changes:
-        lines = ["The file has changed, but the character here is already up to date."]
+        lines = [_UP_TO_DATE]
     else:
         lines = ["Changes:", *(f"  {change}" for change in found.changes)]
     if npc and known.pc:
