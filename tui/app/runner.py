@@ -132,6 +132,14 @@ class LineRunner:
         except Refusal:
             return False
 
+    def answers(self, text: str) -> bool:
+        """An answer comes before a command, and `drop -1` could begin either."""
+        try:
+            asked = self.waiting
+            return isinstance(asked, Asking) and interpreter.reply(text, asked.question) is not None
+        except Refusal:
+            return False
+
     def settle(self) -> None:
         """Accept the default of whatever is being asked, to its end. Nothing is cleared unseen."""
         while self.waiting:

@@ -172,9 +172,8 @@ def of_table(
         return [*found, (), ()][:3] if pane.nested else cut(found, width)
     if waiting:
         # A letter or two is more likely an answer than a verb's short form.
-        return of_question(
-            waiting, campaign.state, width, len(text) > 2 and lines.runner.is_command(text)
-        )
+        command = len(text) > 2 and lines.runner.is_command(text) and not lines.runner.answers(text)
+        return of_question(waiting, campaign.state, width, command)
     if text.strip() and not page.active and not text.lstrip().startswith("#"):
         from tui.app.pages.offers import meant  # it brings the rules of attack
 
