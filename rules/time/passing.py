@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from rules import limits
 from rules.book.conditions import SHOCK
+from rules.health.events import PostureChanged
 from rules.log.clock import Pastime, TimePassed, reached
 from rules.log.effects import EffectEnded
 from rules.log.rolled import Roll
@@ -17,7 +18,10 @@ from rules.sheet.effect import Effect
 from rules.time import bleeding, crippling, dying, recovery, regaining, sleep, spells, timers
 from rules.time.events import Lapsed
 from rules.time.passage import ROLLS, Due, Passage, Physician
-from rules.units import duration_text
+from rules.units import HOUR, duration_text
+
+# Longer than anyone lies in wait.
+_GETTING_UP = 6 * HOUR
 
 
 def timed_effects(state: State) -> Iterator[tuple[int, str, Effect]]:
@@ -118,6 +122,17 @@ def after_a_turn(play: Play) -> None:
         play.log(TimePassed(0))
 
 
+def _get_up(passage: Passage) -> None:
+    """Or a fall in last week's fight would still be taken off their defences."""
+    play = passage.play
+    held = {hold.victim for hold in play.state.holds}
+    for one in passage.living:
+        parts = (x.removeprefix("crippled ") for x in one.conditions if x.startswith("crippled "))
+        lame = any(play.profile(one.id).body.kind(part) in ("leg", "foot") for part in parts)
+        if one.pc and one.posture != "standing" and not (one.down or lame or one.id in held):
+            play.log(PostureChanged(one.id, "standing"))
+
+
 class PassTime(Command, frozen=True, tag="time"):
     """`who` are resting, or asleep."""
 
@@ -134,5 +149,7 @@ class PassTime(Command, frozen=True, tag="time"):
             play.remarks.append("The fight is still on; `fight end` ends it")
         recovery.note_care(passage)
         pass_time(passage, self.keeps)
+        if self.keeps and not play.state.fight and play.state.clock - passage.began >= _GETTING_UP:
+            _get_up(passage)
         if self.spent == "day":
             play.log(DayBegan())

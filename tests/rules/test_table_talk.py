@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.character.weapons import arms
 from rules.fights.events import Attacked
 from rules.play import defences
 from rules.statblock.block import read_block
@@ -120,6 +121,20 @@ def test_the_preview_of_a_fight_does_not_settle_a_tie(table):
 def test_an_unarmed_parry_takes_arms(table, body, parries):
     state = table(eel=npc("Eel", top=f'body = "{body}"')).state
     assert len(defences.checks(state, "eel", "parry")) == parries
+
+
+def test_a_serpent_with_a_bite_neither_punches_nor_kicks(table):
+    state = table(eel=npc("Eel", TEETH, top='body = "serpentoid"')).state
+    assert [arm.name for arm in arms(state.profile("eel"))] == ["Sharp Teeth"]
+
+
+def test_those_who_can_are_on_their_feet_after_a_night(alley):
+    def postures(line):
+        return [pc.posture for pc in run(alley, line).state.pcs]
+
+    run(alley, "fight end", "posture ann lying", "posture cy lying", "hold bo cy 3")
+    assert postures("time +1h") == ["lying", "lying"]
+    assert postures("sleep 8h") == ["standing", "lying"]
 
 
 def test_a_crippled_leg_says_that_the_fall_is_left_to_the_gm(alley):
