@@ -9,13 +9,17 @@ ifneq ($(shell $(BIN)/python -c '$(NEW_ENOUGH)' 2>/dev/null && echo sound),sound
 .PHONY: $(BIN)/pip .venv/installed .venv/installed-dev
 endif
 
+# The tests and the benchmark start hundreds of processes, which would each compile the source.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint bench docs
 
 demo: .venv/installed
 	@$(BIN)/hashmark demo
 
+# One process more than two cores, since the tests of the app spend much of their time waiting.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ from rules.log.session import Fault, SessionLog, Verdicts, weigh
 from rules.log.state import State
 
 # Raise this whenever the fold, the state or a summary changes, so that old snapshots are dropped.
-FOLD_VERSION = b"5"
+FOLD_VERSION = b"6"
 
 
 # The live log, the latest replay or trial correction, and the log without its secrets.
