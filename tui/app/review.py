@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from functools import partial
 
+from rich.cells import cell_len
+
 from rules import interpreter
 from rules.amounts import ZERO, dollars, plain, signed
 from rules.character.budget import disadvantages
@@ -123,7 +125,10 @@ class SessionReview(Review):
 
     def _items(self, room: Room) -> list[Item]:
         state = self._campaign.state
-        found = [say(f"{'':<18} {'Session':<10} {'Disad award':<13} Disadvantages", "accent")]
+        named = max(
+            18, min(room.width // 4, max((cell_len(pc.name) for pc in state.pcs), default=0))
+        )
+        found = [say(f"{'':<{named}} {'Session':<10} {'Disad award':<13} Disadvantages", "accent")]
         for pc in state.pcs:
             who, given = pc.id, pc.account.disad
             paid = (
@@ -134,7 +139,7 @@ class SessionReview(Review):
             award = f"< {self.awards.get(who, 0)} >" if disad_room(state, who) else "  -"
             had = f" had {plain(given)}" if given else ""
             line = (
-                (f"{pad(pc.name, 18)} ", "strong"),
+                (f"{pad(pc.name, named)} ", "strong"),
                 (f"{paid:<11}", "bad" if who in self.left_out else "points"),
                 (f"{award + had:<14}", "points"),
                 (", ".join(disadvantages(state.profile(who))) or "none", "quiet"),

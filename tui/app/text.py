@@ -11,7 +11,7 @@ from rules.names import printable
 Span = tuple[str, str]
 Line = tuple[Span, ...]
 
-_ASCII = str.maketrans("├┤┬┴┼┌┐└┘─│█░┊·…±▲▼−–’“”", '+++++++++-|#.:-~+^v--\'""')
+_ASCII = str.maketrans("├┤┬┴┼┌┐└┘─│█░┊·…±▲▼×−–—‘’“”", "+++++++++-|#.:-~+^vx---''\"\"")
 
 
 def width_of(line: Iterable[Span]) -> int:

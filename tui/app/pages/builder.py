@@ -108,7 +108,9 @@ class BuilderPage(FormPage):
         draft, who = self.draft, self.draft.profile
         kind = "npc" if who.pc else "pc"
         found = [
-            Item(row("Name", note=draft.sheet.name), call=self._ask_name, key="name"),
+            Item(
+                (("Name  ", "plain"), (draft.sheet.name, "strong")), call=self._ask_name, key="name"
+            ),
             Item(row("Kind", who.sheet.kind.upper()), adjust=lambda _: draft.change(kind=kind)),
         ]
         if who.path:

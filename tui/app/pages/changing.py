@@ -100,6 +100,9 @@ class ChangingPage(FormPage):
 
     def hints(self, width: int) -> list[Line]:
         field, typed = self._asked, self.line.value.strip()
+        if not self.message[0] and not self.field and (item := self.list.chosen):
+            guide = next((x.guide for x in self._fields() if x.label == item.key), "")
+            return hint_lines(guide, "quiet", width)
         if self.message[0] or not self.field or field is None:
             return super().hints(width)
         if not typed:

@@ -30,7 +30,7 @@ class EditorPage(BuilderPage):
     def identity(self) -> list[Item]:
         who = self.draft.profile
         kind = "an NPC" if not who.pc else f"a PC on the {who.path} path" if who.path else "a PC"
-        return [say(f"{who.name}, {kind}. Saving logs one entry.", "quiet")]
+        return [say(f"This is {kind}. Saving logs one entry.", "quiet")]
 
     def hints(self, width: int) -> list[Line]:
         lines = super().hints(width)

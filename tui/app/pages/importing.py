@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from rules.amounts import counted
 from rules.errors import Refusal
 from saves.campaign import Campaign
@@ -30,7 +32,11 @@ class ImportPage(ListPage):
             self._plan([path])
 
     def titles(self) -> tuple[str, str, str]:
-        return f"Import from GCS · {self._folder}", f"as {self._kind}", "bar"
+        # The end of a long path is what says where this is.
+        folder, room = str(self._folder), max(10, self.app.size.width - 31)
+        while cell_len(folder) > room:
+            folder = f"…{folder[2:]}"
+        return f"Import from GCS · {folder}", f"as {self._kind}", "bar"
 
     @property
     def _kind(self) -> str:

@@ -153,7 +153,7 @@ class Page(Screen[None]):
         hints = self.hints(width)
         self.lay_out(max(self.HINTS, min(len(hints), MOST_HINT_ROWS, self.app.size.height // 4)))
         left, right, role = self.titles()
-        right = f"{right} " if right else ""
+        right = f"  {right} " if right else ""
         title = apart([(f" {left}", role)], [(right, role)], width)
         self.top.show([tuple((text, role) for text, _ in title)])
         self.label.show([((self.prompt() or "", "accent"),)])

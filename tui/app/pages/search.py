@@ -22,7 +22,7 @@ from tui.reports.search import Hit, Index, folded, terms
 _SLICE, _REST, _REPORT = 0.03, 0.005, 0.25
 _GUIDE = 'Type words to find in any session. Each must be there; "words in quotes" go together.'
 # How much is kept before a match that lies too far along its line to be seen.
-_LEAD = 24
+_LEAD, _WHOSE = 24, 12
 
 
 class SearchPage(ListPage):
@@ -133,7 +133,12 @@ class SearchPage(ListPage):
             start = next(n for n in range(first + 1) if len(" ".join(words[n:first])) <= _LEAD)
         plain = "struck" if hit.struck else "plain"
         spans = [(f"{w} ", "accent" if m else plain) for w, m in zip(words, marked, strict=True)]
-        lead = ("undone: " if hit.struck else "") + ("… " if start or hit.best != hit.text else "")
+        lead = "undone: " if hit.struck else ""
+        if start:
+            # A line begins with whose it is.
+            lead += f"{pad(words[0], _WHOSE).rstrip(' …')} … "
+        elif hit.best != hit.text:
+            lead += "… "
         return ((lead, "quiet"), *spans[start:])
 
     def hints(self, width: int) -> list[Line]:

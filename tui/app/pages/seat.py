@@ -10,6 +10,7 @@ from textual.geometry import Region
 from rules.errors import Refusal
 from rules.seats.asking import Asked, Way
 from rules.seats.reading import cleaned
+from rules.telling.rows import short_name
 from rules.views.marks import header
 from saves.campaign import UNAVAILABLE
 from saves.locking import Busy
@@ -110,7 +111,7 @@ class SeatPage(Page):
     def titles(self) -> tuple[str, str, str]:
         state = self._seat.table
         parts = [part.text for part in header(state) if part.worth > (2 if state.fight else 0)]
-        return " · ".join(parts), f"{state.name(self._seat.who)}'s seat", "bar"
+        return " · ".join(parts), f"{short_name(state, self._seat.who)}'s seat", "bar"
 
     def keys(self) -> list[Key]:
         if self.active is not self.choices or self.choices.nested:

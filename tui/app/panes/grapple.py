@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
+from rich.cells import cell_len
 
 from rules.grappling import odds, pins
 from rules.grappling.options import offers, openings
@@ -174,9 +175,12 @@ def holds(now: Now, is_active: Callable[[], bool] = lambda: False) -> Menu:
         state = now().state
         if not (is_active() and now().gm):
             return ""
-        told = (
+        told = [
             f"{short_name(state, who)}: {pins.pin_of(state, who)}" for who in pins.victims(state)
-        )
+        ]
+        # A total that is cut short would read as a smaller one.
+        while told and cell_len("; ".join(told)) > room.width - _AFTER_TITLE - len(" ▼ 99 more "):
+            told.pop()
         return " " * _AFTER_TITLE + "; ".join(told)
 
     return Menu("Grapple", items, totals)

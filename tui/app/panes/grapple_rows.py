@@ -34,7 +34,9 @@ def _hold_text(state: State, hold: Hold) -> str:
     notes = list(hold.parts)
     if hold.control and pins.at_most(state, hold.holder, hold.victim):
         notes.append("max")
-    words = [short_name(state, hold.holder), str(hold.control or "")]
+    name = short_name(state, hold.holder)
+    # `Gunman 1 6` would read as one number.
+    words = [name, "has" if hold.control and name[-1].isdigit() else "", str(hold.control or "")]
     return " ".join(filter(None, [*words, f"({', '.join(notes)})" if notes else ""]))
 
 
@@ -63,7 +65,7 @@ def _wordings(state: State, victim: str, plight: str, by: str) -> Iterator[tuple
 
 
 def victim_line(state: State, victim: str, width: int) -> Line:
-    """`Orlo Controlled -8 ████░ 23 of 24 to pin: Bruno 17 (max), Gunman 1 6`
+    """`Orlo Controlled -8 ████░ 23 of 24 to pin: Bruno 17 (max), Gunman 1 has 6`
 
     Where room is short, the total and what a pin needs are the last to go.
     """
@@ -84,7 +86,11 @@ def victim_line(state: State, victim: str, width: int) -> Line:
 
 
 def _label_width(width: int) -> int:
-    return min(34, width - _FIGURES - 26) if width >= _ROOMY else max(12, width - _FIGURES)
+    return (
+        min(max(34, width // 3), width - _FIGURES - 26)
+        if width >= _ROOMY
+        else max(12, width - _FIGURES)
+    )
 
 
 def heading(title: str, width: int) -> str:

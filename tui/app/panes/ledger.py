@@ -20,12 +20,14 @@ from tui.app.panes.stash import stash
 from tui.app.scene import Now, Scene
 from tui.app.text import Span, pad, width_of, wrap
 
+_LEAST_NAME = 4
+
 
 def _history(scene: Scene, lines: Iterable[LedgerLine], named: int = 0) -> list[Item]:
     found = []
     for line in lines:
         where = str(line.ref) if line.ref.entry else str(line.ref.session)
-        who = pad(short_name(scene.state, line.who), named + 1) if named else ""
+        who = f"{pad(short_name(scene.state, line.who), named)} " if named else ""
         points = (f"{signed(line.points):>4} ", "points" if line.points > 0 else "plain")
         spans = ((f"{where:<6}", "quiet"), (who, "plain"), points)
         found.append(Item((*spans, (described(line), "plain"))))
@@ -41,6 +43,9 @@ def _progress(parts: list[str], room: int) -> list[Span]:
             return [*spans, (" …" if room >= 2 else "", "quiet")]
         name, _, count = part.removesuffix(" tied").rpartition(" ")
         if cell_len(part) + 1 > room:
+            # A count means nothing without enough of its name.
+            if room - len(count) - 2 < _LEAST_NAME:
+                return [(" …" if room >= 2 else "", "quiet")]
             part = f"{pad(name, room - len(count) - 2).rstrip()} {count}"
         role = "points" if count.startswith("+") else "quiet"
         spans.append((f"  {part}" if spans else f" {part}", role))
@@ -70,7 +75,7 @@ def accounts(now: Now) -> Menu:
         scene, found = now(), []
         state = scene.state
         names = {pc.id: short_name(state, pc.id) for pc in state.pcs}
-        width = min(10, max(map(cell_len, names.values()), default=0))
+        width = min(max(10, room.width // 5), max(map(cell_len, names.values()), default=0))
         purses = _purses(state)
         for pc in state.pcs:
             free, cash = f" {plain(pc.account.free):>2} free", purses.get(pc.id, "")
@@ -91,7 +96,7 @@ def accounts(now: Now) -> Menu:
                 while parts := parts[shown:]:
                     more = _unmarked(_progress(parts, room.width - width - 1))
                     found.append(Item(((" " * (width + 1), "plain"), *more)))
-                    shown = len(more)
+                    shown = max(1, len(more))
         if (things := len(owning.owned(state, STASH))) or owning.money(state, STASH):
             held = [
                 dollars(owning.money(state, STASH)),

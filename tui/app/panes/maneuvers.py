@@ -61,4 +61,5 @@ def maneuvers(now: Now) -> Menu:
         found.append(_opens("Range to", [_fills(name, f"range {own} {foe}") for name, foe in foes]))
         return [*found, _opens("Cover", [behind(*person) for person in people])]
 
-    return Menu("Maneuvers", items)
+    state = now().state
+    return Menu(f"Maneuvers: {state.name(state.turn)}" if state.turn else "Maneuvers", items)

@@ -147,15 +147,19 @@ class Roster:
         known = any(not who.veiled for who in table.people)
         return f"{' ' * indent}{heads}" if known else " " * indent
 
-    def _in_border(self, width: int) -> str:
+    def _in_border(self, width: int, taken: int = 0) -> str:
         down = self._table.down()
         brief = re.sub(r" \([a-z, ]+\)(;|$)", r"\1", down).replace(";", ",")
-        room = width - len(self._columns(width)) - 4
+        room = width - len(self._columns(width)) - 4 - taken
         return next((text for text in (down, brief) if cell_len(text) <= room), "")
 
     def _heading(self, room: Room) -> str:
         columns = self._columns(room.width)
-        folded = self._in_border(room.width) if self.rows(room.width) > room.height else ""
+        over = self.rows(room.width) - room.height
+        folded = self._in_border(room.width) if over > 0 else ""
+        if over > 1:
+            # The border has to say how many are out of sight, too.
+            folded = self._in_border(room.width, len(f" ▼ {over} more ")) or folded
         return f"{columns}  {folded}" if folded else columns
 
     def _items(self, room: Room) -> list[Item]:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Container
 
 from msgspec.structs import replace
+from rich.cells import cell_len
 
 from rules.language.phrases import typed_name
 from rules.log.state import State
+from rules.sheet.build import id_of
 from tui.app.menu import Item, Menu, Room, say, searched
 from tui.app.scene import Now
 from tui.app.text import pad
@@ -38,7 +40,7 @@ def untrained(
         if name not in but and (skill := profile.skill(name)) and skill.id not in profile.skills:
             level = profile.level(skill)
             line = (
-                f"{pad(name, max(22, len(name)))} {level.value if level else '-':>3}  ",
+                f"{pad(name, max(22, cell_len(name)))} {level.value if level else '-':>3}  ",
                 "plain",
             )
             working = " ".join(level.working) if level else "no default"
@@ -59,14 +61,16 @@ def traits(now: Now, who: str, then: Then) -> Menu:
             n: [p.score(n) for p in profiles] for n, a in rows if not a.pool and not a.derived
         }
         for name in sorted({skill.name for p in profiles for skill in p.skills.values()}):
-            found = (
-                p.level(s) for p in profiles if (s := p.skill(name) or p.skill(f"spell:{name}"))
-            )
+            known = ((p, p.skill(name) or p.skill(id_of("spell", name))) for p in profiles)
+            found = (p.level(skill) for p, skill in known if skill)
             levels[name] = [level.value for level in found if level]
+        width = min(max(22, *map(cell_len, levels)), max(22, room.width - 4 * len(party) - 1))
         shown = [
             replace(
                 then(name),
-                line=((f"{name:<22} {' '.join(f'{n:>3}' for n in levels[name])}", "plain"),),
+                line=(
+                    (f"{pad(name, width)} {' '.join(f'{n:>3}' for n in levels[name])}", "plain"),
+                ),
             )
             for name in searched(room.query, levels)
         ]

@@ -21,12 +21,16 @@ def _lines(row: Row, width: int) -> list[Line]:
     """Four columns: what, the dice, the result, and what came of it. Any of them may fold."""
     struck = row.tone == "struck"
     noted = "warning" if struck else "points" if "CP" in row.note else "plain"
+    left = max(12, min(56, width - _RESULT - _NOTE - 7))
     if not row.dice:
         lines: list[Line] = [((line, row.tone),) for line in wrap(row.what, width)]
         if row.note and width_of(lines[-1]) + cell_len(row.note) + 2 > width:
             return [*lines, *((apart((), [(x, noted)], width)) for x in wrap(row.note, width))]
-        return [*lines[:-1], apart(lines[-1], [(row.note, noted)], width)] if row.note else lines
-    left = max(12, min(56, width - _RESULT - _NOTE - 7))
+        if not row.note:
+            return lines
+        # It stands under the results of the rolls, or as near to them as there is room for.
+        end = min(width, max(left + 6, width_of(lines[-1]) + 2) + cell_len(row.note))
+        return [*lines[:-1], apart(lines[-1], [(row.note, noted)], end)]
     # The parts of an exchange, and a result too long for its column, run on into their note.
     flows = row.brief or len(row.result) > _RESULT
     result = f"{row.result}{', ' if row.note else ''}" if flows else f"{row.result:<{_RESULT}} "
@@ -34,6 +38,8 @@ def _lines(row: Row, width: int) -> list[Line]:
     what = row.brief if row.brief and cell_len(row.what) > left else row.what
     if cell_len(what) + 6 + cell_len(result + row.note) <= width:
         left = max(min(left, width - 6 - cell_len(result + row.note)), cell_len(what))
+    elif left + 6 + cell_len(result + row.note) > width:
+        left = max(left, cell_len(what))
     left = max(12, min(left, width - 6 - cell_len(row.result)))
     *folded, what = wrap(what, left)
     role = "struck" if struck else "plain"

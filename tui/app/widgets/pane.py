@@ -197,14 +197,15 @@ class Pane(Canvas):
         return tuple(s for part in parts for s in (("─", self._edge), (f" {part} ", "quiet")))
 
     def _heading(self, frame: _Frame) -> Line:
-        """A run of spaces in it is drawn as border."""
+        """A run of spaces in it is drawn as border, which keeps a space from the words."""
         if not (frame.menu.heading and frame.room):
             return ()
         heading = frame.menu.heading(frame.room)[cell_len(frame.menu.title) + 2 :]
-        runs = re.split(r"( {2,}|^ )", heading)
-        return tuple(
-            ("─" * len(run), self._edge) if run.isspace() else (run, "quiet") for run in runs
-        )
+        if not (heading := heading.rstrip()):
+            return ()
+        runs = enumerate(re.split(r"((?:^|(?<= )) +(?= ))", heading))
+        spans = (("─" * len(run), self._edge) if n % 2 else (run, "quiet") for n, run in runs)
+        return (*spans, (" ", "quiet"))
 
     def _lines(self, frame: _Frame, cursor: int | None) -> list[Line]:
         below = len(frame.items) - frame.top - self._rows

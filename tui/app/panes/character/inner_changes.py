@@ -60,6 +60,10 @@ def inner_fields(state: State, who: str, subject: Subject) -> Iterator[Field]:
     elif not subject.row:
         for name, row in rows.items():
             facts = row_said({what: x for what, x in row.items() if what != inner.named_by})
+            if table == "body":
+                # What a location leaves unsaid is still what the GM wants to see.
+                now = state.profile(who).body.location(name)
+                facts = row_said({"to_hit": now.to_hit} | ({"dr": now.dr} if now.dr else {}) | row)
             yield Field(name, facts, opens=replace(subject, row=name))
         add = f"Add a {ROWS[table]}…"
         yield Field(add, "", lambda typed: at + typed.lstrip("@"), _NEW[table])
