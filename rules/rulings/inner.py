@@ -32,11 +32,11 @@ def keys_and_table(words: Words, state: State, who: str, section: str, name: str
         return values | more, inner
     if not values and words.at("word") and words.peek(1):
         known = [*(n for kind in kinds for n in settable(kind)), *tables]
-        raise _unknown(words, f"this {section} under these rules", known)
+        raise unknown_key(words, f"this {section} under these rules", known)
     return values, None
 
 
-def _unknown(words: Words, what: str, known: list[str]) -> Refusal:
+def unknown_key(words: Words, what: str, known: list[str]) -> Refusal:
     typed = words.take().text
     return Refusal(f'"{typed}" is not a key of {what}.{suggestion(typed, known)}')
 
@@ -55,7 +55,7 @@ def read_table(words: Words, state: State, who: str, where: tuple[str, str, str]
     if not values:
         known = list(settable(inner.kind))
         if words.at("word"):
-            raise _unknown(words, f"`{table}`", known)
+            raise unknown_key(words, f"`{table}`", known)
         words.missing(listed(f"`{name}`" for name in (*known, "none" if row else USUAL)))
     if table == "situations" and row not in rows and not values.keys() & {"bonus", "per_level"}:
         raise Refusal(f'A new situation needs its bonus, as in `"{row}" +2`.')

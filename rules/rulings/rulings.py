@@ -22,7 +22,7 @@ from rules.log.state import State
 from rules.names import key, tidy
 from rules.play.play import Play
 from rules.rulings.events import SheetSet
-from rules.rulings.inner import keys_and_table, read_table
+from rules.rulings.inner import keys_and_table, read_table, unknown_key
 from rules.rulings.items import set_item
 from rules.rulings.values import YES_OR_NO, keyed, offer_keys, parted, settable, value_of
 from rules.sheet.inner import spelled
@@ -101,7 +101,15 @@ def _ruling(words: Words, state: State, who: str) -> SheetRuling | None:
         return _last(words, SheetRuling("sheet", "", values, inner=inner))
     if word:
         return _last(words, SheetRuling("sheet", "", {word: value_of(words, word, Sheet)}))
-    what = phrases.trait_to_gain(words, state, who, also=(own, known))
+    start = words.fork()
+    try:
+        what = phrases.trait_to_gain(words, state, who, also=(own, known))
+    except Refusal:
+        # It is spelled as keys are, so it is likelier one of another ruleset than a skill.
+        if not named and start.at("word") and "_" in start.tokens[start.place].text:
+            keys = [*(settable(Sheet) | tables)]
+            raise unknown_key(start, "a sheet under these rules", keys) from None
+        raise
     if what.startswith("trait:"):
         return _trait(words, state, who, what.removeprefix("trait:"))
     if what in profile.attributes:

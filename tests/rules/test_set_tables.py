@@ -134,6 +134,7 @@ def test_a_spells_own_words_and_an_items_keys(table):
         ("weapon Gun modes Burst 0", "from 1 to"),
         ("gear cloak dr @tentacle 2", "unknown key"),
         ("gear cloak bonuses Stelth +1", "Did you mean Stealth"),
+        ("racial_average IQ 8", "not a key of a sheet under these rules"),
         ("stealth abilities strike 2", "not a key of this skill under these rules"),
     ],
 )
