@@ -12,7 +12,7 @@ from rules.health.pools import ChangePool
 from rules.health.wounds import Hit
 from rules.language import phrases
 from rules.language.amounts import duration, signed_amount, supply_amounts
-from rules.language.labels import free_text
+from rules.language.labels import free_text, last_flag
 from rules.language.lasting import lasting
 from rules.language.matching import Name, Names
 from rules.language.tail import expect, read_tail
@@ -85,10 +85,9 @@ def _change(words: Words, play: Play, who: list[str], name: str) -> Command:
         raise Refusal(f"{profile.name} has no {name}, only {listed(profile.pools)}.")
     amount = signed_amount(words, "the change")
     supply_amounts(words, play, amount, having)
-    last = words.tokens[-1]
-    secret = not words.done and last.kind == "word" and last.text.lower() == "secret"
+    secret = last_flag(words.tokens[words.place :]) == "secret"
     if secret:
-        words.strike([last])
+        words.strike(words.tokens[-1:])
     return ChangePool(tuple(having), name, amount, free_text(words, "the reason"), secret)
 
 

@@ -44,7 +44,7 @@ def mod(words: Words, play: Play) -> None:
     bearers = _bearers(words, play)
     value, start = words.change("the modifier"), words.place
     label = words.label() or words.missing("a label, such as dark")
-    require_label(words.tokens[start : words.place], "the label")
+    require_label(words.tokens[start : words.place], "the label", rolls=False)
     scope = words.name("a kind of roll", _SCOPES).value if words.keyword("on") else "actions"
     words.end()
     if not key(label):
