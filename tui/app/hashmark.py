@@ -24,9 +24,11 @@ _PATIENCE = 0.1
 _SEAT_PULSE, _SEAT_POLL = 0.1, 2.0
 
 
-class Hashmark(App[None], inherit_bindings=False):
+class Hashmark(App[None], inherit_bindings=False, inherit_css=False):
     """`first` makes the page that it opens on."""
 
+    # Every widget draws from the palette, and parsing Textual's own styles would only delay that.
+    DEFAULT_CSS = "Hashmark { background: $background; color: $foreground; }"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
@@ -47,14 +49,14 @@ class Hashmark(App[None], inherit_bindings=False):
         self._busy_since = 0.0
         self._light = looks.light or bool(campaign and campaign.private.load("light", bool))
         self._dress()
-        self.stylesheet.set_variables(self.get_css_variables())
-        self._styled_for = self.theme
+        self._disable_tooltips = self._disable_notifications = True
 
-    def refresh_css(self, animate: bool = True) -> None:
-        """Textual would parse every style a second time on the way to the first paint."""
-        if self._styled_for != self.theme:
-            self._styled_for = self.theme
-            super().refresh_css(animate)
+    def get_css_variables(self) -> dict[str, str]:
+        theme = self.current_theme
+        return {
+            "background": theme.background or "black",
+            "foreground": theme.foreground or "white",
+        }
 
     def _dress(self) -> None:
         if self.no_color or self.console.color_system == "standard":

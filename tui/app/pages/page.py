@@ -54,10 +54,10 @@ class Footer(Canvas):
             self.app.post_message(events.Key(name, name if len(name) == 1 else None))
 
 
-class Page(Screen[None]):
+class Page(Screen[None], inherit_css=False):
     """A page with one pane needs only its menu; the table's pages lay out four."""
 
-    DEFAULT_CSS = "Page { overflow: hidden; }"
+    DEFAULT_CSS = "Page { layout: vertical; overflow: hidden; background: $background; }"
     # The rows that are kept for hints, so that the panes do not jump as they come and go.
     HINTS = HINT_ROWS
 

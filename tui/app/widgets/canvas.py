@@ -47,7 +47,7 @@ def _difference(old: Line, new: Line, y: int) -> Region:
     return Region(start, y, max(0, width - start - end), 1)
 
 
-class Canvas(Widget):
+class Canvas(Widget, inherit_css=False):
     DEFAULT_CSS = "Canvas { position: absolute; }"
     ALLOW_SELECT = False
 

@@ -28,14 +28,8 @@ _EDITS = {
 }
 
 
-class CommandLine(Input):
-    DEFAULT_CSS = """
-    CommandLine, CommandLine:focus {
-        position: absolute;
-        border: none;
-        padding: 0;
-    }
-    """
+class CommandLine(Input, inherit_css=False):
+    DEFAULT_CSS = "CommandLine { position: absolute; scrollbar-size-horizontal: 0; }"
 
     def __init__(self) -> None:
         super().__init__(select_on_focus=False)
