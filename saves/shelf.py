@@ -13,8 +13,6 @@ from rules.log.event import Event
 from rules.names import key, printable, suggestion, tidy
 from rules.play.shelf import Encounter, Prepared, Shelf
 from rules.preparing.events import EncounterSaved
-from rules.preparing.script import read_encounter
-from rules.rolls.results import read_table
 from saves import disk
 from saves.disk import BadFile, Overtaken, Stamp
 from saves.library.folder import FolderLibrary
@@ -59,10 +57,14 @@ class FileShelf(Shelf):
         return held
 
     def encounter(self, name: str) -> Encounter:
+        from rules.preparing.script import read_encounter  # not needed to open a campaign
+
         return self._read(self._listing("encounters"), name, read_encounter)
 
     def table(self, name: str) -> Table:
         """Only if every table that it can lead to is sound, whatever the dice would show."""
+        from rules.rolls.results import read_table
+
         files, depths = self._listing("tables"), dict[str, int]()
 
         def follow(name: str, inside: tuple[str, ...]) -> int:
