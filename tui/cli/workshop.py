@@ -33,7 +33,7 @@ def compare(campaign: "Campaign", who: tuple[str, ...], skill: str | None, in_js
     if not campaign.state.characters:
         raise Refusal("This campaign has no characters to compare.")
     words = Words(" ".join(who))
-    person = phrases.person(words, campaign.state)
+    person = phrases.anyone(words, campaign.state)
     words.end()
     found = comparing.compare(campaign.state.profile(person))
     if skill:
