@@ -22,6 +22,8 @@ DEAD, MORTAL, UNCONSCIOUS = "dead", "mortally wounded", "unconscious"
 STUNNED, MENTALLY_STUNNED, DISARMED = "stunned", "mentally stunned", "disarmed"
 ALL_OUT_ATTACK, ALL_OUT_DEFENCE = "all-out attack", "all-out defence"
 DOUBLE_DEFENCE, MOVE_AND_ATTACK = "double defence", "move and attack"
+# The stance of one who has used their coming turn already, in a `gang`.
+ACTED = "acted"
 AIM, EVALUATE, FEINT = "aim", "evaluate", "feint"
 WAIT, READY, CONCENTRATE = "wait", "ready", "concentrate"
 BRACED, COVER = "braced", "cover"

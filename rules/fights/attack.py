@@ -48,6 +48,7 @@ _SECOND = "second"
 class Attack(Order, frozen=True, tag="attack"):
     def run(self, play: Play) -> None:
         second = _second(self)
+        turns.warn_if_acted(play, self.actor)
         if play.revisions is None:
             _rehearse(play, [self, second] if second else [self])
         _blow(play, self)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.book.conditions import DOWN, LOSES_TURN
+from rules.book.conditions import ACTED, DOWN, LOSES_TURN
 from rules.book.criticals import HEAD, HIT, MISS, UNARMED_MISS, Critical, row_at
 from rules.dice import THREE_D
 from rules.fights.events import CriticalRead
@@ -52,7 +52,8 @@ def announce(play: Play, table: str, row: Critical) -> None:
 
 
 def through_next_turn(play: Play, who: str) -> Until:
-    return "next turn end" if play.state.turn == who else "turn end"
+    acting = play.state.turn == who or ACTED in play[who].stances
+    return "next turn end" if acting else "turn end"
 
 
 def befall(play: Play, who: str, row: Critical, condition: str) -> None:

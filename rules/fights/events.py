@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.amounts import ZERO
 from rules.limits import Count, Total
-from rules.log.effects import turn_passed
+from rules.log.effects import round_passed, turn_passed
 from rules.log.event import Event, Serial, Sight
 from rules.log.folding import (
     Contradiction,
@@ -129,6 +129,8 @@ class TurnBegan(Event, frozen=True, tag="turn"):
 
     def fold(self, state: State) -> State:
         fight = _fight(state)
+        if self.round != fight.round:
+            state = round_passed(state)
         state = turn_passed(state, fight.turn, self.who)
         return replace(state, fight=replace(fight, round=self.round, turn=self.who))
 

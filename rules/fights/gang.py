@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.amounts import counted
 from rules.errors import Refusal
+from rules.fights import turns
 from rules.fights.attack import Attack
 from rules.fights.defence import as_able
 from rules.language import phrases
@@ -30,11 +31,14 @@ class Gang(Command, frozen=True, tag="gang"):
         # One attack that cannot be made refuses them all, before any dice are thrown.
         odds = [_tried(play, attack) for attack in self.attacks] if play.revisions is None else []
         play.foretell(lambda: f"{counted(len(self.attacks), 'attack')}: {', '.join(odds)}")
+        for attack in self.attacks:
+            turns.warn_if_acted(play, attack.actor)
         standing = {attack.target for attack in self.attacks if not play[attack.target].down}
         for part, attack in zip(self.parts, self.attacks, strict=False):
             if attack.target in standing and play[attack.target].down:
                 play.say(f"{play.name(attack.actor)} holds off: {play.name(attack.target)} is down")
                 continue
+            turns.act_early(play, attack.actor)
             with play.part_of(part, self.parts):
                 replace(attack, guard=as_able(play, attack.target, attack.guard)).run(play)
 

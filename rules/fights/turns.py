@@ -4,15 +4,18 @@ from collections.abc import Callable
 from itertools import groupby
 
 from rules import limits
+from rules.book.conditions import ACTED
 from rules.errors import Refusal
 from rules.fights.events import FightBegan, FightEnded, Joined, PresenceChanged, TurnBegan
 from rules.health import checks
+from rules.log.effects import EffectBegan
 from rules.log.state import Fight, State
 from rules.log.steps import Step
 from rules.names import listed
 from rules.play import status
 from rules.play.command import Command
 from rules.play.play import Play
+from rules.sheet.effect import Effect
 from rules.telling.rows import short_name
 
 # For what must be settled before a turn's start ends it, by subjects that lie above this one.
@@ -27,6 +30,21 @@ def join(play: Play, *people: str) -> None:
             profile = play.profile(who)
             tiebreak = play.lot(Step.PLACE.of(who), limits.SIDES)
             play.log(Joined(who, profile.exact("SPEED"), profile.score("DX"), tiebreak))
+
+
+def act_early(play: Play, who: str) -> None:
+    """Use up someone's turn, if it is still to come in this round."""
+    join(play, who)
+    order = [fighter.who for fighter in play.state.fight.fighters] if play.state.fight else []
+    to_come = order[order.index(play.state.turn) + 1 :] if play.state.turn in order else []
+    if who in to_come and ACTED not in play[who].stances:
+        play.log(EffectBegan(Effect(ACTED, "stance", until="turn end"), who))
+
+
+def warn_if_acted(play: Play, who: str) -> None:
+    before, told = play.start.characters.get(who), f"{play.name(who)} has acted in this round"
+    if before and ACTED in before.stances and told not in play.remarks:
+        play.remarks.append(told)
 
 
 def _fight(state: State) -> Fight:
@@ -85,26 +103,38 @@ def finish(play: Play) -> None:
 
 
 class Turn(Command, frozen=True, tag="next"):
-    """Begin someone's turn and make its rolls. An `idle` turn is spent doing nothing."""
+    """Begin someone's turn and make its rolls. An `idle` turn is spent doing nothing.
+
+    On the way it goes `through` the turns of those who acted early, and makes their rolls too.
+    """
 
     who: str
     round: int
     idle: bool = False
+    through: tuple[str, ...] = ()
 
     def run(self, play: Play) -> None:
         who, due = self.who, next_turn(play.state)
         # A fix judges the rolls of the turn that was taken, whoever's it would be now.
-        if (due.who, due.round) != (who, self.round) and play.revisions is None:
+        moved = (due.who, due.round, due.through) != (who, self.round, self.through)
+        if moved and play.revisions is None:
             raise Refusal(f"The turn has moved on, and {play.name(who)}'s is not the next.")
-        turn = TurnBegan(who, self.round)
-        for decide in BEFORE_A_TURN:
-            decide(play, turn)
-        play.log(turn)
-        checks.stun(play, who)
-        if status.pool(play.state, who, "HP")[0] <= 0 and not self.idle:
-            checks.consciousness(play, who)
-        if status.pool(play.state, who, "FP")[0] <= 0 and not self.idle and not play[who].down:
-            checks.exhaustion(play, who)
+        for early in self.through:
+            with play.part_of(early, (*self.through, who)):
+                _begin(play, TurnBegan(early, _fight(play.state).round), idle=False)
+        _begin(play, TurnBegan(who, self.round), self.idle)
+
+
+def _begin(play: Play, turn: TurnBegan, idle: bool) -> None:
+    who = turn.who
+    for decide in BEFORE_A_TURN:
+        decide(play, turn)
+    play.log(turn)
+    checks.stun(play, who)
+    if status.pool(play.state, who, "HP")[0] <= 0 and not idle:
+        checks.consciousness(play, who)
+    if status.pool(play.state, who, "FP")[0] <= 0 and not idle and not play[who].down:
+        checks.exhaustion(play, who)
 
 
 def next_turn(state: State, idle: bool = False) -> Turn:
@@ -113,8 +143,13 @@ def next_turn(state: State, idle: bool = False) -> Turn:
     after = order.index(fight.turn) + 1 if fight.turn in order else 0
     now = max(1, fight.round)
     queue = [(who, now) for who in order[after:]] + [(who, now + 1) for who in order[:after]]
+    queue += [(who, now + 1) for who in order[after:]]
+    through: list[str] = []
     for who, number in queue:
         character = state.characters[who]
-        if character.presence == "in" and not character.down:
-            return Turn(who, number, idle)
+        if character.presence != "in" or character.down:
+            continue
+        if number > now or ACTED not in character.stances:
+            return Turn(who, number, idle, tuple(through))
+        through.append(who)
     raise Refusal("No one is able to take a turn.")

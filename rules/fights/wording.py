@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.book.conditions import ACTED
 from rules.fights.events import (
     CriticalRead,
     Dismissed,
@@ -42,6 +43,9 @@ def _turn(narrator: Narrator, turn: TurnBegan) -> None:
         rows[-1] = replace(rows[-1], sentence=f"{rows[-1].sentence} Order: {order}.")
     what = f"Round {turn.round}: {narrator.short(turn.who)}"
     sentence = f"Round {turn.round}: {narrator.name(turn.who)}'s turn."
+    if (one := narrator.state.characters.get(turn.who)) and ACTED in one.stances:
+        what += " has acted"
+        sentence = f"Round {turn.round}: {narrator.name(turn.who)} has acted."
     within = fight is not None and fight.round == turn.round
     rows.append(Row(what, sentence, tone="quiet", part="turn" if within else ""))
 

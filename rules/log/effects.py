@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from rules.book.conditions import ACTED
 from rules.limits import Seconds, Total
 from rules.log.clock import expired
 from rules.log.event import Event, Sight
@@ -58,6 +59,18 @@ def _ticked(state: State, last: str, now: str) -> State:
     return replace(expired(replace(state, fight=replace(state.fight, turn=now))), fight=state.fight)
 
 
+def _is_acted(one: Effect) -> bool:
+    return one.name == ACTED and one.kind == "stance"
+
+
+def round_passed(state: State) -> State:
+    """One who acted early, and was down when their turn came, owes nothing in the next round."""
+    for who, character in state.characters.items():
+        if character.effects and any(map(_is_acted, character.effects)):
+            state = ended(state, who, ACTED, "stance")
+    return state
+
+
 def turn_passed(state: State, last: str, now: str) -> State:
     """`last`'s turn has ended, and `now`'s begins."""
     state = _ticked(state, last, now)
@@ -66,7 +79,10 @@ def turn_passed(state: State, last: str, now: str) -> State:
         aged = (replace(x, until="turn end") if x.until == "next turn end" else x for x in kept)
         state = changed(state, last, effects=tuple(aged))
     if effects := character_in(state, now).effects:
-        state = changed(state, now, effects=tuple(x for x in effects if x.until != "turn"))
+        # For one who acted early the turn began then, so an All-Out Attack made since lasts on.
+        began = next((n for n, x in enumerate(effects) if _is_acted(x)), len(effects))
+        kept = (x for n, x in enumerate(effects) if x.until != "turn" or n > began)
+        state = changed(state, now, effects=tuple(kept))
     return state
 
 

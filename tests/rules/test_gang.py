@@ -117,3 +117,39 @@ def test_the_next_of_that_number_inherits_nothing(brawl):
         "time +1h",
     )
     assert (brawl.state.characters["guard1"].lost, brawl.state.timers) == ({}, ())
+
+
+@pytest.fixture
+def band(table):
+    """The order is Ann, Al, Bo, Cy, Di, and it is Al's turn."""
+    speeds = {"Ann": 9, "Al": 8, "Bo": 7, "Cy": 6, "Di": 5}
+    sheets = {n.lower(): f'name = "{n}"\nattributes = {{ SPEED = {s} }}' for n, s in speeds.items()}
+    campaign = table("gurps4e", **sheets)
+    run(campaign, "start", "fight", "next")
+    return campaign
+
+
+def test_one_next_goes_through_those_who_have_acted_and_makes_their_rolls(band):
+    before = run(band, "hp bo -10", "hp cy -10", "gang al bo cy vs ann =14 =14 =14").state
+    assert "Bo has acted" in band.preview("attack bo ann").text
+    receipt = band.do("next =9 =15")
+    assert [(x.who, x.total) for x in of(receipt, Rolled)] == [("bo", 9), ("cy", 15)]
+    assert (band.state.turn, band.state.fight.round) == ("di", 1)
+    assert band.state.characters["cy"].down
+    band.do(f"fix {receipt.entry.ref}.2 =8")
+    assert not band.state.characters["cy"].down
+    assert run(band, "undo", "undo").state == before
+
+
+def test_only_a_turn_of_this_round_is_used_up(band):
+    run(band, "gang ann al bo di vs cy =14 =14 =14 =14", "condition bo unconscious", "next")
+    band.do("clear bo unconscious")
+    turns = [band.state.turn, *(band.do("next").state.turn for _ in range(5))]
+    assert turns == ["cy", "ann", "al", "bo", "cy", "di"]
+
+
+def test_an_early_all_out_attack_lasts_until_their_turn_in_the_next_round(band):
+    run(band, "gang al bo vs ann allout =16 =16", "next")
+    assert band.state.characters["bo"].stances == ("all-out attack",)
+    run(band, *["next"] * 4)
+    assert (band.state.turn, band.state.characters["bo"].stances) == ("bo", ())
