@@ -7,7 +7,7 @@ from rules.character import copying
 from rules.character.budget import disadvantages
 from rules.errors import Refusal
 from rules.language import library, phrases
-from rules.language.amounts import dice_amount, supply_amounts
+from rules.language.amounts import dice_amount, in_figures, supply_amounts
 from rules.language.labels import free_text
 from rules.language.matching import Name, Names
 from rules.language.tail import expect, read_tail
@@ -173,6 +173,7 @@ def _redirect(words: Words, play: Play, who: str) -> None:
 def study(words: Words, play: Play) -> Command:
     ways = ("teacher", "self", "job")
     expect(words, ways)
+    in_figures(words, anywhere=True)
     who = _pc(words, play)
     what = phrases.trait_to_gain(words, play.state, who)
     span = words.measure(SECONDS) if words.current else None

@@ -7,7 +7,7 @@ from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.fights.turns import BEFORE_A_TURN
 from rules.language import phrases
-from rules.language.amounts import duration
+from rules.language.amounts import duration, in_figures
 from rules.language.labels import free_text
 from rules.language.tail import expect, read_tail
 from rules.language.verbs import verb
@@ -72,6 +72,8 @@ def day(words: Words, play: Play) -> Command:
 
 def _resting(words: Words, play: Play, spent: Pastime) -> Command:
     take_dice(words, play)
+    # Before any name is read, since `a` and `an` could begin one.
+    in_figures(words, anywhere=True)
     physician = take_physician(words, play)
     expect(words, ["for", "until"])
     named_first = words.at_name() and words.tokens[words.place].text[:1] not in "0123456789."
@@ -210,6 +212,7 @@ def timer(words: Words, play: Play) -> None:
         _cancel(words, play)
         return
     unsign(words)
+    in_figures(words)
     # Only its first measure is the timer's: in `timer 1h 2 days of food left`, the rest is text.
     first = words.fork(words.tokens[: words.place + (2 if words.at_number() else 1)])
     every, words.place = duration(first), first.place
