@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from rules import dispatch, interpreter
 from rules.book.conditions import AIM, WAIT
+from rules.character.spellbook import is_missile
 from rules.character.weapons import Arm, arms
 from rules.errors import Refusal
 from rules.fights import shooting
-from rules.fights.arming import arm_against, usual_arm
+from rules.fights.arming import arm_against, is_makeshift, usual_arm
 from rules.fights.attack import Attack
 from rules.fights.malfunctions import FAULTY, fault_of
 from rules.gear import ammunition, reloading
@@ -55,10 +56,21 @@ def offers(state: State) -> list[Offer]:
         attacks = [Offer("re", f"reload {low.weapon.name}", line), *(attacks if low.loaded else ())]
     if not who.stunned and (casting := in_casting(state, who.id)):
         attacks = [Offer(*casting), *attacks]
+    elif attacks:
+        attacks = [*_missile(state, who.id), *attacks]
     moves = _moves(state, who.id)
     grappling = any(who.id in (hold.holder, hold.victim) for hold in state.holds)
     first = 2 if grappling else 0
     return [*moves[:first], *attacks, *moves[first:], *_waits(state), Offer("n", "next")]
+
+
+def _missile(state: State, who: str) -> list[Offer]:
+    """A mage who has only fists or a shield would sooner cast."""
+    profile = state.profile(who)
+    missiles = [name for name, line in profile.sheet.spells.items() if is_missile(line)]
+    if not missiles or not is_makeshift(profile, arm := usual_arm(_preview(state), who)):
+        return []
+    return [] if arm.name in missiles else [Offer(f"cast {min(missiles, key=len).lower()}", "…")]
 
 
 def _moves(state: State, who: str) -> list[Offer]:
@@ -156,6 +168,9 @@ def _attacks(state: State, who: Character) -> list[Offer]:
         return _shots(state, who, foe or foes[0].id, arm, first)
     if first:
         return [first]
+    better = usual_arm(_preview(state), who.id, suggesting=True)
+    if better.name != arm.name and not better.ranged:
+        arm, line = better, f"{line} {typed_item(better.name)}"
     if (chance := _chance(state, line)) is None:
         return [Offer("a WHO", "attack")]
     return [Offer("a", f"{arm.name} on {short_name(state, foe or foes[0].id)}", line, chance)]

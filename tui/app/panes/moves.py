@@ -72,7 +72,7 @@ def _grappling(seat: Seat) -> Iterator[Item]:
 
 def on_turn(seat: Seat) -> list[Item]:
     state, who = seat.table, seat.who
-    usual = usual_arm(Play(state, lambda sides: 1, "preview"), who).name
+    usual = usual_arm(Play(state, lambda sides: 1, "preview"), who, suggesting=True).name
     foes, found = _foes(state, who), list(_grappling(seat))
     for foe in foes:
         found += _attacks(seat, foe, [usual])
