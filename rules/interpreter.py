@@ -121,6 +121,29 @@ def preview(line: str, play: Play) -> Preview:
     return replace(found, completions=tuple(dict.fromkeys(words.completions)))
 
 
+class _WouldRoll(Exception):
+    pass
+
+
+def _no_dice(sides: int) -> int:
+    raise _WouldRoll
+
+
+def asked_anew(exchange: Exchange, step: str, answer: Answer, play: Play) -> Question | None:
+    """The roll as an answer's modifiers and choices would leave it. It throws no dice.
+
+    None if it would not be asked for. `play` must be in the asking manner.
+    """
+    play.roller = _no_dice
+    try:
+        answering(exchange, exchange.answers | {step: replace(answer, given=None)})(play)
+    except Question as question:
+        return question if question.kind == "roll" else None
+    except _WouldRoll:
+        pass
+    return None
+
+
 def _taking(line: str, offer: str) -> Completion:
     """The line with a modifier for its first roll, ahead of whatever belongs to another."""
     tokens = Words(line).tokens[2:]

@@ -147,6 +147,15 @@ class Seat:
             pass
         return None, []
 
+    def roll_with(self, asked: Asked, answer: Answer) -> str:
+        """The working and the odds, with the answer's modifiers. Nothing, if there are none."""
+        if not (asked.exchange and answer.modifiers):
+            return ""
+        answers = asked.exchange.answers | {asked.step: replace(answer, given=None)}
+        question, _ = self._peek(asked.exchange, answers)
+        same = question and question.step == asked.step
+        return asking.text_of(self.table, question) if question and same else ""
+
     # Reading a line
 
     def _reader(self) -> Reader:

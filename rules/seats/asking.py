@@ -83,7 +83,7 @@ def of_call(table: State, call: Call) -> Asked:
     return Asked((Way(described(table, check)),), dice_for(check.ability.die), call=call)
 
 
-def _text(table: State, question: Question) -> str:
+def text_of(table: State, question: Question) -> str:
     """A PC's working is shown once it is rolled, but a prompt may tell of the other side too."""
     if check := question.check:
         telltale = any(m.label in (RULE_OF_16, LONG_CONTEST) for m in check.modifiers)
@@ -103,12 +103,12 @@ def _defences(table: State, exchange: Exchange, first: Question, peek: Peek) -> 
             answer = replace(old, given=None, choice=kind, retreat=retreat or None)
             question, _ = peek(exchange.answers | {exchange.step: answer})
             if question and question.step == first.step:
-                yield Way(_text(table, question), replace(answer, asked=question.asked))
+                yield Way(text_of(table, question), replace(answer, asked=question.asked))
     for word, text in _DODGES.items():
         if word in offered:
             answer = replace(old, given=None, asked="", choice="dodge", options=(word,))
             question, _ = peek(exchange.answers | {exchange.step: answer})
-            odds = f". {_text(table, question)}" if question and question.check else ""
+            odds = f". {text_of(table, question)}" if question and question.check else ""
             yield Way(text + odds.replace(f"{table.name(first.who)}: ", ""), answer)
     for choice in (choice for choice in first.choices if choice.startswith("cast ")):
         spell = choice.removeprefix("cast ").rpartition(" (")[0]
@@ -131,11 +131,11 @@ def of_exchange(
         ways = tuple(Way(f"{x.title()}: {question.prompt}", Answer(choice=x)) for x in words)
     elif question.stale:
         kept = replace(old, given=question.stale, asked=question.asked)
-        ways = (Way(f"{_text(table, question)}, with the dice that were rolled", kept),)
+        ways = (Way(f"{text_of(table, question)}, with the dice that were rolled", kept),)
     else:
         check = question.check
         dice = dice_for(check.ability.die) if check else read_dice(question.thrown)
-        ways = (Way(_text(table, question), replace(old, given=None, asked=question.asked)),)
+        ways = (Way(text_of(table, question), replace(old, given=None, asked=question.asked)),)
         if Step.DEFENCE.names(question.step):
             ways = tuple(_defences(table, exchange, question, peek))
     return Asked(ways, dice, exchange.step, tuple(tell(events)), exchange, None, question.choices)

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from rules import interpreter
 from rules.amounts import counted
+from rules.errors import Refusal
 from rules.interpreter import Preview
 from rules.language.words import Completion
 from rules.log.state import State
@@ -94,6 +96,30 @@ def of_question(waiting: Waiting, state: State, width: int, overtaken: bool) -> 
     return [*hint_lines(prompt, "accent", width), ((f" {how}", "quiet"),)]
 
 
+def of_answer(campaign: Campaign, waiting: Asking, text: str, width: int) -> list[Line]:
+    """The roll with what has been typed at its question. Nothing, if that leaves it as it is."""
+    question = waiting.question
+    if question.kind != "roll" or not text.strip():
+        return []
+    try:
+        answer = interpreter.reply(text, question)
+    except Refusal:
+        return []  # it may be only half typed
+    if answer is None or answer.asked:
+        return []
+    try:
+        play = campaign.play("asking")
+        anew = interpreter.asked_anew(waiting.exchange, question.step, answer, play)
+    except Refusal as refusal:
+        return cut(hint_lines(str(refusal), "warning", width), width)
+    if anew is None:
+        return []
+    how = " Enter takes this and asks again. Or add the dice: =11, or =? to roll them"
+    if answer.given:
+        how = f" Enter takes this, with {answer.given}"
+    return [*hint_lines(anew.prompt, "accent", width), ((how, "quiet"),)]
+
+
 def idle(scene: Scene, active: Pane | None, held: int) -> str:
     state = scene.state
     if held:
@@ -173,6 +199,8 @@ def of_table(
     if waiting:
         # A letter or two is more likely an answer than a verb's short form.
         command = len(text) > 2 and lines.runner.is_command(text) and not lines.runner.answers(text)
+        if isinstance(waiting, Asking) and (anew := of_answer(campaign, waiting, text, width)):
+            return anew
         return of_question(waiting, campaign.state, width, command)
     if text.strip() and not page.active and not text.lstrip().startswith("#"):
         from tui.app.pages.offers import meant  # it brings the rules of attack

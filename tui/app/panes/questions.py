@@ -41,7 +41,8 @@ def how_to_answer(seat: Seat, asked: Asked, chosen: Way, text: str) -> str:
         return ""
     if text.strip() and (way := asked.way_of(answer)):
         dice = f", rolled {answer.given.total}" if answer.given and answer.given.total else ""
-        return f"Enter: {' '.join([way.text, *map(str, answer.modifiers)])}{dice}"
+        roll = seat.roll_with(asked, answer) or " ".join([way.text, *map(str, answer.modifiers)])
+        return f"Enter: {roll}{dice}"
     choose = "Up and Down choose. " if asked.ways[1:] else ""
     if asked.call and asked.call.secret:
         return "Enter rolls. Only the GM will see how it went."
