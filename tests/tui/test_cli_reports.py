@@ -43,6 +43,21 @@ def test_any_text_stays_text_in_markdown(text):
     assert MARKDOWN.render(f"- {literal(text)}").count("<") == 4
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Day 1 08:10:30", "Rolled 12. Then (at 14) 1.5", "-2 dark", "$5 for R&D", "a_b > 3", "1.5 lb"],
+)
+def test_what_is_no_markup_is_not_escaped(text):
+    assert literal(text) == text
+
+
+@pytest.mark.parametrize(
+    "text", [":smile:", "1:100:", "http://a.b", "www.a.b", "mailto:a", "@all", "#12", "$x$"]
+)
+def test_what_a_wiki_or_a_chat_would_take_up_is_escaped(text):
+    assert "\\" in literal(text)
+
+
 def test_recap_shows_what_users_typed_as_they_typed_it(table):
     campaign = table(star='name = "*Star* <i>"')
     play(campaign, f"start {AWKWARD[2]}", *(f"note {text}" for text in AWKWARD))

@@ -13,13 +13,24 @@ Form = Literal["story", "entries", "sections"]
 _SECTIONS = {"note": "Notes", "roll": "Notable rolls", "fight": "Fights"}
 # Whatever could begin markup, a link, a mention or, at the start of an item, another block.
 _MARKUP = re.compile(
-    r"[\\`*_\[\]<>&~|#$@^]|:(?=\S)|^[-+=]|(?<=^\d)[.)]|(?<=\d\d)[.)](?= |$)|(?<=www)\."
+    r"""[\\`*\[\]<~|^]
+    | (?<![^\W_])_ | _(?![^\W_])       # but not within a word
+    | &(?=\#?\w+;)                     # an entity
+    | [@#](?=\S) | (?<!\S)\#           # a mention, a tag, or either end of a heading
+    | :(?=//|(?!\d\d:)[\w+-]+:) | (?<=mailto): | (?<=xmpp): | (?<=www)\.   # a link or an emoji
+    | ^[>:] | ^[-+=](?![\w.])          # a quotation, a list or a rule
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"^(\d{1,9})([.)])(?=\s|$)")
 
 
 def literal(text: str) -> str:
     """A user's text as Markdown that shows exactly that text."""
-    return _MARKUP.sub(lambda found: f"\\{found[0]}", printable(text).strip())
+    text = _MARKUP.sub(lambda found: f"\\{found[0]}", printable(text).strip())
+    # It takes two dollar signs to make a formula.
+    text = text.replace("$", "\\$") if text.count("$") > 1 else text
+    return _NUMBERED.sub(r"\1\\\2", text)
 
 
 def _items(heading: str, beats: list[Beat], nested: bool = True) -> Iterator[str]:
