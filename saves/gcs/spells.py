@@ -12,7 +12,7 @@ from rules.character.traits import RESERVE, is_reserve, reserves
 from rules.dice import read_damage
 from rules.errors import Refusal
 from rules.limits import NUMBER
-from rules.names import key
+from rules.names import key, listed
 from rules.sheet.sheet import Custom, SkillLine, SpellClass
 from saves.gcs.converter import Converter, remarks
 from saves.gcs.needs import needs_of
@@ -23,6 +23,11 @@ Facts = dict[str, Any]
 _TEXTS = {
     "cost": "casting_cost", "maintain": "maintenance_cost",
     "time": "casting_time", "duration": "duration",
+}  # fmt: skip
+# In these, a `#` sends the reader to the book for exceptions.
+_MARKABLE = {
+    "casting_cost": "cost", "maintenance_cost": "upkeep", "casting_time": "time",
+    "duration": "duration", "resist": "resistance",
 }  # fmt: skip
 # Of a spell in two classes, the earlier here counts.
 _CLASSES: dict[str, SpellClass] = {
@@ -39,6 +44,11 @@ _KNOWN: dict[tuple[str, str], Facts] = {
     ("armor", "2 per dr"): {"cost": 2, "per": 2, "most": "any", "gives": {"dr": 1}},
     ("haste", "2/pt"): {"cost": 2, "per": 2, "most": "any", "gives": {"move": 1, "dodge": 1}},
 }
+
+
+def _unmarked(text: str) -> str:
+    """A mark that stands alone still says that there is something to ask for."""
+    return re.sub(r" ?#", "", text).strip() or ("special" if "#" in text else "")
 
 
 def _kind(row: Node) -> SpellClass:
@@ -133,9 +143,8 @@ def _resisted(text: str, book: Rulebook) -> str:
 def with_facts(line: SkillLine, row: Node, book: Rulebook) -> SkillLine:
     """The line with all that a GCS row says of casting the spell, and of learning it."""
     kind = _kind(row)
-    texts = {what: row.text(field) for what, field in _TEXTS.items()}
-    # A `#` sends the reader to the book for exceptions, so those words go into the notes too.
-    plain = {what: text.lower().replace("–", "-").rstrip("# ") for what, text in texts.items()}
+    texts = {what: _unmarked(row.text(field)) for what, field in _TEXTS.items()}
+    plain = {what: text.lower().replace("–", "-") for what, text in texts.items()}
     known = _KNOWN.get((key(row.text("name")), plain["cost"]), {})
     read = {
         "cost": known if "cost" in known else _cost(plain["cost"], kind),
@@ -148,12 +157,14 @@ def with_facts(line: SkillLine, row: Node, book: Rulebook) -> SkillLine:
         facts |= found
     if kind == "missile" and "damage" not in facts and read["time"] == {}:
         read["time"] = None
-    notes = [f"{what} {text}" for what, text in texts.items() if "#" in text and read[what]]
-    if facts.get("duration") == LASTING and "#" not in texts["duration"]:
+    marked = [name for field, name in _MARKABLE.items() if "#" in row.text(field)]
+    notes = [f"see the book for exceptions to its {listed(marked, 'and')}"] if marked else []
+    if facts.get("duration") == LASTING:
         notes.append(f"duration {texts['duration']}")
-    resisted, (needs, unread) = _resisted(row.text("resist"), book), needs_of(row, book)
-    if row.text("resist") and not resisted:
-        notes.append(f"resisted by {row.text('resist')}")
+    resist = _unmarked(row.text("resist"))
+    resisted, (needs, unread) = _resisted(resist, book), needs_of(row, book)
+    if resist and not resisted:
+        notes.append(f"resisted by {resist}")
     if unread:
         notes.append("not all of its prerequisites are checked")
     varies = {what: text[:200] for what, text in texts.items() if text and read[what] is None}

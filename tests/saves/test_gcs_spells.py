@@ -14,7 +14,15 @@ def spell(**row):
 @pytest.mark.parametrize(
     ("row", "facts"),
     [
-        ({"casting_cost": "3#"}, {"cost": 3, "notes": "cost 3#"}),
+        ({"casting_cost": "3#"}, {"cost": 3, "notes": "see the book for exceptions to its cost"}),
+        (
+            {"casting_cost": "4 per gal #", "duration": "1 min#"},
+            {
+                "varies": {"cost": "4 per gal"},
+                "duration": "1 min",
+                "notes": "see the book for exceptions to its cost and duration",
+            },
+        ),
         ({"casting_cost": "1 to 3"}, {"cost": 1, "most": 3}),
         ({"casting_cost": "2-2xMagery"}, {"cost": 2, "most": "magery"}),
         (
