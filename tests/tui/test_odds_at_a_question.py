@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rules.playing import no_dice, run
-from tui.app.pages.hints import of_answer
+from tui.app.pages.hints import attack_begun, of_answer
 from tui.app.runner import LineRunner
 
 
@@ -26,3 +26,14 @@ def test_the_odds_follow_and_nothing_is_rolled_or_kept(table, line, typed, shown
     assert shown in "".join(text for text, _ in first)
     assert not of_answer(campaign, runner.waiting, "11", 100)
     assert (campaign.state, list(campaign.waiting)) == before
+
+
+@pytest.mark.parametrize(
+    ("line", "held"),
+    [("attack rook thug", True), ("gang zoe rook vs thug", True), ("attack zoe thug", False)],
+)
+def test_another_window_does_not_offer_an_attack_that_is_under_way(table, line, held):
+    campaign = table()
+    assert run(campaign, "start", "fight thug").state.turn == "rook"
+    LineRunner(campaign).submit(line)
+    assert attack_begun(LineRunner(campaign)) == (line if held else "")

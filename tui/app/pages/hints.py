@@ -21,7 +21,7 @@ from tui.app.menu import Item
 from tui.app.pages.four_panes import FourPanes
 from tui.app.pages.page import HINT_ROWS
 from tui.app.review import FightReview, Review
-from tui.app.runner import Asking, Choice
+from tui.app.runner import Asking, Choice, LineRunner
 from tui.app.scene import Scene
 from tui.app.text import Line, Span, fit, hint_lines
 from tui.app.typing_aids import Completer, Previewed
@@ -176,6 +176,16 @@ def pending(lines: LineQueue) -> list[Span]:
     return found
 
 
+def attack_begun(runner: LineRunner) -> str:
+    """The line of an attack by whoever has the turn, if it waits at a question elsewhere."""
+    turn = runner.campaign.state.turn
+    for other in runner.elsewhere if turn else ():
+        meant = other.resolved.meant
+        if any(part.get("actor") == turn for part in (meant, *meant.get("attacks", ()))):
+            return other.line
+    return ""
+
+
 def of_table(
     page: FourPanes, lines: LineQueue, completer: Completer, previewed: Previewed, width: int
 ) -> list[Line]:
@@ -220,6 +230,9 @@ def of_table(
     if alarms := [page.host.trouble] if page.host.trouble else health.alarms(campaign):
         return hint_lines(alarms[0].replace("`hashmark restore`", "`restore`"), "bad", width)
     resting = page.scene.live and not (page.active or lines.held.lines)
+    if resting and (begun := attack_begun(lines.runner)):
+        # Were their attack offered meanwhile, it would be made twice.
+        return hint_lines(f"`{begun}` is under way. Ctrl+T takes it over.", "quiet", width)
     if resting and page.scene.state.turn:
         from tui.app.pages.offers import offer_lines, offers
 
