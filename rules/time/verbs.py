@@ -32,6 +32,8 @@ from rules.units import DAY, MINUTE, SECONDS
 
 AFTER_A_COMMAND.append(follow)
 BEFORE_A_TURN.append(before_a_turn)
+# A poison's roll as a book gives it, or the word before its modifier.
+_RESISTED = re.compile(r"resist|ht([-+−]\d{1,2})?", re.ASCII | re.IGNORECASE)
 
 
 def _to_the_next(play: Play) -> int:
@@ -249,7 +251,13 @@ def poison(words: Words, play: Play) -> Command:
     spans, cycles, resist = dict[str, int](), None, 0
     while True:
         if word := words.keyword("after", "every"):
-            spans[word] = duration(words)
+            # As in `every hour`.
+            unit = words.peek() if word == "every" and words.at("word") else None
+            bare = unit and unit.text.lower() in SECONDS
+            spans[word] = int(SECONDS[words.take().text.lower()]) if bare else duration(words)
+        elif words.at("word") and (ht := _RESISTED.fullmatch(words.tokens[words.place].text)):
+            words.take()
+            resist += int((ht[1] or "0").replace("−", "-"))
         elif words.at("modifier"):
             resist += words.change("the modifier to HT")
         elif times := repeats(words):

@@ -29,3 +29,10 @@ def test_an_effect_and_a_timer_keep_the_rest_of_their_words(table):
     effects = [(x.name, x.ends) for x in state.characters["ann"].effects]
     assert effects == [("drunk", 1800), ("wish for a drink", None)]
     assert [(x.text, x.due) for x in state.timers] == [("a day of food left", 3600)]
+
+
+def test_a_poison_is_read_as_a_book_gives_it(table):
+    campaign = table("gurps4e", ann='name = "Ann"')
+    for words in ("every hour x3 HT-2", "every Hour x3 resist -2", "every 1h x3 ht -2"):
+        timer = campaign.do(f"poison ann 1d after a minute {words}").state.timers[-1]
+        assert (timer.due, timer.every, timer.times, timer.dose.resist) == (60, 3600, 3, -2)
