@@ -10,6 +10,7 @@ from rules.errors import Refusal
 from rules.fights import options, shooting
 from rules.fights.order import GROUND, Order
 from rules.health import wounds
+from rules.language.phrases import typed_name
 from rules.language.tail import RANDOM
 from rules.log.steps import Step
 from rules.names import key
@@ -60,7 +61,10 @@ def _on_the_ground(play: Play, order: Order, arm: Arm) -> list[tuple[int, str]]:
 def attack_check(play: Play, order: Order, arm: Arm) -> Check:
     if arm.ability is None:
         skill = arm.weapon.skill
-        raise Refusal(f"{play.name(order.actor)} has no {skill}, which has no default.")
+        raise Refusal(
+            f"{play.name(order.actor)} has no {skill}, which has no default. "
+            f"`set {typed_name(order.actor)} {skill} LEVEL` gives it."
+        )
     ability = instead(play.state, order.actor, arm.ability, order.skill, order.base)
     options.vet(order, arm)
     own = list(arm.to_hit)

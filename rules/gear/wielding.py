@@ -35,9 +35,18 @@ def require_at_hand(words: Words, state: State, who: str, at_hand: Names) -> Non
     """Say what has become of the weapon at the cursor, if it is theirs but cannot be used."""
     if not words.knows(at_hand):
         profile = state.profile(who)
-        every = Names(Name(x.name, x.name) for x, _ in every_weapon(profile.sheet, profile.items))
+        rows = every_weapon(profile.sheet, profile.items)
+        every = Names(Name(x.name, x.name) for x, _ in rows)
         for match in words.matches(every):
             raise Refusal(why_not_at_hand(state, who, match.name.value))
+        plain = Names(Name(x.name, x.name) for x in profile.items.values() if x.count)
+        for match in words.matches(plain):
+            name = match.name.value
+            if all(item is None or item.name != name for _, item in rows):
+                raise Refusal(
+                    f'{name} is no weapon until the GM types `set {typed_name(who)} weapon "{name}"'
+                    " skill SKILL damage DAMAGE`, and `thrown yes` if it is thrown."
+                )
 
 
 def _place(play: Play, who: str, weapon: str, place: Place) -> bool:

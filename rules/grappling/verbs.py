@@ -8,10 +8,11 @@ from rules.grappling import holds, pins
 from rules.grappling.grapple import Move
 from rules.grappling.options import strongest_holder
 from rules.language import phrases
+from rules.language.advice import advice
 from rules.language.amounts import dice_amount
 from rules.language.tail import GUARD_WORDS, RANDOM, Tail, expect, read_tail
 from rules.language.verbs import verb
-from rules.language.words import Words
+from rules.language.words import Incomplete, Words
 from rules.play.command import Command
 from rules.play.play import Play
 
@@ -215,7 +216,12 @@ def overpower(words: Words, play: Play) -> Command:
     since=2,
 )
 def throw(words: Words, play: Play) -> Command:
-    return _contest(words, play, 0)
+    try:
+        return _contest(words, play, 0)
+    except Refusal as refusal:
+        if play.state.holds or isinstance(refusal, Incomplete):
+            raise
+        raise Refusal(f"`throw` is for a foe who is held.{advice('throws')}") from None
 
 
 @verb(

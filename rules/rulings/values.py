@@ -96,7 +96,10 @@ def value_of(words: Words, name: str, kind: type[Struct]) -> object:
     if words.keyword(USUAL):
         return None
     if name in ("damage", "follow_up"):
-        return str(read_damage(words.take().text if words.at("quoted") else notation(words)))
+        text = words.take().text if words.at("quoted") else notation(words)
+        while mark := words.keyword("ex", "dkb", "nkb"):
+            text += f" {mark}"
+        return str(read_damage(text))
     if shape == "totals":
         return _totals(words, name)
     if shape == "one" and words.at_number():

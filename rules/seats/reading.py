@@ -210,7 +210,8 @@ class Reader:
                 carry_out(command, play)
         except Question as question:
             if question.kind == "amount":
-                how = "Put it on the line, after `cost`, `takes` or `for`."
+                word = {"lasts": "for", "takes": "takes"}.get(question.step.split(":")[0], "cost")
+                how = f"Put it on the line, after `{word}`."
                 raise Incomplete(f"{question.prompt} {how}") from None
             check = question.check
             thrown = dice_for(check.ability.die) if check else read_dice(question.thrown or "3d")

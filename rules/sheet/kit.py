@@ -78,12 +78,16 @@ def written_gear(sheet: Sheet) -> dict[str, Gear]:
     return rows
 
 
-def _edited(item: Item, row: Gear | None) -> Item:
+def _edited(item: Item, row: Gear | None, listed: bool) -> Item:
+    """A row that is not `listed` among the sheet's gear only follows from a weapon."""
     was = item.written
     if was == row:
         return item
     if row is None:
         gear = replace(item.gear, count=max(0, item.count - (was.count if was else 0)))
+    elif was is None and item.count and not listed:
+        # What they own already has become a weapon, and there is no more of it than before.
+        gear = replace(item.gear, weight=row.weight or item.gear.weight)
     elif was is None:
         gear = replace(row, count=row.count + item.count)
     else:
@@ -100,7 +104,10 @@ def items_of(sheet: Sheet, kit: Kit) -> dict[str, Item]:
     """Everything by its key, what is used up included."""
     rows = written_gear(sheet)
     items = {name: Item(row, written=row) for name, row in rows.items()}
-    return items | {name: _edited(item, rows.get(name)) for name, item in kit.items.items()}
+    listed = {key(gear.name) for gear in sheet.gear} if kit.items else set()
+    return items | {
+        name: _edited(item, rows.get(name), name in listed) for name, item in kit.items.items()
+    }
 
 
 def restocked(sheet: Sheet, kit: Kit) -> Sheet:

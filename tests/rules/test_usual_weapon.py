@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.errors import Refusal
 from rules.fights.events import Attacked
 from tests.rules.playing import of, run
 from tui.app.pages.offers import meant
@@ -43,3 +44,16 @@ def test_a_sheet_of_format_1_keeps_its_first_and_the_offer_names_a_better(table)
     offered = meant(campaign.state, "a")
     assert used(campaign, "attack wiz orc") == "Buckler"
     assert used(campaign, offered) == "Oak Staff"
+
+
+def test_a_grenade_is_made_a_weapon_by_following_the_refusals(table):
+    campaign = duel(table, "", STAFF)
+    campaign.do("give wiz 2 grenades")
+    with pytest.raises(Refusal, match="attack A B grenade"):
+        campaign.do("throw wiz grenade orc")
+    with pytest.raises(Refusal, match='set wiz weapon "Grenades" skill SKILL damage DAMAGE'):
+        campaign.do("attack wiz orc grenade 10yd")
+    campaign.do('set wiz weapon "Grenades" skill throwing damage 4d [2d] cr ex thrown yes')
+    assert str(campaign.state.profile("wiz").weapons[-1].damage) == "4d [2d] cr ex"
+    campaign.do("attack wiz orc grenade 2yd =9")
+    assert campaign.state.profile("wiz").items["grenades"].count == 1
