@@ -209,6 +209,11 @@ def of_table(
     if waiting:
         # A letter or two is more likely an answer than a verb's short form.
         command = len(text) > 2 and lines.runner.is_command(text) and not lines.runner.answers(text)
+        if isinstance(waiting, FightReview) and (unfinished := lines.runner.elsewhere):
+            # It could not go on once those in it had been cleared away.
+            told = f" Not finished: `{unfinished[0].line}`. Ctrl+C goes back."
+            first = of_question(waiting, campaign.state, width, False)[0]
+            return [first, fit(((told, "warning"),), width - 1)]
         if isinstance(waiting, Asking) and (anew := of_answer(campaign, waiting, text, width)):
             return anew
         return of_question(waiting, campaign.state, width, command)
