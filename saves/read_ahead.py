@@ -17,18 +17,18 @@ from typing import IO
 import msgspec
 
 from rules.events import AnyEvent
-from rules.log.entries import grouped
+from rules.log.entries import Entry
 from saves import session_file
 from saves.disk import MEGABYTE, BadFile, Stamp, read_stamped
 from saves.session_file import Head, Part
 
 # A file, with its session and its size.
 Wanted = tuple[Path, int, int]
-_Parsed = tuple[Stamp, Head, list[AnyEvent]]
+_Parsed = tuple[Stamp, Head, list[tuple[int, tuple[AnyEvent, ...]]]]
 # The caller parses about this many bytes in the time that the other process takes to start.
 HEAD_START = 3 * MEGABYTE
 # After that it parses one file in so many, which with the folding keeps both equally busy.
-OWN_SHARE = 6
+OWN_SHARE = 5
 
 
 class ReadAhead:
@@ -46,9 +46,9 @@ class ReadAhead:
         while self._coming.popleft() != str(path):
             self._next()
         with suppress(msgspec.DecodeError):
-            seen, head, events = msgspec.msgpack.decode(self._next(), type=_Parsed)
+            seen, head, entries = msgspec.msgpack.decode(self._next(), type=_Parsed)
             if seen == stamp:
-                return Part(path, data, head, grouped(session, events))
+                return Part(path, data, head, [Entry(session, *entry) for entry in entries])
         return None
 
 
@@ -99,8 +99,8 @@ def _parsed(path: Path, session: int) -> bytes:
     try:
         data, stamp = read_stamped(path, session_file.MOST_BYTES)
         part = session_file.parse(path, data, session)
-        events = [event for entry in part.entries for event in entry.events]
-        return msgspec.msgpack.encode((stamp, part.head, events))
+        entries = [(entry.number, entry.events) for entry in part.entries]
+        return msgspec.msgpack.encode((stamp, part.head, entries))
     except (BadFile, OverflowError):
         return b""
 

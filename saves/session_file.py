@@ -27,9 +27,16 @@ from saves.writing import inline
 
 MOST_BYTES = 64 * MEGABYTE
 _HEADER = re.compile(rb"""^(?:\xef\xbb\xbf)?[ \t]*\[\[[ \t"']*event[ \t"']*\]\]""", re.MULTILINE)
-# The ways, besides triple quotes, in which TOML can hold a character that a terminal would obey.
-# Each begins with one fixed byte, and so four searches are quicker than one for them all.
-_CONTROLS = (rb'\\[^"\\]', rb"\t", rb"\xc2[\x80-\x9f]", rb"\xe2(\x80[\xa8-\xae]|\x81[\xa6-\xa9])")
+# The ways in which TOML can hold a character that a terminal would obey.
+# Each goes by its first byte, which is far quicker to look for and is seldom there.
+_CONTROLS = {
+    b"\\": rb'\\[^"\\]',
+    b"\t": rb"\t",
+    b"\xc2": rb"\xc2[\x80-\x9f]",
+    b"\xe2": rb"\xe2(\x80[\xa8-\xae]|\x81[\xa6-\xa9])",
+    b"'": rb"'''",
+    b'"': rb'"""',
+}
 _NUMBER_AND_TIME = re.compile(rb'\nentry = (\d{1,7})\nat = "([^"\n]*)"\n')
 # A nested table or list no longer than this is written on one line, which is quicker to read.
 _SHORT = 200
@@ -105,7 +112,7 @@ def _keys(event: dict[str, Any]) -> str:
 @seldom_collected()
 def parse(path: Path, data: bytes, session: int) -> Part:
     tables = _tables(path, data)
-    if b'"""' in data or b"'''" in data or any(re.search(way, data) for way in _CONTROLS):
+    if any(first in data and re.search(way, data) for first, way in _CONTROLS.items()):
         tables = _printable(tables)
     if "format" not in tables and data and ("follows" in tables or is_continuation(path)):
         raise BadFile(path, "has lost its line `format = 2`. Put that back, ahead of the events.")

@@ -78,7 +78,7 @@ class SessionLog:
         return self.states[-1]
 
     def verdict(self, entry: Entry) -> Verdict:
-        return self.verdicts.get(entry.ref, _STANDS) if entry.number in self._judged else _STANDS
+        return self.verdicts.get(entry.ref, _STANDS)
 
     def effect(self, entry: Entry) -> tuple[Event, ...]:
         """The events that count in an entry's place."""
@@ -89,8 +89,9 @@ class SessionLog:
     def _standing(self, entry: Entry) -> tuple[Event, ...]:
         if entry.corrects:
             return ()
-        if (verdict := self.verdict(entry)) is _STANDS:
+        if entry.number not in self._judged:
             return entry.events
+        verdict = self.verdict(entry)
         if verdict.undone_by:
             return ()
         events = verdict.fix.events[1:] if verdict.fix else entry.events
