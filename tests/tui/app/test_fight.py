@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from textual import events
 
 from rules.log.rolled import Rolled
+from rules.play.answers import Question
 from saves.campaign import Campaign
 from tests.rules.playing import run, sheet
 from tui.settings import Looks
@@ -128,6 +129,15 @@ async def test_one_review_clears_up_and_one_undo_takes_it_back(brawl, seated):
         assert [c.id for c in state.roster if not c.pc] == ["guard1"]
         await gm.type("undo")
         assert brawl.state == before
+
+
+async def test_the_review_warns_of_a_roll_that_waits_in_another_window(brawl, seated):
+    async with seated(brawl) as gm:
+        with pytest.raises(Question):
+            Campaign.open(brawl.folder).ask("attack rook guard1")
+        gm.app.poll()
+        await gm.type("fight end")
+        assert "Not finished: `attack rook guard1`" in gm.sees("hint")
 
 
 async def test_nothing_is_asked_or_cleared_needlessly(table, seated):
