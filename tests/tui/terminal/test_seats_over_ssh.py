@@ -118,7 +118,7 @@ def test_the_environment_cannot_steer_a_seat(app, campaign, tmp_path):
         "HASHMARK_CAMPAIGN": str(tmp_path),
         "SSH_ORIGINAL_COMMAND": "seat bo",
     }
-    terminal = app(campaign.folder, "seat", "ann", ready="Ann Ash's seat", **variables)
+    terminal = app(campaign.folder, "seat", "ann", ready="Ann's seat", **variables)
     terminal.send(CTRL_Q)
     assert terminal.wait_for_exit() == 0
     assert list(tmp_path.iterdir()) == []
