@@ -12,7 +12,7 @@ from rules.events import AnyEvent
 from rules.log.entries import Entry
 from rules.log.event import FORMAT, Ref
 from rules.log.history import FOLD_VERSION
-from saves import session_file
+from saves import growing, session_file
 from saves.disk import BadFile, make_folder, read_stamped, write_file
 from saves.following import Finder, Found, Sought, find, followed
 from saves.parts import joined
@@ -126,7 +126,7 @@ class Log(Snapshots):
                 self.progress(self.sessions().index(session) if replaying else 0, len(listed))
             parts = [
                 (self._ahead and self._ahead.take(path, data, stamps[path.name], session))
-                or session_file.parse(path, data, session)
+                or self._parsed(path, data, session)
                 for path, data in texts.items()
             ]
             written = joined(parts)
@@ -143,6 +143,15 @@ class Log(Snapshots):
                 del self._open[other]
             self._open[session] = held
         return held
+
+    def _parsed(self, path: Path, data: bytes, session: int) -> Part:
+        held = self._open.get(session)
+        for old in held.parts if held else ():
+            if old.path == path and (part := growing.grown(old, data, session)):
+                return part
+        if self._cache and path == self.files.paths(max(self.files.stamps))[-1]:
+            return growing.latest(self._cache, path, data, session)
+        return session_file.parse(path, data, session)
 
     def parts(self, session: int) -> Sequence[Part]:
         return self._read(session).parts if session in self.files.stamps else ()
