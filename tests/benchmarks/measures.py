@@ -36,9 +36,10 @@ def _run(command):
 
 
 def _replayed(command):
-    """Milliseconds and megabytes."""
+    """Milliseconds of replaying, megabytes, and milliseconds for the whole process."""
+    began = time.perf_counter()
     seconds, megabytes = map(float, _run(command).split())
-    return seconds * 1000, megabytes
+    return seconds * 1000, megabytes, (time.perf_counter() - began) * 1000
 
 
 def _medians(rounds, *trials):
@@ -229,13 +230,14 @@ class Bench:
     def replay(self):
         store = (self.scratch / "peer.sqlite", self.events)
         _run(_module("peer", "write", *store))
-        (own, _), (peer, _) = _medians(
+        (own, _, own_whole), (peer, _, peer_whole) = _medians(
             min(LONG_RUNS, self.runs),
             lambda: _replayed(_module("uncached", self.folder)),
             lambda: _replayed(_module("peer", "replay", *store)),
         )
         name = f"Uncached replay of {self.events:,} events"
         yield Figure(name, own, "ms", "eventsourcing on SQLite", peer, 0.5)
+        yield Figure("As whole processes", own_whole, "ms", "eventsourcing", peer_whole, 0.5)
 
     def scale(self):
         longer = self.scratch / "longer"
@@ -246,7 +248,7 @@ class Bench:
             runs = [_replayed(_module("uncached", self.folder)) for _ in range(10)]
             return [mean(column) for column in zip(*runs, strict=True)]
 
-        (took, memory), (small_took, small_memory) = _medians(
+        (took, memory, _), (small_took, small_memory, _) = _medians(
             min(LONG_RUNS, self.runs), lambda: _replayed(_module("uncached", longer)), ten_short
         )
         name, small = f"replay of {10 * self.entries:,} entries", f"{self.entries:,} entries"
