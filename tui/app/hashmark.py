@@ -16,6 +16,7 @@ from tui.app.pages.page import Page
 from tui.app.palette import BACKGROUNDS, palette
 from tui.app.routes import page_for, table_page
 from tui.app.text import hint_lines
+from tui.app.typing_aids import Enters
 from tui.settings import NOTICEABLE, POLL_SECONDS, Looks
 
 # Seconds that the screen may stand still for another writer, which is time for an ordinary entry.
@@ -43,7 +44,7 @@ class Hashmark(App[None], inherit_bindings=False, inherit_css=False):
         # Whether players are looking, who must not be shown a traceback full of secrets.
         self.discreet = False
         self.at_a_seat = False
-        self._first = first
+        self._first, self._enters = first, Enters()
         self._turning: list[Awaitable[object]] = []
         self._redraw_due = self._warned = False
         self._busy_since = 0.0
@@ -139,19 +140,23 @@ class Hashmark(App[None], inherit_bindings=False, inherit_css=False):
         # Textual would send letters and Enter by different roads, and a burst would be reordered.
         if isinstance(event, events.Key):
             self.app_focus = True
-            if TABLE.action(event) == "quit":
-                self.guarded(self._quit)
-            elif TABLE.action(event) == "repaint":
-                self._repaint()
-            else:
-                self._warned = False
-                self.guarded(lambda: self.page.press(event))
+            if key := self._enters.meant(event):
+                self._press(key)
         elif isinstance(event, events.Paste):
             self.guarded(lambda: self.page.paste(event.text))
         else:
             await super().on_event(event)
         while self._turning:
             await self._turning.pop(0)
+
+    def _press(self, key: events.Key) -> None:
+        if TABLE.action(key) == "quit":
+            self.guarded(self._quit)
+        elif TABLE.action(key) == "repaint":
+            self._repaint()
+        else:
+            self._warned = False
+            self.guarded(lambda: self.page.press(key))
 
     def guarded(self, action: Callable[[], object]) -> None:
         """Do something for the user, and show the reason if it is refused."""

@@ -12,6 +12,22 @@ BURST_GAP = 0.15
 _GLANCE = 0.02
 
 
+class Enters:
+    """An Enter that is pressed before the app has taken the terminal arrives as a line feed."""
+
+    def __init__(self) -> None:
+        self._last = ""
+
+    def meant(self, key: events.Key) -> events.Key | None:
+        """Nothing for a line feed that only completes a carriage return."""
+        before, self._last = self._last, key.key
+        if key.key != "ctrl+j":
+            return key
+        enter = events.Key("enter", "\r")
+        enter.time = key.time
+        return None if before == "enter" else enter
+
+
 class Recall:
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = list(lines)

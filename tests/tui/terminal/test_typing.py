@@ -16,6 +16,7 @@ from tests.terminal import (
     ENTER,
     F2,
     F5,
+    HASHMARK,
     LEFT,
     Terminal,
 )
@@ -112,6 +113,27 @@ def test_a_burst_keeps_its_editing_keys_in_order(app, folder):
     terminal.send(f"note abx{BACKSPACE}c\rnote df{LEFT}e\rrubbish{CTRL_U}note ghi\r")
     wait_for_entries(terminal, folder, 4)
     assert lines(folder) == ["note abc", "note def", "note ghi"]
+
+
+def test_lines_typed_before_the_app_has_started_are_run(folder):
+    # The shell takes the first line, so the rest were typed before the app had the terminal.
+    late = ["sh", "-c", 'read go; exec "$@"', "sh", *HASHMARK, "-C", str(folder)]
+    with Terminal(late) as terminal:
+        terminal.send("go\rrook stealth -2 dark =9\rnote second\rnote unfinished")
+        terminal.wait_for("F1", "> note unfinished")
+        assert lines(folder) == ["rook stealth -2 dark =9", "note second"]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_any_line_ending_is_one_enter(app, folder, ending):
+    terminal = app(folder)
+    terminal.send("rook stelth\rnote held\r")
+    terminal.wait_for("Did you mean", "note held")
+    terminal.settle()
+    # A second Enter would run the line that is held.
+    terminal.send(f"{CTRL_U}note first{ending}note unfinished")
+    terminal.wait_for("> note unfinished")
+    assert lines(folder) == ["note first"]
 
 
 @both_ways
