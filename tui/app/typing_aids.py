@@ -16,16 +16,18 @@ class Enters:
     """An Enter that is pressed before the app has taken the terminal arrives as a line feed."""
 
     def __init__(self) -> None:
-        self._last = ""
+        self._after_text = False
 
     def meant(self, key: events.Key) -> events.Key | None:
-        """Nothing for a line feed that only completes a carriage return."""
-        before, self._last = self._last, key.key
+        """A line feed only ends typed text. Alone, it would answer a question not yet seen."""
+        after_text, self._after_text = self._after_text, key.is_printable
         if key.key != "ctrl+j":
             return key
+        if not after_text:
+            return None
         enter = events.Key("enter", "\r")
         enter.time = key.time
-        return None if before == "enter" else enter
+        return enter
 
 
 class Recall:

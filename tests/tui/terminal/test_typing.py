@@ -115,13 +115,26 @@ def test_a_burst_keeps_its_editing_keys_in_order(app, folder):
     assert lines(folder) == ["note abc", "note def", "note ghi"]
 
 
-def test_lines_typed_before_the_app_has_started_are_run(folder):
+def typed_early(folder, keys, *words):
     # The shell takes the first line, so the rest were typed before the app had the terminal.
-    late = ["sh", "-c", 'read go; exec "$@"', "sh", *HASHMARK, "-C", str(folder)]
-    with Terminal(late) as terminal:
-        terminal.send("go\rrook stealth -2 dark =9\rnote second\rnote unfinished")
+    late = ["sh", "-c", 'read go; exec "$@"', "sh", *HASHMARK, "-C", str(folder), *words]
+    terminal = Terminal(late)
+    terminal.send(f"go\r{keys}")
+    return terminal
+
+
+def test_lines_typed_before_the_app_has_started_are_run(folder):
+    with typed_early(folder, "rook stealth -2 dark =9\rnote second\rnote unfinished") as terminal:
         terminal.wait_for("F1", "> note unfinished")
         assert lines(folder) == ["rook stealth -2 dark =9", "note second"]
+
+
+@pytest.mark.parametrize("keys", ["\r", "\r\r"])
+def test_an_impatient_enter_answers_nothing_that_has_not_been_seen(folder, keys):
+    hashmark(folder, "do", "ask rook per")
+    with typed_early(folder, f"{keys}note unfinished", "seat", "rook") as terminal:
+        terminal.wait_for("F1", "note unfinished")
+        assert lines(folder) == ["ask rook per"]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
