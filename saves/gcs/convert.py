@@ -192,5 +192,5 @@ def _count_points(converter: Converter, attributes: Attributes) -> None:
             f"that is {plain(unspent)}."
         )
     converter.update(carried=StartingPoints(free=unspent or ZERO))
-    if not settings.paths and granted >= 0:
+    if not settings.paths and converter.file.has("total_points") and granted >= 0:
         converter.update(budget=granted)

@@ -104,6 +104,13 @@ def test_guns_and_split_dr():
     assert imported.who.dr("skull", "cr") == 2
 
 
+@pytest.mark.parametrize(("total", "wanted"), [({}, None), ({"total_points": 0}, 0)])
+def test_a_file_that_states_no_total_has_no_budget_of_its_own(total, wanted):
+    data = fixture("version-5")
+    del data["total_points"]
+    assert Imported(data | total, "gurps4e").sheet.budget == wanted
+
+
 def test_an_npc_has_no_budget_or_points():
     imported = Imported(fixture("version-2"), npc=True)
     assert (imported.sheet.kind, imported.sheet.carried.free) == ("npc", 0)
