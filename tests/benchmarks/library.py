@@ -51,7 +51,7 @@ def generate(folder):
         (folder / f"generated{suffix}").write_text(
             json.dumps({"version": 5, "rows": rows}), "utf-8"
         )
-    return [folder]
+    return folder
 
 
 def _busy(app):
@@ -74,12 +74,12 @@ def _typing(app, line):
     return costs
 
 
-def figures(bench, lists=None):
+def figures(bench):
     stocked = bench.scratch / "stocked"
     shutil.copytree(bench.folder, stocked)
     command = [*HASHMARK, "-C", str(stocked)]
-    lists = lists or generate(bench.scratch / "lists")
-    subprocess.run([*command, "import", *map(str, lists)], check=True, capture_output=True)
+    lists = generate(bench.scratch / "lists")
+    subprocess.run([*command, "import", lists], check=True, capture_output=True)
     paints, keys, firsts = defaultdict(list), defaultdict(list), defaultdict(list)
     sides = [("with", command), ("without", bench.command)]
     for turn in range(bench.runs):
